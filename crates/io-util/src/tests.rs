@@ -1,0 +1,157 @@
+use super::*;
+
+/// Gives at most so many bytes a read, as a pipe may.
+struct Trickle<'a>(&'a [u8], usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        let len = self.1.min(buffer.len());
+        self.0.read(&mut buffer[..len])
+    }
+}
+
+/// Stands for a terminal at which nothing more has been typed.
+struct Silence;
+
+impl Read for Silence {
+    fn read(&mut self, _: &mut [u8]) -> Result<usize> {
+        panic!("it waited for more input");
+    }
+}
+
+/// The message for the first token that is not an `i8`.
+fn first_error(reader: impl Read) -> String {
+    let mut input = Scanner::new(reader);
+    std::iter::repeat_with(|| input.int::<i8>("a byte")).find_map(Result::err).unwrap().to_string()
+}
+
+fn assert_reads_like_std<T>(token: &str)
+where
+    T: FromStr + TryFrom<i64> + PartialEq + std::fmt::Debug,
+{
+    let text = format!("0 {token}\n{:30}", "");
+    let mut input = Scanner::new(text.as_bytes());
+    input.word("a zero").unwrap();
+    assert_eq!(input.int::<T>("it").ok(), token.parse::<T>().ok(), "{token}");
+}
+
+#[test]
+fn integers_of_every_width_read_as_std_reads_them() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let edges = (0..127).flat_map(|bit| [-1, 0, 1].map(|step| (1i128 << bit) + step));
+    let mut tokens: Vec<String> = edges.flat_map(|n| [n, -n]).map(|n| n.to_string()).collect();
+    tokens.extend([u128::MAX.to_string(), i128::MIN.to_string(), "9".repeat(40)]);
+    tokens.extend(["-", "+7", "-0", "--1", "007", "1-", "1.0"].map(String::from));
+    for _ in 0..20_000 {
+        let mut token: String = (0..rng.usize(1..22)).map(|_| rng.digit(10)).collect();
+        token.insert(
+            rng.usize(..=token.len()),
+            rng.choice(['0', '9', '-', '/', ':', '?', '@', 'é']).unwrap(),
+        );
+        tokens.push(token);
+    }
+    for token in &tokens {
+        assert_reads_like_std::<i8>(token);
+        assert_reads_like_std::<u16>(token);
+        assert_reads_like_std::<i32>(token);
+        assert_reads_like_std::<i64>(token);
+        assert_reads_like_std::<u64>(token);
+        assert_reads_like_std::<i128>(token);
+        assert_reads_like_std::<u128>(token);
+    }
+}
+
+#[test]
+fn places_are_right_however_the_input_is_split() {
+    let blanks = [" ", " ", "\n", "\n", "\r\n", "\r", "\t", "\u{a0}", "\u{3000}", "\x1a", " \n\n "];
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..3000 {
+        let mut before = String::new();
+        for _ in 0..rng.usize(..40) {
+            before += &format!("{}{}", rng.i8(..), rng.choice(blanks).unwrap());
+        }
+        let plain = before.replace("\r\n", "\n").replace('\r', "\n");
+        let (line, last) = plain.split('\n').enumerate().last().unwrap();
+        let place = format!("line {}, column {}", line + 1, last.chars().count() + 1);
+        let bad = rng.choice(["300", "-123456789", "中"]).unwrap();
+        let text = format!("{}{before}{bad}{:30}", ["", "\u{feff}"][rng.usize(..2)], "");
+        let reader = Trickle(text.as_bytes(), rng.choice([1, 2, 7, 50, 9999]).unwrap());
+        assert_eq!(
+            first_error(reader),
+            format!("{place}: expected a byte, found {bad:?}"),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn it_reads_no_further_than_it_must() {
+    let mut input = Scanner::new("1 two\nthe rest\r".as_bytes().chain(Silence));
+    assert_eq!(input.int::<u8>("a number").unwrap(), 1);
+    assert_eq!(input.word("a word").unwrap(), "two");
+    assert_eq!(input.line("a line").unwrap(), "the rest");
+
+    struct EndsOnce(bool);
+    impl Read for EndsOnce {
+        fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+            if std::mem::replace(&mut self.0, true) { Silence.read(buffer) } else { Ok(0) }
+        }
+    }
+    let mut input = Scanner::new(EndsOnce(false));
+    assert!(input.at_end().unwrap() && input.word("a word").is_err());
+}
+
+#[test]
+fn a_token_may_take_16_mib_and_no_more() {
+    let token = |len| {
+        Scanner::new(" ".as_bytes().chain(io::repeat(b'x').take(len))).word("it").map(str::len)
+    };
+    assert_eq!(token(16 << 20).unwrap(), 16 << 20);
+    assert!(token((16 << 20) + 1).is_err());
+}
+
+#[test]
+fn error_messages() {
+    let inputs: [&[u8]; 10] = [
+        b"",
+        b"1 2\n",
+        b"1\n  128",
+        b"1 \x1b[31m",
+        "一二三四五六七八九十一二三四五六七八九十一二三四五六".as_bytes(),
+        b"\xff\xfe1\0",
+        b"\xfe\xff\x001",
+        b"1\0 \x002\0",
+        b"1 2\xb2\xbc 3",
+        b"1 \xe4\xb8",
+    ];
+    let mut messages = inputs.map(first_error).to_vec();
+    messages.extend([b'7', b'\n'].map(|byte| first_error(io::repeat(byte))));
+    messages.push(first_error(b"1 \xff...".chain(Silence)));
+    insta::assert_snapshot!(messages.join("\n"));
+}
+
+#[test]
+fn no_bytes_cause_a_panic_or_a_second_line() {
+    let pieces =
+        "1|-|12345678| |\n|\r|\0|中|\u{feff}|\u{85}|\u{2028}".split('|').collect::<Vec<_>>();
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..20_000 {
+        let mut bytes = Vec::new();
+        for _ in 0..rng.usize(..30) {
+            bytes.extend(rng.choice(&pieces).unwrap().bytes());
+            bytes.extend((rng.u8(..20) == 0).then(|| rng.u8(..)));
+        }
+        let mut input = Scanner::new(Trickle(&bytes, rng.usize(1..80)));
+        for _ in 0..12 {
+            let error = match rng.u8(..6) {
+                0 => input.int::<u32>("it").err(),
+                1 => input.int_in(0..=9, "it").err(),
+                2 => input.parse::<f64>("it").err(),
+                3 => input.line("it").err(),
+                4 => input.at_end().err(),
+                _ => Some(input.reject_at(rng.usize(..5), "it")),
+            };
+            assert!(!error.map_or(false, |it| it.to_string().contains(['\n', '\r'])), "{bytes:?}");
+        }
+    }
+}
