@@ -1,0 +1,296 @@
+//! 拉马车 (pull the cart): the winner's hand, or -1 if the game never ends.
+//!
+//! Play the game, and print -1 only on one of two proofs: the position repeats (found by Brent's
+//! method, which keeps one old position), or it has a form that every trick restores. The second
+//! covers the games whose periods run to hundreds of millions of plays.
+//!
+//! Time is linear in the plays made, and memory is constant.
+
+use io_util::{Scanner, is_blank};
+use std::collections::VecDeque;
+use std::io::{Error, ErrorKind, Read, Result};
+
+const RANKS: &str = "A23456789XJQK";
+const MAX_HAND: usize = 1000;
+/// About two seconds' worth.
+const MAX_PLAYS: u64 = 300_000_000;
+
+fn main() {
+    io_util::run(answer);
+}
+
+pub fn answer(input: &mut Scanner<impl Read>) -> Result<String> {
+    match play(parse(input)?, MAX_PLAYS) {
+        Outcome::Won(hand) => Ok(hand.iter().map(|&rank| &RANKS[rank.into()..][..1]).collect()),
+        Outcome::Endless => Ok("-1".to_string()),
+        Outcome::Undecided => {
+            let message = format!("the game is still undecided after {MAX_PLAYS} plays");
+            Err(Error::new(ErrorKind::TimedOut, message))
+        }
+    }
+}
+
+/// An index into `RANKS`.
+type Rank = u8;
+/// One bit for each rank.
+type Ranks = u16;
+/// The next card to play is in front.
+type Hand = VecDeque<Rank>;
+
+#[derive(Clone)]
+struct Table {
+    mover: Hand,
+    other: Hand,
+    pile: Vec<Rank>,
+}
+
+#[derive(Debug, PartialEq)]
+enum Outcome {
+    Won(Hand),
+    Endless,
+    Undecided,
+}
+
+/// A hand is a line, unless the first line holds both.
+fn parse(input: &mut Scanner<impl Read>) -> Result<Table> {
+    let groups = parse_line(input, "A's hand")?;
+    let (mover, other) = match &groups[..] {
+        // `K8 27` is two hands. So is `K 8`, but only if no line follows.
+        [a, b] if a.len() + b.len() > 2 || input.at_end()? => (hand(input, a)?, hand(input, b)?),
+        _ => {
+            let a = hand(input, &groups.concat())?;
+            let b = parse_line(input, "B's hand")?.concat();
+            (a, hand(input, &b)?)
+        }
+    };
+    Ok(Table { mover, other, pile: Vec::new() })
+}
+
+fn hand(input: &Scanner<impl Read>, cards: &[Rank]) -> Result<Hand> {
+    match cards.len() {
+        1..=MAX_HAND => Ok(cards.iter().copied().collect()),
+        _ => Err(wrong_size(input)),
+    }
+}
+
+fn wrong_size(input: &Scanner<impl Read>) -> Error {
+    input.reject(&format!("a hand of 1 to {MAX_HAND} cards"))
+}
+
+/// The cards of a line, in groups. Brackets enclose a group. Outside them a blank ends one, unless
+/// a comma is beside it.
+fn parse_line(input: &mut Scanner<impl Read>, what: &str) -> Result<Vec<Vec<Rank>>> {
+    let line = input.line(what)?.to_ascii_uppercase();
+    let mut groups: Vec<Vec<Rank>> = Vec::new();
+    let (mut bracketed, mut gap, mut comma) = (false, false, false);
+    let mut chars = line.char_indices();
+    while let Some((at, c)) = chars.next() {
+        let ten = line[at..].starts_with("10") && chars.next().is_some();
+        match (RANKS.find(if ten { 'X' } else { c }), c) {
+            (Some(rank), _) => {
+                match groups.last_mut() {
+                    Some(group) if bracketed || comma || !gap => group.push(rank as Rank),
+                    _ => groups.push(vec![rank as Rank]),
+                }
+                (gap, comma) = (false, false);
+            }
+            (_, '[') if !bracketed => {
+                bracketed = true;
+                groups.push(Vec::new());
+            }
+            (_, ']') if bracketed => (bracketed, gap) = (false, true),
+            (_, ',' | '，') => comma = true,
+            _ if is_blank(c) => gap = true,
+            _ => return Err(input.reject_at(at, &format!("a card of {RANKS}"))),
+        }
+        // Such a line is too long for a hand. To split the rest would only fill memory.
+        if groups.len() > MAX_HAND {
+            return Err(wrong_size(input));
+        }
+    }
+    if bracketed { Err(input.reject("a hand that ends in ]")) } else { Ok(groups) }
+}
+
+fn play(mut table: Table, max_plays: u64) -> Outcome {
+    let (mut seen, mut repeated): (Ranks, Ranks) = (0, 0);
+    for rank in table.mover.iter().chain(&table.other) {
+        repeated |= seen & 1 << rank;
+        seen |= 1 << rank;
+    }
+    let (mut saved, mut next_save) = (table.clone(), 0);
+    let Table { mover, other, pile } = &mut table;
+    let (mut mover, mut other, mut on_pile) = (mover, other, 0);
+    for plays in 0..max_plays {
+        let card = mover.pop_front().expect("whoever runs out has lost");
+        if on_pile & 1 << card == 0 {
+            if mover.is_empty() {
+                return Outcome::Won(other.clone());
+            }
+            pile.push(card);
+            on_pile |= 1 << card;
+            std::mem::swap(&mut mover, &mut other);
+            continue;
+        }
+        mover.push_back(card);
+        while let Some(top) = pile.pop() {
+            mover.push_back(top);
+            on_pile ^= 1 << top;
+            if top == card {
+                break;
+            }
+        }
+
+        // The pile cannot grow for ever, so every cycle has a trick, and it is enough to look here.
+        // Nor does it matter which player is the mover. A rank that was dealt once never matches,
+        // so all such ranks are alike.
+        let alike = |(a, b): (&Rank, &Rank)| a == b || (1 << a | 1 << b) & repeated == 0;
+        if (mover.len(), other.len()) == (saved.mover.len(), saved.other.len())
+            && mover.iter().zip(&saved.mover).all(alike)
+            && other.iter().zip(&saved.other).all(alike)
+            && pile.iter().zip(&saved.pile).all(alike)
+        {
+            return Outcome::Endless;
+        }
+        if plays >= next_save {
+            saved = Table { mover: mover.clone(), other: other.clone(), pile: pile.clone() };
+            next_save = 2 * plays;
+            if restores_itself(&saved, repeated) {
+                return Outcome::Endless;
+            }
+        }
+    }
+    Outcome::Undecided
+}
+
+/// Say that only one rank, A, was dealt more than once, and write b for any other card. Just after a
+/// trick the pile has no A. Let the mover hold `A (b|AA)* A` and the other player `(b|AA)* A`.
+///
+/// The mover leads an A, and both hands are then `(b|AA)* A`. They play b's until one of them plays
+/// an A and takes `A b… A`. If that A was the last card, the trick is the new hand. If not, its twin
+/// is now in front, and the hand's last A pairs with the trick's first. Either way the taker has the
+/// mover's form and the other player keeps theirs, so neither ever runs out.
+fn restores_itself(table: &Table, repeated: Ranks) -> bool {
+    let letter = |rank: &Rank| if repeated & 1 << rank == 0 { 'b' } else { 'A' };
+    let spell = |hand: &Hand| hand.iter().map(letter).collect::<String>();
+    let is_paired = |hand: &str| hand.replace("AA", "b").trim_start_matches('b') == "A";
+    repeated.count_ones() == 1
+        && spell(&table.mover).strip_prefix('A').map_or(false, is_paired)
+        && is_paired(&spell(&table.other))
+}
+
+#[cfg(test)]
+mod tests;
+
+// BEGIN generated by `cargo xtask bundle`. Edit the libraries, not this block.
+#[cfg(not(feature = "workspace"))]
+#[cfg_attr(any(), rustfmt::skip)]
+#[allow(unused)]
+mod io_util {
+	use std::convert::TryFrom;
+	use std::fmt::Display;
+	use std::io::{self, Read, Result, Write};
+	use std::ops::RangeInclusive;
+	use std::str::{self, FromStr};
+	pub type Stdin = Scanner<io::StdinLock<'static>>;
+	pub fn run<T: Display>(solve: impl FnOnce(&mut Stdin) -> Result<T>) {
+		let mut input = Scanner::new(io::stdin().lock());
+		let mut out = io::BufWriter::new(io::stdout());
+		if let Err(error) = solve(&mut input).and_then(|it| writeln!(out, "{it}")).and(out.flush()) {
+			eprintln!("error: {error}");
+			std::process::exit(1);
+		}
+		input.reader = None;
+		if input.word("").is_ok() {
+			eprintln!("warning: {}", input.reject("no more input"));
+		}
+	}
+	pub struct Scanner<R> {
+		reader: Option<R>,
+		raw: Vec<u8>,
+		text: String,
+		start: usize,
+		end: usize,
+		line: usize,
+		column: usize,
+	}
+	impl<R: Read> Scanner<R> {
+		pub fn new(reader: R) -> Self {
+			let (raw, text) = Default::default();
+			Self { reader: Some(reader), raw, text, start: 0, end: 0, line: 1, column: 1 }
+		}
+		pub fn word(&mut self, what: &str) -> Result<&str> {
+			self.take(what, |c| !is_blank(c))
+		}
+		pub fn line(&mut self, what: &str) -> Result<&str> {
+			Ok(self.take(what, |c| c != '\n' && c != '\r')?.trim_end_matches(is_blank))
+		}
+		pub fn at_end(&mut self) -> Result<bool> {
+			self.span(is_blank)?;
+			self.start = self.end;
+			Ok(self.end == self.text.len())
+		}
+		pub fn reject(&self, what: &str) -> io::Error {
+			self.reject_at(0, what)
+		}
+		pub fn reject_at(&self, offset: usize, what: &str) -> io::Error {
+			let tail = self.text.get(self.start + offset..self.end).unwrap_or("");
+			let found = match tail {
+				"" => "the end of input".into(),
+				_ if tail.contains('\0') => "UTF-16 or binary data".into(),
+				_ => format!("{:?}", format!("{tail:.24}")),
+			};
+			self.error(tail, what, &found)
+		}
+		fn take(&mut self, what: &str, wanted: impl Fn(char) -> bool) -> Result<&str> {
+			if self.at_end()? { Err(self.reject(what)) } else { self.span(wanted) }
+		}
+		fn span(&mut self, wanted: impl Fn(char) -> bool) -> Result<&str> {
+			self.start = self.end;
+			loop {
+				for c in self.text[self.end..].chars().take_while(|&c| wanted(c)) {
+					match c {
+						'\n' if self.text[..self.end].ends_with('\r') => {}
+						'\u{feff}' if self.end == 0 => {}
+						'\n' | '\r' => (self.line, self.column) = (self.line + 1, 1),
+						_ => self.column += 1,
+					}
+					self.end += c.len_utf8();
+				}
+				if self.end - self.start > 16 << 20 {
+					return Err(self.error("", "at most 16 MiB in one run", "more"));
+				}
+				if self.end < self.text.len() || !self.fill()? {
+					return Ok(&self.text[self.start..self.end]);
+				}
+			}
+		}
+		fn fill(&mut self) -> Result<bool> {
+			self.text.drain(..self.start);
+			(self.start, self.end) = (0, self.text.len());
+			let mut chunk = [0; 1 << 14];
+			let len = match (&mut self.reader, &self.raw[..]) {
+				(_, [255, 254, ..] | [254, 255, ..]) => return Err(self.error("", "UTF-8", "UTF-16")),
+				(Some(reader), raw) if raw.len() < 4 => reader.read(&mut chunk)?,
+				(_, []) => return Ok(false),
+				_ => return Err(self.error("", "UTF-8", "other bytes")),
+			};
+			self.reader = self.reader.take().filter(|_| len > 0);
+			self.raw.extend(&chunk[..len]);
+			let raw = &self.raw;
+			let valid = str::from_utf8(raw).or_else(|e| str::from_utf8(&raw[..e.valid_up_to()]));
+			self.text += valid.unwrap_or("");
+			self.raw.drain(..self.text.len() - self.end);
+			Ok(true)
+		}
+		fn error(&self, tail: &str, what: &str, found: &str) -> io::Error {
+			let column = self.column.saturating_sub(tail.chars().count());
+			let text = format!("line {}, column {column}: expected {what}, found {found}", self.line);
+			io::Error::new(io::ErrorKind::InvalidData, text)
+		}
+	}
+	#[inline]
+	pub fn is_blank(c: char) -> bool {
+		c.is_whitespace() || c == '\u{feff}' || c == '\x1a'
+	}
+}
+// END generated by `cargo xtask bundle`.

@@ -1,0 +1,111 @@
+use super::*;
+
+#[allow(dead_code)]
+#[path = "../stress/generator.rs"]
+mod generator;
+#[allow(dead_code)]
+#[path = "../stress/reference.rs"]
+mod reference;
+
+/// The answer or the error.
+fn output(input: &str) -> String {
+    match answer(&mut Scanner::new(input.as_bytes())) {
+        Ok(answer) => answer,
+        Err(error) => format!("error: {error}"),
+    }
+}
+
+fn table(input: &str) -> Table {
+    parse(&mut Scanner::new(input.as_bytes())).unwrap()
+}
+
+/// Checks each deal that the reference decides, and counts the endless ones.
+fn endless_among(deals: impl Iterator<Item = String>) -> usize {
+    let decided = deals.filter_map(|deal| Some((reference::answer(&deal)?, deal)));
+    let checked = decided.inspect(|(answer, deal)| assert_eq!(&output(deal), answer, "{deal}"));
+    checked.filter(|(answer, _)| answer == "-1").count()
+}
+
+#[test]
+fn agrees_with_the_reference() {
+    assert!(
+        endless_among((0..4000).map(|seed| generator::generate(seed, 1 + seed as u32 % 100))) > 50
+    );
+}
+
+/// These provoke both shortcuts: the ranks that are alike, and the form that restores itself.
+#[test]
+fn agrees_on_deals_of_mostly_one_rank() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let deals = (0..10_000).map(|i| generator::deal(&mut rng, [1 + i % 9, 1 + i / 9 % 9], 13, 70));
+    assert!(endless_among(deals) > 200);
+}
+
+#[test]
+fn the_proofs_settle_huge_periods_early() {
+    // Its period is 406,477,456 plays.
+    let huge = "AAAAAAAJAAAAAAAAQAAAAAAAA87A K2AAAAAAAAAAXAAAA3AAAAAA4A";
+    assert_eq!(play(table(huge), 10_000), Outcome::Endless);
+    let several_ranks = "KAAAAAAAA6AAAAAQA3AA3A5AAAAAAA AAAAA56AAAAAAAAAAAKAAAAAAAAAAA";
+    assert_eq!(play(table(several_ranks), 200_000), Outcome::Endless);
+}
+
+#[test]
+fn running_out_of_plays_is_not_an_answer() {
+    assert_eq!(play(table("23 456"), 2), Outcome::Undecided);
+    assert!(matches!(play(table("23 456"), 3), Outcome::Won(_)));
+}
+
+#[test]
+fn hands_read_as_people_type_them() {
+    for input in [
+        "K8X 27",
+        "k810\n27",
+        "K 8 10\n2 7",
+        "[K,8,X]\n[2,7]",
+        "[K, 8, 10] [2, 7]",
+        "[K 8 X][2 7]",
+        "K, 8 ,X\n2，7",
+        "K,8,X 2,7",
+    ] {
+        let Table { mover, other, .. } = table(input);
+        assert_eq!((Vec::from(mover), Vec::from(other)), (vec![12, 7, 9], vec![1, 6]), "{input}");
+    }
+    assert_eq!(output("K 8\n2 7 3"), output("K8\n273"));
+    assert_eq!(output("K 8\n"), "8");
+    assert_eq!(output(&format!("2\n{}", "K ".repeat(MAX_HAND))), "K".repeat(MAX_HAND));
+}
+
+#[test]
+fn error_messages() {
+    let (long, spaced) = ("A".repeat(1001), "A ".repeat(1001));
+    let inputs = [
+        "", "K8X\n\n", "K8X\n2B7", "K81 27", "[]\n27", "K8\n,", "[K,8\n27", "[[K]]", "K] 2", &long,
+        &spaced,
+    ];
+    insta::assert_snapshot!(
+        inputs
+            .map(|input| format!(
+                "{:?}\n  {}\n",
+                format_args!("{input:.12}").to_string(),
+                output(input)
+            ))
+            .concat()
+    );
+}
+
+#[test]
+fn no_bytes_make_the_parser_panic() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for seed in 0..20_000 {
+        let mut bytes = generator::generate(seed, 40).into_bytes();
+        for _ in 0..rng.usize(1..5) {
+            let noise = [rng.u8(..), rng.choice(*b"A10[], \n").unwrap()];
+            let at = rng.usize(..=bytes.len());
+            bytes.splice(at..rng.usize(at..=bytes.len().min(at + 2)), rng.choice(noise));
+        }
+        if let Err(error) = parse(&mut Scanner::new(&bytes[..])) {
+            assert!(error.to_string().starts_with("line "), "{bytes:?}");
+        }
+    }
+}

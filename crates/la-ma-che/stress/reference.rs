@@ -1,0 +1,40 @@
+//! The statement, transcribed: play, and remember every position to see one come again.
+
+use std::collections::HashSet;
+
+/// More positions than this do not fit in a stress run's time and memory.
+const PATIENCE: usize = 1_000_000;
+/// Tells `cargo xtask stress` that there is no answer to compare with.
+const UNDECIDED: i32 = 3;
+
+fn main() {
+    match answer(&std::io::read_to_string(std::io::stdin()).unwrap()) {
+        Some(answer) => println!("{answer}"),
+        None => std::process::exit(UNDECIDED),
+    }
+}
+
+/// Panics on input that the statement does not allow, except for its size.
+pub fn answer(input: &str) -> Option<String> {
+    let mut hands: Vec<String> = input.lines().map(String::from).collect();
+    let legal =
+        |hand: &String| !hand.is_empty() && hand.chars().all(|c| "A23456789XJQK".contains(c));
+    assert!(hands.len() == 2 && hands.iter().all(legal), "not two hands");
+
+    let (mut pile, mut player) = (String::new(), 0);
+    let mut seen = HashSet::new();
+    while seen.len() < PATIENCE {
+        if !seen.insert([&hands[0], &hands[1], &pile, ["A", "B"][player]].join(" ")) {
+            return Some("-1".into());
+        }
+        let card = hands[player].remove(0);
+        let same_rank = pile.find(card);
+        pile.push(card);
+        match same_rank {
+            Some(at) => hands[player].extend(pile.drain(at..).rev()),
+            None if hands[player].is_empty() => return Some(hands.remove(1 - player)),
+            None => player = 1 - player,
+        }
+    }
+    None
+}
