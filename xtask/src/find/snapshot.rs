@@ -1,0 +1,54 @@
+//! insta's snapshot files.
+
+use super::text;
+use anyhow::{Context, Result, anyhow, ensure};
+use cargo_metadata::camino::Utf8Path;
+use serde_json::json;
+
+pub struct Snapshot {
+    /// Ends in one newline.
+    pub text: String,
+    /// What vouches for the text.
+    pub description: Option<String>,
+}
+
+impl Snapshot {
+    /// Keeps of `output` what insta keeps: no whitespace at the end, and no CRLF.
+    pub fn of(output: &[u8], description: String) -> Self {
+        let text = String::from_utf8_lossy(output).trim_end().replace("\r\n", "\n") + "\n";
+        Self { text, description: Some(description) }
+    }
+
+    pub fn read(path: &Utf8Path) -> Result<Self> {
+        let bytes = text::read(path)?;
+        Self::parse(path, &bytes).with_context(|| format!("{path} is a damaged snapshot"))
+    }
+
+    fn parse(path: &Utf8Path, bytes: &[u8]) -> Result<Self> {
+        // insta would read such a file without complaint, and drop part of it.
+        let mut lines = str::from_utf8(bytes)?.lines().map(str::trim_end);
+        let has_header = lines.next() == Some("---") && lines.any(|line| line == "---");
+        ensure!(has_header, "it does not start with a header between two `---` lines");
+
+        // insta reads only files, and only plain UTF-8.
+        let snapshot = if std::fs::read(path)? == bytes {
+            insta::Snapshot::from_file(path.as_std_path())
+        } else {
+            let copy = tempfile::NamedTempFile::new()?;
+            std::fs::write(&copy, bytes)?;
+            insta::Snapshot::from_file(copy.path())
+        };
+        let snapshot = snapshot.map_err(|error| anyhow!("{error}"))?;
+        Ok(Self {
+            text: format!("{}\n", snapshot.as_text().context("it holds no text")?),
+            description: snapshot.metadata().description().map(String::from),
+        })
+    }
+
+    /// The file's contents. A JSON string is also a YAML string.
+    pub fn render(&self, input_file: &str) -> String {
+        let description = json!(self.description.as_deref().unwrap_or(""));
+        let header = format!("description: {description}\ninput_file: {}", json!(input_file));
+        format!("---\nsource: testdata/golden.rs\n{header}\n---\n{}", self.text)
+    }
+}

@@ -1,0 +1,44 @@
+//! Case files, however an editor saved them.
+
+use anyhow::{Context, Result};
+use cargo_metadata::camino::Utf8Path;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+pub fn read(path: &Utf8Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map(normalise).with_context(|| format!("cannot read {path}"))
+}
+
+/// Decodes UTF-16, drops a byte-order mark and a final Ctrl-Z, and ends lines in LF. Other bytes
+/// stay as they are, UTF-8 or not.
+pub fn normalise(mut bytes: Vec<u8>) -> Vec<u8> {
+    match Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(&bytes)?, 0))) {
+        Some((encoding, mark)) if encoding == UTF_8 => bytes = bytes.split_off(mark),
+        Some((encoding, mark)) => {
+            bytes =
+                encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned().into_bytes();
+        }
+        None => {}
+    }
+    bytes.pop_if(|last| *last == 0x1a);
+    if !bytes.contains(&b'\r') {
+        return bytes;
+    }
+    if !bytes.contains(&b'\n') {
+        return bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect();
+    }
+    let pieces = bytes.split_inclusive(|&byte| byte == b'\n');
+    let parts = pieces
+        .flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |text| [text, b"\n"]));
+    parts.collect::<Vec<_>>().concat()
+}
+
+/// In UTF-16, every other byte of ASCII text is zero.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
+    let mostly = |zero: usize| {
+        let sample = &pairs[..pairs.len().min(64)];
+        let ascii = sample.iter().filter(|pair| pair[zero] == 0 && pair[1 - zero] >= b'\t');
+        2 * ascii.count() > sample.len()
+    };
+    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|pair| mostly(pair.0)).map(|pair| pair.1)
+}

@@ -1,0 +1,176 @@
+//! Whether an output matches the expected one.
+
+use super::Verdict;
+use serde::Deserialize;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    /// Exact but for one final newline. A difference in whitespace alone is PE.
+    Exact,
+    /// Ignores spaces and CR at the end of a line, and empty lines at the end.
+    TrimSpaces,
+    /// Ignores all whitespace at the end of a line, and empty lines at the end.
+    TrimWhitespace,
+    /// Tokens, with the line breaks between them.
+    LineTokens,
+    /// Tokens, ignoring case.
+    Tokens,
+}
+
+#[derive(Clone, Copy)]
+pub struct Comparison {
+    pub rule: Rule,
+    pub tolerance: Option<f64>,
+}
+
+impl Comparison {
+    /// AC, PE or WA.
+    pub fn verdict(self, expected: &[u8], output: &[u8]) -> Verdict {
+        if self.accepts(expected, output) {
+            return Verdict::Accepted;
+        }
+        let ink = |byte: &&u8| !is_space(byte);
+        let same_ink = || expected.iter().filter(ink).eq(output.iter().filter(ink));
+        // Equal texts fail only by holding NaN, which is no matter of presentation.
+        if self.rule == Rule::Exact && same_ink() && self.accepts(expected, expected) {
+            return Verdict::Presentation;
+        }
+        Verdict::WrongAnswer
+    }
+
+    pub fn accepts(self, expected: &[u8], output: &[u8]) -> bool {
+        let Some(tolerance) = self.tolerance else {
+            return expected == output || self.rule.essence(expected) == self.rule.essence(output);
+        };
+        let (expected, output) = (self.rule.essence(expected), self.rule.essence(output));
+        let (mut expected, mut output) = (runs(&expected), runs(&output));
+        expected.all(|e| output.next().is_some_and(|o| close(e, o, tolerance)))
+            && output.next().is_none()
+    }
+}
+
+impl Rule {
+    /// The text without what the rule ignores.
+    fn essence(self, text: &[u8]) -> Vec<u8> {
+        let mut kept = Vec::with_capacity(text.len());
+        match self {
+            Self::Exact => kept.extend(text.strip_suffix(b"\n").unwrap_or(text)),
+            Self::TrimSpaces | Self::TrimWhitespace => {
+                let ignored = |b: &u8| {
+                    if self == Self::TrimSpaces { b" \r".contains(b) } else { is_space(b) }
+                };
+                for line in text.split(|&byte| byte == b'\n') {
+                    kept.extend(
+                        &line[..line.iter().rposition(|b| !ignored(b)).map_or(0, |i| i + 1)],
+                    );
+                    kept.push(b'\n');
+                }
+                while kept.pop_if(|last| *last == b'\n').is_some() {}
+            }
+            Self::LineTokens | Self::Tokens => {
+                for run in runs(text) {
+                    let breaks = run.iter().any(|byte| b"\r\n".contains(byte));
+                    match (is_space(&run[0]), self) {
+                        (false, Self::Tokens) => {
+                            kept.extend(run.iter().map(u8::to_ascii_lowercase))
+                        }
+                        (false, _) => kept.extend(run),
+                        (true, _) if kept.is_empty() => {}
+                        (true, Self::LineTokens) if breaks => kept.push(b'\n'),
+                        (true, _) => kept.push(b' '),
+                    }
+                }
+                kept.pop_if(|last| is_space(last));
+            }
+        }
+        kept
+    }
+}
+
+/// Whether two tokens agree. Only an expected real number has any slack: the tolerance, absolute
+/// or relative.
+fn close(expected: &[u8], output: &[u8], tolerance: f64) -> bool {
+    let (Ok(expected), Ok(output)) = (str::from_utf8(expected), str::from_utf8(output)) else {
+        return expected == output;
+    };
+    if expected.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit()) {
+        let (whole, fraction) = output.split_once('.').unwrap_or((output, ""));
+        return whole == expected && fraction.bytes().all(|byte| byte == b'0');
+    }
+    match (expected.parse::<f64>(), output.parse::<f64>()) {
+        (Ok(e), Ok(o)) if e.is_finite() && o.is_finite() => {
+            (e - o).abs() <= tolerance * e.abs().max(1.0)
+        }
+        (Ok(e), Ok(o)) => e == o,
+        _ => expected == output,
+    }
+}
+
+/// Tokens and the whitespace between them.
+fn runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.chunk_by(|a, b| is_space(a) == is_space(b))
+}
+
+/// C's `isspace`.
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdicts(expected: &str, output: &str, tolerance: Option<f64>) -> String {
+        let rules =
+            [Rule::Exact, Rule::TrimSpaces, Rule::TrimWhitespace, Rule::LineTokens, Rule::Tokens];
+        let verdict =
+            |rule| Comparison { rule, tolerance }.verdict(expected.as_bytes(), output.as_bytes());
+        rules.map(|rule| verdict(rule).code()).join(" ")
+    }
+
+    #[test]
+    fn each_rule_ignores_what_its_judge_does() {
+        for (output, expected) in [
+            ("a 2\nb", "AC AC AC AC AC"),
+            ("a 2\nb\n\n", "PE AC AC AC AC"),
+            ("a 2 \r\nb\n", "PE AC AC AC AC"),
+            ("a 2\t\nb\n", "PE WA AC AC AC"),
+            (" a 2\nb\n", "PE WA WA AC AC"),
+            ("a 2\n\nb\n", "PE WA WA AC AC"),
+            ("a 2 b\n", "PE WA WA WA AC"),
+            ("A 2\nb\n", "WA WA WA WA AC"),
+            ("a2\nb\n", "PE WA WA WA WA"),
+            ("a 2\nb\nc\n", "WA WA WA WA WA"),
+            ("", "WA WA WA WA WA"),
+        ] {
+            assert_eq!(verdicts("a 2\nb\n", output, None), expected, "{output:?}");
+        }
+    }
+
+    #[test]
+    fn tolerance_applies_to_real_numbers_only() {
+        for (expected, output, passes) in [
+            ("0.5", "0.5000009", true),
+            ("0.5", "0.500002", false),
+            ("1e9", "1000000900", true),
+            ("0.0", "-0.0000001", true),
+            ("7", "7.000", true),
+            ("7", "7.0000001", false),
+            ("1000000000", "1000000001", false),
+            ("18446744073709551617", "18446744073709551616", false),
+            ("NaN", "NaN", false),
+            ("1.0", "NaN", false),
+            ("inf", "inf", true),
+            ("inf", "-inf", false),
+            ("inf", "1e308", false),
+            ("1e308", "inf", false),
+            ("yes 1.0", "yes 1", true),
+            ("1.0", "1.0 1.0", false),
+            ("1.0 1.0", "1.0", false),
+        ] {
+            let all = if passes { "AC AC AC AC AC" } else { "WA WA WA WA WA" };
+            assert_eq!(verdicts(expected, output, Some(1e-6)), all, "{expected} {output}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! `cargo xtask`: a local judge for the solutions of this workspace.
+//!
+//! Data flows one way: [`find`] the problems and cases, [`build`], [`run`], [`judge`], [`report`].
+//! Each step returns plain data, and only `report` prints. The [`commands`] are thin modules over
+//! those steps and three helpers: [`embed`] makes the generated block, [`shrink`] makes a failing
+//! input small, and [`store`] writes to the workspace.
+
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
+mod build;
+mod commands;
+mod embed;
+mod find;
+mod judge;
+mod report;
+mod run;
+mod shrink;
+mod store;
+
+use clap::Parser;
+use commands::Status;
+use find::Workspace;
+use std::process::ExitCode;
+
+/// A local judge for the solutions of this workspace.
+///
+/// Exit status: 0 all is well, 1 a check failed, 2 the call or the set-up is wrong.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Compile each main.rs alone, as its judge would, and run it on its cases
+    Verify(commands::verify::Args),
+    /// Go through the pending snapshots
+    Review(commands::review::Args),
+    /// Refresh the generated block at the end of each main.rs
+    Bundle(commands::bundle::Args),
+    /// Compare with the reference on generated inputs, and shrink the first failure
+    Stress(commands::stress::Args),
+    /// Start a problem
+    New(commands::new::Args),
+    /// Start problems from the Competitive Companion browser extension
+    Listen(commands::listen::Args),
+    /// Add a judge's test data from a folder or a zip
+    Import(commands::import::Args),
+    #[command(name = run::launcher::COMMAND, hide = true)]
+    Launcher,
+}
+
+fn main() -> ExitCode {
+    match dispatch(Command::parse()) {
+        Ok(Status::Passed) => ExitCode::SUCCESS,
+        Ok(Status::Failed) => ExitCode::from(1),
+        Err(error) => {
+            report::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(command: Command) -> anyhow::Result<Status> {
+    match command {
+        Command::Verify(args) => commands::verify::run(&Workspace::find()?, &args),
+        Command::Review(args) => commands::review::run(&Workspace::find()?, &args),
+        Command::Bundle(args) => commands::bundle::run(&Workspace::find()?, &args),
+        Command::Stress(args) => commands::stress::run(&Workspace::find()?, &args),
+        Command::New(args) => commands::new::run(&Workspace::find()?, &args),
+        Command::Listen(args) => commands::listen::run(&args),
+        Command::Import(args) => commands::import::run(&Workspace::find()?, &args),
+        Command::Launcher => run::launcher::serve().map(|()| Status::Passed),
+    }
+}

@@ -1,0 +1,105 @@
+//! Any bytes as a short text that is safe for a terminal, JSON and XML.
+
+use crate::judge::compare::Comparison;
+use similar::{Algorithm, ChangeTag, capture_diff_slices};
+
+const MAX_LINES: usize = 32;
+const MAX_LINE_BYTES: usize = 160;
+/// Lines shown on each side of a difference.
+const CONTEXT: usize = 2;
+
+/// Escapes control characters, invisible ones and bytes that are not UTF-8.
+pub fn visible(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if "\\'\"".contains(c) { text.push(c) } else { text.extend(c.escape_debug()) }
+        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    text
+}
+
+/// The first lines and the last two.
+pub fn preview(bytes: &[u8]) -> Vec<String> {
+    if bytes.is_empty() {
+        return vec!["(empty)".into()];
+    }
+    let total = lines(bytes).count();
+    let show = |line: &[u8]| cut(line.strip_suffix(b"\n").unwrap_or(line), 0);
+    if total <= MAX_LINES {
+        return lines(bytes).map(show).collect();
+    }
+    let mut shown: Vec<String> = lines(bytes).rev().take(2).map(show).collect();
+    shown.push(format!("… {} more lines", total - MAX_LINES / 2 - 2));
+    lines(bytes).take(MAX_LINES / 2).map(show).chain(shown.into_iter().rev()).collect()
+}
+
+/// The lines around the first difference that the comparison minds.
+pub fn diff(expected: &[u8], output: &[u8], comparison: Comparison) -> Vec<String> {
+    let agreeing =
+        lines(expected).zip(lines(output)).take_while(|(e, o)| comparison.accepts(e, o)).count();
+    let start = agreeing.saturating_sub(CONTEXT);
+    let window = |text| lines(text).skip(start).take(MAX_LINES).collect::<Vec<_>>();
+    let (old, mut new) = (window(expected), window(output));
+    new[..agreeing - start].copy_from_slice(&old[..agreeing - start]);
+    let column = match (old.get(agreeing - start), new.get(agreeing - start)) {
+        (Some(e), Some(o)) => e.iter().zip(*o).take_while(|(a, b)| a == b).count(),
+        _ => 0,
+    };
+
+    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
+    let changes: Vec<_> = operations.iter().flat_map(|op| op.iter_changes(&old, &new)).collect();
+    let last = changes.iter().rposition(|change| change.tag() != ChangeTag::Equal).unwrap_or(0);
+    let mut shown = Vec::from_iter((start > 0).then(|| format!("@ from line {}", start + 1)));
+    for change in changes.iter().take(last + 1 + CONTEXT) {
+        let line: &[u8] = change.value();
+        let text = cut(line.strip_suffix(b"\n").unwrap_or(line), column);
+        shown.push(match change.tag() {
+            ChangeTag::Equal => format!("  {text}"),
+            tag if line.ends_with(b"\n") => format!("{tag} {}", mark_spaces(&text)),
+            tag => format!("{tag} {} (no newline)", mark_spaces(&text)),
+        });
+    }
+    if [expected, output].iter().any(|text| lines(text).nth(start + MAX_LINES).is_some()) {
+        shown.push("…".into());
+    }
+    shown
+}
+
+fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+/// The part of a line around a column, cut between characters.
+fn cut(line: &[u8], column: usize) -> String {
+    let is_inside = |at: &usize| line.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    let boundary = |at: usize| (at.saturating_sub(3)..=at).rfind(|at| !is_inside(at)).unwrap_or(at);
+    let start =
+        column.saturating_sub(MAX_LINE_BYTES / 2).min(line.len().saturating_sub(MAX_LINE_BYTES));
+    let end = line.len().min(start + MAX_LINE_BYTES);
+    let mark = |is_cut| if is_cut { "…" } else { "" };
+    format!(
+        "{}{}{}",
+        mark(start > 0),
+        visible(&line[boundary(start)..boundary(end)]),
+        mark(end < line.len())
+    )
+}
+
+/// Shows every space but a single one between two words, and an empty line.
+fn mark_spaces(text: &str) -> String {
+    if text.is_empty() {
+        return "(empty line)".into();
+    }
+    let is_ink = |c: Option<char>| c.is_some_and(|c| c != ' ');
+    let mark = |(at, c): (usize, char)| match c {
+        ' ' if !(is_ink(text[..at].chars().next_back())
+            && is_ink(text[at + 1..].chars().next())) =>
+        {
+            '·'
+        }
+        c => c,
+    };
+    text.char_indices().map(mark).collect()
+}

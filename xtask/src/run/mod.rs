@@ -1,0 +1,133 @@
+//! Step 3: one program on one input, under limits.
+
+pub mod launcher;
+mod pool;
+#[cfg(any(test, not(unix)))]
+mod portable;
+mod program;
+#[cfg(unix)]
+mod unix;
+
+pub use pool::Pool;
+#[cfg(not(unix))]
+use portable as os;
+pub use program::Program;
+#[cfg(unix)]
+use unix as os;
+
+use anyhow::{Context, Result, anyhow};
+use launcher::Request;
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::time::Duration;
+
+/// Sizes are in bytes.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Limits {
+    /// Of the processor, where the system reports it.
+    pub time: Duration,
+    pub memory: u64,
+    pub stack: u64,
+    pub output: u64,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// The peak, or 0 where the system does not report it.
+    pub memory: u64,
+    pub output: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Limit {
+    Time,
+    /// Sleeping and waiting count here.
+    Wall,
+    Memory,
+    Output,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Exit {
+    Status(i32),
+    Signal(i32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Run {
+    pub exit: Exit,
+    pub usage: Usage,
+    pub exceeded: Option<Limit>,
+    #[serde(skip)]
+    pub stdout: Vec<u8>,
+    /// Only its start and its end, if it is long.
+    pub stderr: String,
+}
+
+/// Runs programs one at a time, through a launcher process of its own.
+pub struct Runner {
+    launcher: Child,
+    replies: BufReader<ChildStderr>,
+    /// A file with no name. Programs write here, so none blocks on a full pipe.
+    output: File,
+}
+
+impl Runner {
+    pub fn new() -> Result<Self> {
+        let output = tempfile::tempfile().context("cannot create a temporary file")?;
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg(launcher::COMMAND).stdin(Stdio::piped()).stderr(Stdio::piped());
+        os::own_group(command.stdout(output.try_clone()?));
+        let mut launcher = command.spawn().context("cannot start the launcher")?;
+        let replies = BufReader::new(launcher.stderr.take().expect("it is piped"));
+        Ok(Self { launcher, replies, output })
+    }
+
+    pub fn run(&mut self, program: &Program, input: &[u8], limits: Limits) -> Result<Run> {
+        self.output.set_len(0)?;
+        self.output.rewind()?;
+        let request = Request { program: program.clone(), limits, input_len: input.len() as u64 };
+        let requests = self.launcher.stdin.as_mut().expect("it is piped");
+        requests.write_all((serde_json::to_string(&request)? + "\n").as_bytes())?;
+        requests.write_all(input)?;
+
+        let mut reply = String::new();
+        self.replies.read_line(&mut reply)?;
+        let run: Result<Run, String> =
+            serde_json::from_str(&reply).map_err(|_| anyhow!("the launcher failed: {reply}"))?;
+        let mut run = run.map_err(|cause| anyhow!("cannot run `{program}`: {cause}"))?;
+        self.output.rewind()?;
+        (&self.output).take(run.usage.output.min(limits.output)).read_to_end(&mut run.stdout)?;
+        Ok(run)
+    }
+}
+
+impl Drop for Runner {
+    /// Waiting closes the launcher's input, which is its signal to leave.
+    fn drop(&mut self) {
+        self.launcher.wait().ok();
+    }
+}
+
+impl Limits {
+    pub const OUTPUT: u64 = 64 << 20;
+
+    /// Generous, because a busy machine stretches wall time.
+    pub fn wall(&self) -> Duration {
+        2 * self.time + Duration::from_secs(1)
+    }
+
+    fn exceeded_by(&self, usage: &Usage) -> Option<Limit> {
+        let checks = [
+            (usage.memory > self.memory, Limit::Memory),
+            (usage.output > self.output, Limit::Output),
+            (usage.cpu > self.time, Limit::Time),
+            (usage.wall > self.wall(), Limit::Wall),
+        ];
+        checks.into_iter().find_map(|(over, limit)| over.then_some(limit))
+    }
+}

@@ -1,0 +1,74 @@
+//! Runs in parallel, results in order.
+
+use super::Runner;
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+/// Each job holds three files open, and macOS allows 256.
+const MAX_JOBS: usize = 64;
+
+pub struct Pool(Vec<Runner>);
+
+impl Pool {
+    pub fn cores() -> NonZeroUsize {
+        thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+    }
+
+    pub fn new(jobs: NonZeroUsize) -> Result<Self> {
+        (0..jobs.get().min(MAX_JOBS)).map(|_| Runner::new()).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn map<Task, Done: Send>(
+        &mut self,
+        tasks: impl Iterator<Item = Task> + Send,
+        work: impl Fn(&mut Runner, Task) -> Result<Done> + Sync,
+    ) -> Result<Vec<Done>> {
+        let mut all = Vec::new();
+        self.each(tasks, work, |done| {
+            all.push(done);
+            ControlFlow::<()>::Continue(())
+        })?;
+        Ok(all)
+    }
+
+    /// Does the `work` on each task and gives the results to `take` in the tasks' order, until it
+    /// breaks. What `take` sees does not depend on the number of jobs.
+    pub fn each<Task, Done: Send, Last>(
+        &mut self,
+        tasks: impl Iterator<Item = Task> + Send,
+        work: impl Fn(&mut Runner, Task) -> Result<Done> + Sync,
+        mut take: impl FnMut(Done) -> ControlFlow<Last>,
+    ) -> Result<Option<Last>> {
+        let tasks = Mutex::new(tasks.enumerate());
+        let next_task = || tasks.lock().ok()?.next();
+        thread::scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            for runner in &mut self.0 {
+                let (sender, work) = (sender.clone(), &work);
+                scope.spawn(move || {
+                    while let Some((index, task)) = next_task() {
+                        if sender.send((index, work(runner, task))).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            drop(sender);
+            let (mut early, mut next) = (BTreeMap::new(), 0);
+            for (index, result) in results {
+                early.insert(index, result);
+                while let Some(result) = early.remove(&next) {
+                    next += 1;
+                    if let ControlFlow::Break(last) = take(result?) {
+                        return Ok(Some(last));
+                    }
+                }
+            }
+            Ok(None)
+        })
+    }
+}

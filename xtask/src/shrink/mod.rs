@@ -1,0 +1,148 @@
+//! From a failing input to a small one that is legal and fails in the same way.
+//!
+//! Two searches take turns. One asks the generator for smaller inputs, which are legal for sure. The
+//! other makes [`edits`] to the [`sheet`] of tokens, and tries only those that keep the [`format`]
+//! learnt from the generator's other inputs. The reference must accept them too.
+
+mod edits;
+mod format;
+mod sheet;
+
+use crate::build::hash;
+use crate::judge::trial::{Finding, Recipe, Rig, Trial};
+use crate::run::{Pool, Runner};
+use anyhow::Result;
+use format::Format;
+use sheet::Sheet;
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+const TIME: Duration = Duration::from_secs(30);
+const SAMPLES: usize = 200;
+const REGENERATIONS: usize = 1000;
+
+pub struct Shrunk {
+    pub finding: Finding,
+    pub is_edited: bool,
+}
+
+struct Shrinker<'a> {
+    rig: &'a Rig<'a>,
+    pool: &'a mut Pool,
+    seed: u64,
+    start: Instant,
+    /// The hashes of inputs that did not fail alike.
+    tried: Mutex<HashSet<u64>>,
+    best: Shrunk,
+}
+
+/// `size` is the one at which the generator made the finding.
+pub fn shrink(
+    rig: &Rig,
+    pool: &mut Pool,
+    seed: u64,
+    size: u32,
+    finding: Finding,
+) -> Result<Shrunk> {
+    let best = Shrunk { finding, is_edited: false };
+    let mut shrinker =
+        Shrinker { rig, pool, seed: !seed, start: Instant::now(), tried: Mutex::default(), best };
+    let format = shrinker.learn()?;
+    format.as_ref().map(|format| shrinker.edit(format)).transpose()?;
+    if shrinker.regenerate(size)? {
+        format.as_ref().map(|format| shrinker.edit(format)).transpose()?;
+    }
+    Ok(shrinker.best)
+}
+
+impl Shrinker<'_> {
+    /// Nothing, if the inputs are more than tokens on lines, or too few came in time.
+    fn learn(&mut self) -> Result<Option<Format>> {
+        // Half are tiny, to show the lower bounds.
+        let size = |i: usize| if i.is_multiple_of(2) { 1 + i as u32 % 3 } else { 1 + i as u32 / 2 };
+        let (rig, seed, start) = (self.rig, self.seed, self.start);
+        let recipes = (0..SAMPLES).map(|i| Recipe::nth(seed, i, size(i)));
+        let work = |runner: &mut Runner, recipe| {
+            Ok(rig.generate(runner, recipe)?.ok().filter(|it| it.len() < format::MAX_SAMPLE))
+        };
+        let samples = self.pool.map(recipes.take_while(|_| start.elapsed() < TIME / 3), work)?;
+        let mut samples: Vec<Vec<u8>> = samples.into_iter().flatten().collect();
+        let is_enough = samples.len() >= SAMPLES / 10;
+        samples.push(self.best.finding.input.clone());
+        let sheets: Option<Vec<Sheet>> =
+            samples.iter().rev().map(|input| Sheet::parse(input)).collect();
+        Ok(sheets.filter(|_| is_enough).map(|sheets| Format::learn(&sheets)))
+    }
+
+    /// Until no edit helps.
+    fn edit(&mut self, format: &Format) -> Result<()> {
+        let mut resume = 0;
+        while let Some(sheet) = Sheet::parse(&self.best.finding.input) {
+            let legal = |_: &mut Runner, edit: edits::Edit| {
+                let edited = edit
+                    .apply(&sheet)
+                    .filter(|edited| format.allows(&sheet, edited, edit.is_cut()));
+                Ok(edited.map(|edited| edited.render()))
+            };
+            match self.improve(edits::all(&sheet).skip(resume), legal)? {
+                // After a cut, bigger cuts may work. After a lowered number, carry on to the next.
+                Some(index) => {
+                    let was_cut =
+                        edits::all(&sheet).nth(resume + index).is_some_and(|edit| edit.is_cut());
+                    resume = if was_cut { 0 } else { resume + index };
+                    self.best.is_edited = true;
+                }
+                None if resume > 0 => resume = 0,
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells whether it found a smaller input.
+    fn regenerate(&mut self, largest: u32) -> Result<bool> {
+        let (rig, seed) = (self.rig, self.seed);
+        let recipes = (0..REGENERATIONS).map(|i| {
+            Recipe::nth(seed, SAMPLES + i, 1 + (i * largest as usize / REGENERATIONS) as u32)
+        });
+        let generate = |runner: &mut Runner, recipe| Ok(rig.generate(runner, recipe)?.ok());
+        let found = self.improve(recipes, generate)?.is_some();
+        self.best.is_edited &= !found;
+        Ok(found)
+    }
+
+    /// Takes the first candidate that is smaller and fails alike, and returns its index.
+    fn improve<Candidate>(
+        &mut self,
+        candidates: impl Iterator<Item = Candidate> + Send,
+        input_of: impl Fn(&mut Runner, Candidate) -> Result<Option<Vec<u8>>> + Sync,
+    ) -> Result<Option<usize>> {
+        let (rig, start, best) = (self.rig, self.start, &self.best.finding);
+        let (bulk, tried) =
+            (sheet::bulk(&best.input), || self.tried.lock().expect("no job panics"));
+        let work = |runner: &mut Runner, (index, candidate)| {
+            let is_promising =
+                |input: &Vec<u8>| sheet::bulk(input) < bulk && !tried().contains(&hash(input));
+            let Some(input) = input_of(runner, candidate)?.filter(is_promising) else {
+                return Ok(None);
+            };
+            Ok(match rig.try_input(runner, &input)? {
+                Trial::Failed(finding) if finding.fails_like(best) => Some((index, *finding)),
+                _ => {
+                    tried().insert(hash(&input));
+                    None
+                }
+            })
+        };
+        let in_time = candidates.enumerate().take_while(|_| start.elapsed() < TIME);
+        let found = self.pool.each(in_time, work, |found| {
+            found.map_or(ControlFlow::Continue(()), ControlFlow::Break)
+        })?;
+        Ok(found.map(|(index, finding)| {
+            self.best.finding = finding;
+            index
+        }))
+    }
+}

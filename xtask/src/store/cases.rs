@@ -1,0 +1,122 @@
+//! Adding cases to a problem, all of them or none.
+
+use crate::find::cases::{self, Case};
+use crate::find::text;
+use anyhow::{Context, Result};
+use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use std::collections::HashMap;
+use std::fs;
+use tempfile::TempDir;
+
+pub struct Batch {
+    dir: Utf8PathBuf,
+    /// By name in lower case, since some file systems ignore case. A name without a case is that
+    /// of a stray golden, or of a case in this batch.
+    taken: HashMap<String, Option<Case>>,
+    files: Vec<String>,
+    staging: TempDir,
+    _folder: NewFolder,
+}
+
+pub enum Added {
+    New(String),
+    Already,
+}
+
+/// A folder that we made, and remove again if it is still empty.
+struct NewFolder(Option<Utf8PathBuf>);
+
+impl Batch {
+    pub fn new(dir: &Utf8Path) -> Result<Self> {
+        let listing = cases::list(dir)?;
+        let orphans = listing
+            .orphans
+            .iter()
+            .filter_map(|path| Some((path.file_stem()?.to_lowercase(), None)));
+        let cases = listing.cases.into_iter().map(|case| (case.name.to_lowercase(), Some(case)));
+        let _folder = NewFolder((!dir.exists()).then(|| dir.into()));
+        fs::create_dir_all(dir).with_context(|| format!("cannot create {dir}"))?;
+        let staging =
+            tempfile::tempdir_in(dir).with_context(|| format!("cannot write in {dir}"))?;
+        Ok(Self {
+            dir: dir.into(),
+            taken: orphans.chain(cases).collect(),
+            files: Vec::new(),
+            staging,
+            _folder,
+        })
+    }
+
+    /// Adds an input and its answer as `name`, or `name-2` and so on while those are other cases.
+    pub fn add(&mut self, name: &str, input: &[u8], answer: &[u8]) -> Result<Added> {
+        let mut number = 1;
+        loop {
+            let name = if number == 1 { name.to_string() } else { format!("{name}-{number}") };
+            match self.taken.get(&name.to_lowercase()) {
+                Some(Some(case))
+                    if holds(case, input)?
+                        && case.expected()? == Some(text::normalise(answer.into())) =>
+                {
+                    return Ok(Added::Already);
+                }
+                Some(_) => number += 1,
+                None => {
+                    self.stage(&name, "ans", answer)?;
+                    self.stage(&name, "in", input)?;
+                    return Ok(Added::New(name));
+                }
+            }
+        }
+    }
+
+    /// The case that has this input already.
+    pub fn find(&self, input: &[u8]) -> Result<Option<String>> {
+        let mut cases: Vec<&Case> = self.taken.values().flatten().collect();
+        cases.sort_by_key(|case| &case.name);
+        for case in cases {
+            if holds(case, input)? {
+                return Ok(Some(case.name.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The first of `prefix-1`, `prefix-2` and so on that is free.
+    pub fn free_name(&self, prefix: &str) -> String {
+        let mut names = (1..).map(|number| format!("{prefix}-{number}"));
+        names.find(|name| !self.taken.contains_key(name)).expect("the names never end")
+    }
+
+    pub fn stage(&mut self, name: &str, extension: &str, bytes: &[u8]) -> Result<()> {
+        let file = format!("{name}.{extension}");
+        fs::write(self.staging.path().join(&file), bytes)
+            .with_context(|| format!("cannot write {file} in {}", self.dir))?;
+        self.taken.insert(name.to_lowercase(), None);
+        self.files.push(file);
+        Ok(())
+    }
+
+    pub fn commit(self) -> Result<()> {
+        for (done, file) in self.files.iter().enumerate() {
+            let staged = tempfile::TempPath::try_from_path(self.staging.path().join(file))?;
+            if let Err(error) = staged.persist_noclobber(self.dir.join(file)) {
+                self.files[..done]
+                    .iter()
+                    .try_for_each(|file| super::remove(&self.dir.join(file)))?;
+                return Err(error.error)
+                    .with_context(|| format!("cannot write {file} in {}", self.dir));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn holds(case: &Case, input: &[u8]) -> Result<bool> {
+    Ok(text::read(&case.input)? == text::normalise(input.into()))
+}
+
+impl Drop for NewFolder {
+    fn drop(&mut self) {
+        self.0.as_ref().map(fs::remove_dir);
+    }
+}
