@@ -1,0 +1,169 @@
+use crate::sandbox::{Sandbox, run};
+
+const MAIN: &str = "crates/p/src/main.rs";
+
+/// Prints the sum and the largest of n numbers.
+pub const SOLUTION: &str = r##"use mine::largest;
+use mine::prelude::*;
+
+fn main() {
+    let text = "中文 // crate::texta \"/* b */\"\n    // c\n";
+    assert_eq!(mine::text::both(), (text.to_string(), '"'));
+    io_util::run(|input| {
+        let n = input.int("n")?;
+        let (mut sums, mut top): (mine::Sums, _) = (Fenwick::new(n), -99);
+        for i in 0..n {
+            let value = input.int("a value")?;
+            sums.add(i, value);
+            top.raise(largest!(-99, value, -98));
+        }
+        let mut answer = String::new();
+        write!(answer, "{} {}", sums.sum(n), top).unwrap();
+        Ok(answer)
+    });
+}
+"##;
+
+pub fn add_libraries(sandbox: &Sandbox) {
+    for file in include_str!("fixtures/libraries.txt").split("== ").skip(1) {
+        let (path, text) = file.split_once('\n').unwrap();
+        sandbox.write(format!("crates/{}", path.trim()), text);
+    }
+    depend(sandbox, "mine = { package = 'algo', path = '../algo' }");
+}
+
+fn depend(sandbox: &Sandbox, line: &str) {
+    sandbox.replace(
+        "crates/p/Cargo.toml",
+        "[dependencies]\n",
+        &format!("[dependencies]\n{line}\n"),
+    );
+}
+
+fn add_library(sandbox: &Sandbox, manifest: &str, source: &str) {
+    sandbox.write(
+        "crates/lib/Cargo.toml",
+        format!("[package]\nname = 'lib'\nedition = '2021'\n{manifest}"),
+    );
+    sandbox.write("crates/lib/src/lib.rs", source);
+    depend(sandbox, "lib = { path = '../lib' }");
+}
+
+#[test]
+fn libraries_mean_the_same_under_cargo_and_in_every_edition() {
+    let sandbox = Sandbox::with(SOLUTION);
+    add_libraries(&sandbox);
+    sandbox.case("a", "3 4 9 -1", "12 9");
+    sandbox.xtask(&["bundle"]).exits(0);
+    let bundled = sandbox.read(MAIN);
+    assert!(bundled.starts_with(SOLUTION) && !bundled.to_lowercase().contains("gone"), "{bundled}");
+    for judge in ["hydro", "pta", "kattis", "luogu"] {
+        sandbox.verify(&["--judge", judge]).exits(0);
+    }
+    run(&mut sandbox.command("cargo", &["build", "-p", "p"])).exits(0);
+    sandbox.verify(&["--program", "../build out/debug/p"]).exits(0);
+    run(&mut sandbox.command("cargo", &["fmt", "-p", "p", "--check"])).exits(0);
+}
+
+#[test]
+fn one_structure_of_a_huge_library_fits() {
+    let module = |i| {
+        let methods: String = (0..20)
+            .map(|k| format!("pub fn f{k}(&self) -> u64 {{ helper(self.0.0) * {k} + {i} }}\n"))
+            .collect();
+        let types = format!(
+            "pub struct Tree{i}(pub Node);\npub struct Node(pub u64);\npub fn helper(x: u64) -> u64 {{ x }}\n"
+        );
+        let impls = format!(
+            "impl Tree{i} {{ pub fn new() -> Self {{ Self(Node(1)) }}\n{methods} }}\nnamed!(Tree{i});\n"
+        );
+        format!("pub mod m{i} {{ use crate::*;\n{types}{impls} }}\npub use m{i}::*;\n")
+    };
+    let shared = "pub trait Named { fn name() {} }\nmacro_rules! named { ($t:ty) => { impl Named for $t {} } }\n";
+    let library = shared.to_string() + &(0..160).map(module).collect::<String>();
+    assert!(library.len() > 200_000);
+    let sandbox = Sandbox::with(
+        "use lib::*;\nfn main() { Tree7::name(); println!(\"{}\", Tree7::new().f3()); }\n",
+    );
+    add_library(&sandbox, "", &library);
+    sandbox.set("judge", "'pta'");
+    sandbox.case("a", "", "10");
+    sandbox.xtask(&["bundle"]).exits(0);
+    sandbox.verify(&[]).exits(0);
+    assert!(sandbox.read(MAIN).len() < 1000, "{}", sandbox.read(MAIN));
+}
+
+#[test]
+fn what_only_a_macro_names_is_kept() {
+    let library = "pub mod a { pub fn one() -> u8 { 1 } }\npub mod b { pub fn two() -> u8 { 2 } }\n\
+        macro_rules! unit { ($name:ident) => { pub struct $name; } }\nunit!(Made);\npub fn unused() {}\n\
+        #[macro_export] macro_rules! from { ($m:ident) => { $m::one() } }\n\
+        #[macro_export] macro_rules! call { ($f:ident) => { $crate::b::$f() } }\n\
+        pub trait Marked<T> { fn three(&self) -> u8 { 3 } }\npub struct Mark;\nimpl Marked<Mark> for u8 {}\n";
+    let sandbox = Sandbox::with(
+        "use lib::*;\nfn main() { let _ = Made; print!(\"{}\", from!(a) + call!(two)); }\n",
+    );
+    add_library(&sandbox, "", library);
+    sandbox.case("a", "", "3");
+    sandbox.xtask(&["bundle"]).exits(0);
+    sandbox.verify(&[]).exits(0);
+    assert!(!sandbox.read(MAIN).contains("fn unused"));
+
+    // Only type inference leads to `Mark`, so the whole library goes in.
+    sandbox.replace(MAIN, "from!(a) + call!(two)", "0u8.three()");
+    sandbox.xtask(&["bundle"]).exits(0);
+    sandbox.verify(&[]).exits(0);
+    assert!(sandbox.read(MAIN).contains("fn unused"));
+}
+
+#[test]
+fn hand_written_lines_never_change() {
+    let sandbox = Sandbox::new();
+    sandbox.xtask(&["new", "p"]).exits(0);
+    let fresh = format!("\u{feff}{}fn   below( ) {{}} // no newline", sandbox.read(MAIN))
+        .replace('\n', "\r\n");
+    let library = "crates/io-util/src/lib.rs";
+    sandbox.write(library, sandbox.read(library).replace('\n', "\r\n"));
+    sandbox.write(MAIN, &fresh);
+    sandbox.xtask(&["bundle", "--check"]).exits(0);
+
+    sandbox.replace(MAIN, "no more input", "stale");
+    sandbox.xtask(&["bundle", "--check"]).exits(1).says("run `cargo xtask bundle p`");
+    assert_eq!(sandbox.xtask(&["bundle", "p", "--print"]).exits(0).stdout, fresh);
+    assert_ne!(sandbox.read(MAIN), fresh);
+    sandbox.xtask(&["bundle"]).exits(0).says("Bundled");
+    assert_eq!(sandbox.read(MAIN), fresh);
+}
+
+#[test]
+fn what_cannot_be_bundled_is_explained_and_left_alone() {
+    let refuses = |source: &str, status, cause: &str, prepare: &dyn Fn(&Sandbox)| {
+        let sandbox = Sandbox::with(source);
+        prepare(&sandbox);
+        sandbox.xtask(&["bundle"]).exits(status).says(cause);
+        assert_eq!(sandbox.read(MAIN), source);
+    };
+    let registry = "fastrand.workspace = true";
+    refuses("fn main() { fastrand::bool(); }", 2, "`fastrand` is from a registry", &|it| {
+        depend(it, registry)
+    });
+    refuses("fn main() { lib::f(); }", 2, "lib uses a dependency", &|it| {
+        add_library(
+            it,
+            &format!("[dependencies]\n{registry}"),
+            "use fastrand::*;\npub fn f() { bool(); }",
+        );
+    });
+    refuses("#[derive(lib::X)] struct S;", 2, "procedural macro", &|it| {
+        add_library(it, "[lib]\nproc-macro = true", "")
+    });
+    refuses("mod part;\nfn main() {}", 2, "`mod part;` splits the solution", &|_| {});
+    refuses("fn main() { lib::f() }", 2, "lib.rs:1:", &|it| add_library(it, "", "pub fn f("));
+    refuses("fn main() { io_util::nothing() }", 1, "cannot find function `nothing`", &|_| {});
+    refuses(
+        "// END generated by `cargo xtask bundle`.\nfn main() {}",
+        2,
+        "do not pair up",
+        &|_| {},
+    );
+}

@@ -1,0 +1,180 @@
+use crate::bundle::{SOLUTION, add_libraries};
+use crate::sandbox::{Sandbox, run};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, ChildStdout, Stdio};
+
+const EXTENSION: &str =
+    "Host: localhost:1\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
+
+struct Listener {
+    process: Child,
+    log: BufReader<ChildStdout>,
+    address: String,
+}
+
+impl Listener {
+    fn start(sandbox: &Sandbox) -> Self {
+        let mut process = sandbox
+            .xtask_command(&["listen", "--port", "0"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut listener = Self {
+            log: BufReader::new(process.stdout.take().unwrap()),
+            process,
+            address: String::new(),
+        };
+        listener.address = listener.log_until("Listening").split(' ').nth(2).unwrap().into();
+        assert!(listener.address.starts_with("127.0.0.1:"));
+        listener
+    }
+
+    fn log_until(&mut self, text: &str) -> String {
+        let mut log = String::new();
+        while !log.contains(text) {
+            assert_ne!(self.log.read_line(&mut log).unwrap(), 0, "{log}");
+        }
+        log
+    }
+
+    /// The status of the reply.
+    fn send(&self, request: &str) -> String {
+        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        stream
+            .write_all(request.as_bytes())
+            .and_then(|()| stream.read_to_string(&mut reply))
+            .unwrap();
+        reply[9..12].into()
+    }
+
+    fn post(&mut self, task: &Value) -> String {
+        assert_eq!(self.send(&request(EXTENSION, &task.to_string())), "200");
+        self.log_until("cargo xtask verify")
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).ok();
+    }
+}
+
+fn request(headers: &str, body: &str) -> String {
+    format!("POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+}
+
+fn task(name: &str, url: &str) -> Value {
+    json!({
+        "name": name, "group": "Judge - Contest", "url": url, "interactive": false,
+        "memoryLimit": 125, "timeLimit": 1500, "testType": "single", "languages": {},
+        "tests": [{"input": "3\n1 2 3\n", "output": "6 3\n"}],
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": "x", "size": 1},
+    })
+}
+
+#[test]
+fn from_a_problem_page_to_a_submission() {
+    let sandbox = Sandbox::new();
+    Listener::start(&sandbox).post(&task("P", "https://pintia.cn/problem-sets/1"));
+    assert!(
+        sandbox
+            .read("crates/p/Cargo.toml")
+            .contains("judge = \"pta\"\ntime-limit-ms = 1500\nmemory-limit-mb = 125")
+    );
+
+    add_libraries(&sandbox);
+    sandbox.write("crates/p/src/main.rs", SOLUTION);
+    sandbox.write("data.zip", crate::import::zip(&[("1.in", "2\n-5 9\n"), ("1.out", "4 9\n")]));
+    sandbox.xtask(&["import", "p", "../data.zip"]).exits(0);
+    sandbox.xtask(&["bundle", "p"]).exits(0);
+    sandbox.verify(&[]).exits(0).gives("1 AC, sample-1 AC");
+
+    sandbox.write("alone/main.rs", sandbox.read("crates/p/src/main.rs"));
+    let script = "cd ../alone && rustc main.rs && echo 1 5 | ./main";
+    assert_eq!(run(&mut sandbox.command("sh", &["-c", script])).exits(0).text, "5 5\n");
+}
+
+#[test]
+fn any_title_gives_a_crate_and_stays_text() {
+    let sandbox = Sandbox::new();
+    let mut listener = Listener::start(&sandbox);
+    let hostile = "\"a\\\"\n[dependencies]\r*/ `x` <b>\u{202e}\x7f";
+    for (i, title) in
+        ["P1145 约瑟夫/a:b", "拉马车", "拉马车", hostile, "", "1+1", "fn", "../io util"]
+            .iter()
+            .enumerate()
+    {
+        listener.post(&task(title, &format!("https://www.luogu.com.cn/problem/{i}")));
+    }
+    let names = [
+        "a-dependencies-x-b",
+        "fn-2",
+        "io-util",
+        "io-util-2",
+        "la-ma-che",
+        "la-ma-che-2",
+        "p1145-yue-se-fu-a-b",
+        "problem-1-1",
+        "untitled",
+    ];
+    assert_eq!(sandbox.list("crates"), names);
+    sandbox.xtask(&["bundle", "--check"]).exits(0);
+    sandbox
+        .verify(&[names[0]])
+        .gives("sample-1 WA")
+        .says(r#""a\" [dependencies] */ `x` <b>, judged as luogu"#);
+    assert!(
+        sandbox
+            .read(&format!("crates/{}/README.md", names[0]))
+            .contains(r"\[dependencies\] \*/ \`x\` \<b\>")
+    );
+    run(&mut sandbox.command("cargo", &["fmt", "--all", "--check"])).exits(0);
+}
+
+#[test]
+fn sending_again_keeps_the_users_work() {
+    let sandbox = Sandbox::new();
+    let (mut listener, mut task) = (Listener::start(&sandbox), task("P", "https://example.com/p"));
+    listener.post(&task);
+    sandbox.write("crates/p/src/main.rs", "mine");
+    sandbox.set("title", "'My own title'");
+    assert!(listener.post(&task).contains("Kept crates/p for P, with 0 new samples"));
+
+    task["tests"][0]["output"] = "mended\n".into();
+    task["interactive"] = true.into();
+    task["input"] = json!({"type": "file", "fileName": "p.in"});
+    let log = listener.post(&task);
+    assert!(log.contains("interactive") && log.contains("named files"), "{log}");
+    assert_eq!(
+        [sandbox.read("crates/p/src/main.rs"), sandbox.read("testdata/p/sample-1.ans")],
+        ["mine", "6 3\n"]
+    );
+    assert_eq!(sandbox.read("testdata/p/sample-1-2.ans"), "mended\n");
+}
+
+#[test]
+fn it_outlives_what_it_refuses() {
+    let sandbox = Sandbox::new();
+    let (mut listener, body) = (Listener::start(&sandbox), task("Evil", "").to_string());
+    let _idle = TcpStream::connect(&listener.address).unwrap();
+    for (request, status) in [
+        (request(&EXTENSION.replace("chrome-extension", "https"), &body), "403"),
+        (request(&EXTENSION.replace("chrome-extension://abc", "null"), &body), "403"),
+        (request(&EXTENSION.replace("localhost", "example.com"), &body), "403"),
+        (request("Content-Type: text/plain", &body), "415"),
+        (request(EXTENSION, &body).replace("POST", "OPTIONS"), "405"),
+        (request(EXTENSION, "").replace("Length: 0", "Length: 99999999999"), "413"),
+        (request(EXTENSION, &body[..50]), "400"),
+        (request(EXTENSION, "{}"), "400"),
+        (format!("POST / HTTP/1.1\r\nX: {}", "x".repeat(30_000)), "400"),
+        ("\0\x01 nonsense\r\n\r\n".into(), "400"),
+    ] {
+        assert_eq!(listener.send(&request), status, "{request:.99}");
+    }
+    listener.post(&task("Good", ""));
+    assert_eq!(sandbox.list("crates"), ["good", "io-util"]);
+    let port = listener.address.split(':').nth(1).unwrap();
+    sandbox.xtask(&["listen", "--port", port]).exits(2).says("cannot listen on port");
+}

@@ -1,0 +1,38 @@
+use crate::sandbox::{Sandbox, run};
+
+#[test]
+fn a_new_problem_is_clean() {
+    let sandbox = Sandbox::new();
+    sandbox.xtask(&["new", "a-b", "--judge", "luogu"]).exits(0).says("cargo xtask verify a-b");
+    sandbox.xtask(&["new", "old", "--judge", "hydro"]).exits(0);
+    assert_eq!(sandbox.list("crates/a-b"), ["Cargo.toml", "README.md", "src"]);
+    assert_eq!(sandbox.list("testdata"), ["a-b", "old"]);
+    sandbox.xtask(&["bundle"]).exits(0).says("Fresh crates/a-b").says("Fresh crates/old");
+    for command in
+        ["fmt --all --check", "clippy -p a-b -p old --all-targets -- -D warnings", "test -p a-b"]
+    {
+        run(&mut sandbox.command("cargo", &command.split(' ').collect::<Vec<_>>())).exits(0);
+    }
+}
+
+#[test]
+fn a_bad_name_or_judge_leaves_nothing() {
+    let sandbox = Sandbox::with("mine");
+    let before = (sandbox.list(""), sandbox.list("crates"));
+    for (name, cause) in [
+        ("p", "exists"),
+        ("P", "exists"),
+        ("io_util", "exists"),
+        ("../x", "cannot name"),
+        ("1a", "cannot name"),
+        ("题", "cannot name"),
+        ("fn", "reserved"),
+        ("std", "reserved"),
+        ("COM1", "reserved"),
+    ] {
+        sandbox.xtask(&["new", name]).exits(2).says(cause);
+    }
+    sandbox.xtask(&["new", "q", "--judge", "nobody"]).exits(2).says("the judges are");
+    assert_eq!((sandbox.list(""), sandbox.list("crates")), before);
+    assert_eq!(sandbox.read("crates/p/src/main.rs"), "mine");
+}

@@ -1,0 +1,130 @@
+//! Proposing snapshots, and reviewing them.
+
+use crate::sandbox::{PUPPET, Sandbox, run};
+
+const REFERENCE: &str = "crates/p/stress/reference.rs";
+
+fn pending(sandbox: &Sandbox) -> Vec<String> {
+    let names = sandbox.list("testdata/p");
+    names.iter().filter_map(|name| name.strip_suffix(".snap.new")).map(String::from).collect()
+}
+
+/// With a reference that always answers "right".
+fn with_inputs(inputs: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::with(PUPPET);
+    sandbox.write(REFERENCE, r#"fn main() { println!("right") }"#);
+    inputs.iter().for_each(|(name, input)| sandbox.write(format!("testdata/p/{name}.in"), input));
+    sandbox
+}
+
+#[test]
+fn only_what_the_reference_allows_is_proposed() {
+    let sandbox =
+        with_inputs(&[("agreed", "say right"), ("contradicted", "say wrong"), ("crash", "panic")]);
+    sandbox.case("official", "say right", "other");
+    run(sandbox.xtask_command(&["verify"]).env("CI", "true"))
+        .exits(1)
+        .says("no snapshot is proposed in CI");
+    sandbox.verify(&["--program", "echo right"]).exits(1);
+    assert!(pending(&sandbox).is_empty());
+
+    let outcome = sandbox.verify(&[]);
+    outcome
+        .gives("agreed NEW, contradicted NEW, crash RE, official WA")
+        .says("the reference contradicts the solver");
+    assert_eq!(pending(&sandbox), ["agreed"]);
+    sandbox.xtask(&["review"]).exits(0).says("testdata/p/agreed.snap.new (the reference agrees)");
+    sandbox.xtask(&["review", "--accept"]).exits(0);
+    sandbox.verify(&["--case", "agreed"]).exits(0);
+    sandbox.xtask(&["review"]).exits(0).says("No snapshots are pending");
+}
+
+#[test]
+fn without_an_opinion_a_proposal_is_marked_unchecked() {
+    let sandbox = with_inputs(&[("a", "say any")]);
+    sandbox.set("time-limit-ms", "500");
+    sandbox.write(REFERENCE, "fn main() { loop {} }");
+    sandbox.verify(&[]).says("unchecked: the reference used more than 2000 ms");
+    std::fs::remove_file(sandbox.path(REFERENCE)).unwrap();
+    sandbox.verify(&[]).exits(1);
+    assert!(sandbox.read("testdata/p/a.snap.new").contains("unchecked: there is no reference"));
+    sandbox.xtask(&["review", "--reject"]).exits(0);
+
+    sandbox.write(REFERENCE, "fn main() { oops }");
+    sandbox.verify(&[]).exits(2).says("reference.rs does not compile");
+    assert_eq!(sandbox.list("testdata/p"), ["a.in"]);
+}
+
+#[test]
+fn a_pending_file_lasts_only_while_it_is_true() {
+    let sandbox = with_inputs(&[("a", "say right")]);
+    sandbox.write("testdata/p/a.snap", "---\nsource: x\n---\nold\n");
+    for (input, verdict) in [("say old", "a AC"), ("say wrong", "a WA"), ("panic", "a RE")] {
+        sandbox.write("testdata/p/a.in", "say right");
+        sandbox.verify(&[]).gives("a WA");
+        sandbox.verify(&["--program", "echo old"]).gives("a AC");
+        assert_eq!(pending(&sandbox), ["a"]);
+        sandbox.write("testdata/p/a.in", input);
+        sandbox.verify(&[]).gives(verdict);
+        assert!(pending(&sandbox).is_empty());
+    }
+}
+
+#[test]
+fn review_asks_the_reference_again() {
+    let sandbox = with_inputs(&[("a", "say right")]);
+    sandbox.verify(&[]).exits(1);
+    sandbox.replace(REFERENCE, "right", "better");
+    sandbox.xtask(&["review", "--accept"]).exits(1).says("Refused").says("better");
+    assert_eq!(sandbox.list("testdata/p"), ["a.in", "a.snap.new"]);
+}
+
+#[test]
+fn odd_answers_survive_the_round_trip_or_are_not_proposed() {
+    let sandbox = Sandbox::with(PUPPET);
+    sandbox.set("judge", "'pta'");
+    for (name, output) in [
+        ("empty-line", "\n"),
+        ("header", "---\nx: y\n---\n"),
+        ("it's: \"#", "\n a\n\nb\n"),
+        ("space", "a \n"),
+    ] {
+        sandbox.write(format!("testdata/p/{name}.in"), format!("echo\n{output}"));
+    }
+    sandbox.verify(&[]).says("save it as .ans");
+    sandbox.xtask(&["review", "--accept"]).exits(0);
+    sandbox.verify(&[]).gives("empty-line AC, header AC, it's: \"# AC, space NEW");
+}
+
+#[test]
+fn a_terminal_takes_one_key_for_each() {
+    let sandbox =
+        with_inputs(&[("a", "say right"), ("b", "say right"), ("c", "say right"), ("d", "")]);
+    sandbox.write("testdata/p/a.snap", "---\nsource: x\n---\nold\n");
+    sandbox.write("testdata/p/d.in", "say right");
+    sandbox.verify(&[]).exits(1);
+    sandbox.replace("testdata/p/d.snap.new", "right", "wrong");
+
+    let mut command = sandbox.xtask_command(&["review"]);
+    command.stdin(std::process::Stdio::inherit()).env("TERM", "xterm").env("NO_COLOR", "1");
+    let mut terminal = rexpect::session::spawn_command(command, Some(60_000)).unwrap();
+    let mut screen = String::new();
+    for (keys, result) in
+        [("a", "Accepted"), ("r", "Rejected"), ("xs", "Skipped"), ("ar", "Rejected")]
+    {
+        screen += &terminal.exp_string("uit?").unwrap();
+        terminal.send(keys).and_then(|_| terminal.flush()).unwrap();
+        terminal.exp_string(result).unwrap();
+    }
+    terminal.exp_eof().unwrap();
+    for text in
+        ["say right", "- old", "+ right", "the reference agrees", "the reference contradicts it"]
+    {
+        assert!(screen.contains(text) && !screen.contains('\x1b'), "{text}: {screen}");
+    }
+    assert_eq!(
+        sandbox.list("testdata/p"),
+        ["a.in", "a.snap", "b.in", "c.in", "c.snap.new", "d.in"]
+    );
+    assert!(sandbox.read("testdata/p/a.snap").ends_with("---\nright\n"));
+}

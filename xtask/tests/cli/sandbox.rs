@@ -1,0 +1,196 @@
+//! A temporary workspace, under a path with a space and Chinese in it.
+
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+pub const PUPPET: &str = include_str!("fixtures/puppet.rs");
+
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    /// Both stdout and stderr.
+    pub text: String,
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The problems that promise to build on an old compiler, which a user's own need not.
+pub fn portable_problems() -> Vec<String> {
+    let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
+    let is_portable = |it: &cargo_metadata::Package| {
+        it.metadata.get("problem").is_some() && it.rust_version.is_some()
+    };
+    let names: Vec<_> =
+        metadata.packages.into_iter().filter(is_portable).map(|it| it.name.to_string()).collect();
+    assert!(!names.is_empty());
+    names
+}
+
+pub fn run(command: &mut Command) -> Outcome {
+    let output = command.output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Outcome { status: output.status.code().unwrap(), text: format!("{stdout}{stderr}"), stdout }
+}
+
+/// Waits for what another process will do. The deadline only keeps a failure from hanging.
+pub fn eventually(what: &str, is_done: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !is_done() {
+        assert!(start.elapsed() < Duration::from_secs(60), "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let sandbox = Self(tempfile::Builder::new().prefix("工作 区").tempdir().unwrap());
+        for path in ["Cargo.toml", "Cargo.lock", ".rustfmt.toml", "crates/io-util"] {
+            sandbox.copy(path);
+        }
+        sandbox.replace("Cargo.toml", r#", "xtask""#, "");
+        sandbox
+    }
+
+    /// With one problem, `p`.
+    pub fn with(source: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.xtask(&["new", "p"]).exits(0);
+        sandbox.write("crates/p/src/main.rs", source);
+        sandbox
+    }
+
+    /// Copies from the repository, without the slow dependencies of its tests and benches.
+    pub fn copy(&self, path: &str) {
+        for file in walkdir::WalkDir::new(repository().join(path))
+            .into_iter()
+            .flatten()
+            .filter(|it| it.path().is_file())
+        {
+            let (path, mut bytes) =
+                (file.path().strip_prefix(repository()).unwrap(), fs::read(file.path()).unwrap());
+            if path.starts_with("crates") && path.ends_with("Cargo.toml") {
+                let is_slow = |line: &&str| {
+                    ["criterion.", "insta.", "proconio."].iter().any(|it| line.starts_with(it))
+                };
+                let text = String::from_utf8(bytes).unwrap();
+                bytes = text
+                    .split_inclusive('\n')
+                    .filter(|line| !is_slow(line))
+                    .collect::<String>()
+                    .into();
+            }
+            self.write(path, bytes);
+        }
+    }
+
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    pub fn replace(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} lacks {old:?}");
+        self.write(path, text.replacen(old, new, 1));
+    }
+
+    /// The names in a folder, sorted.
+    pub fn list(&self, path: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(path)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A case of `p`, with an official answer.
+    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) {
+        self.write(format!("testdata/p/{name}.in"), input);
+        self.write(format!("testdata/p/{name}.ans"), answer);
+    }
+
+    /// Sets a key of `p`'s problem table.
+    pub fn set(&self, key: &str, value: &str) {
+        let manifest = self.read("crates/p/Cargo.toml");
+        let others = manifest
+            .split_inclusive('\n')
+            .filter(|line| !line.starts_with(key))
+            .collect::<String>();
+        self.write(
+            "crates/p/Cargo.toml",
+            others.replace("problem]\n", &format!("problem]\n{key} = {value}\n")),
+        );
+    }
+
+    pub fn command(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(args).current_dir(self.path("crates")).stdin(Stdio::null());
+        command.env("CARGO_TARGET_DIR", self.path("build out")).env("CARGO_NET_OFFLINE", "true");
+        for name in ["CI", "TF_BUILD", "NO_COLOR", "CLICOLOR_FORCE", "RUST_BACKTRACE"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn xtask_command(&self, args: &[&str]) -> Command {
+        self.command(env!("CARGO_BIN_EXE_xtask"), args)
+    }
+
+    pub fn xtask(&self, args: &[&str]) -> Outcome {
+        run(&mut self.xtask_command(args))
+    }
+
+    pub fn verify(&self, args: &[&str]) -> Outcome {
+        self.xtask(&[&["verify", "--json"], args].concat())
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn exits(&self, status: i32) -> &Self {
+        assert_eq!(self.status, status, "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(self.text.contains(text), "no {text:?} in:\n{}", self.text);
+        self
+    }
+
+    /// As in "a AC, b WA".
+    #[track_caller]
+    pub fn gives(&self, expected: &str) -> &Self {
+        let cases = self.json()["cases"].as_array().unwrap().clone();
+        let verdicts: Vec<_> = cases
+            .iter()
+            .map(|it| {
+                format!("{} {}", it["case"].as_str().unwrap(), it["verdict"].as_str().unwrap())
+            })
+            .collect();
+        assert_eq!(verdicts.join(", "), expected, "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON in:\n{}", self.text))
+    }
+}

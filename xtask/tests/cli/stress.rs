@@ -1,0 +1,98 @@
+use crate::sandbox::{Outcome, Sandbox, run};
+
+/// The generator prints its SIZE.
+fn stress(sandbox: &Sandbox, program: &str, reference: &str, runs: &str) -> Outcome {
+    let commands =
+        ["--program", program, "--reference", reference, "--generator", "printf '%.0s%s\\n'"];
+    sandbox.xtask(&[&["stress", "--seed", "1", "--runs", runs], &commands[..]].concat())
+}
+
+#[test]
+fn unseen_formats_shrink_and_stay_legal() {
+    let sandbox = Sandbox::with("");
+    sandbox.write("crates/formats.rs", include_str!("fixtures/formats.rs"));
+    run(&mut sandbox.command("rustc", &["--edition=2021", "-O", "formats.rs"])).exits(0);
+    let shrunk = |format: &str, pin: &[&str]| {
+        let [program, reference, generator] = ["program", "reference", "generator"]
+            .map(|role| format!("--{role}=./formats {format} {role}"));
+        let words = [
+            pin,
+            &[env!("CARGO_BIN_EXE_xtask"), "stress", "--seed=1", &program, &reference, &generator],
+        ]
+        .concat();
+        run(&mut sandbox.command(words[0], &words[1..])).exits(1);
+        let input = sandbox.read("testdata/p/stress-1.in");
+        std::fs::remove_dir_all(sandbox.path("testdata/p")).unwrap();
+        input
+    };
+    let formats =
+        ["array", "fixed", "two-arrays", "rows", "tests", "square", "tree", "permutation"];
+    let inputs = formats.map(|format| shrunk(format, &[]));
+    insta::assert_snapshot!(inputs.join("\n"));
+    if cfg!(target_os = "linux") {
+        assert_eq!(shrunk("tree", &["taskset", "-c", "0"]), inputs[6], "one core finds the same");
+    }
+}
+
+#[test]
+fn a_finding_is_saved_once_and_fails_verify() {
+    let sandbox = Sandbox::with("");
+    let faulty = "read n; [ $n -lt 42 ] && echo $n || echo big";
+    stress(&sandbox, faulty, "cat", "20")
+        .exits(1)
+        .says("WA on run 9 of --seed 1")
+        .says("- 42")
+        .says("+ big")
+        .says("Saved");
+    stress(&sandbox, faulty, "cat", "50").exits(1).says("testdata/p/stress-1.in already");
+    assert_eq!(sandbox.list("testdata/p"), ["stress-1.in", "stress-1.snap"]);
+    sandbox.verify(&["--program", faulty]).gives("stress-1 WA");
+    sandbox.verify(&["--program", "cat"]).gives("stress-1 AC");
+}
+
+#[test]
+fn a_crash_or_a_time_out_is_a_finding_that_keeps_its_kind() {
+    let sandbox = Sandbox::with("");
+    let crashes = "read n; [ $n -ge 50 ] && exit 9; [ $n -eq 1 ] && echo 1";
+    stress(&sandbox, crashes, "cat", "2").exits(1).says("RE").says("exited with status 9");
+    assert_eq!(sandbox.read("testdata/p/stress-1.in"), "50\n");
+    sandbox.set("time-limit-ms", "50");
+    stress(&sandbox, "while :; do :; done", "cat", "2").exits(1).says("TLE");
+}
+
+#[test]
+fn a_broken_helper_is_not_the_solvers_fault() {
+    let sandbox = Sandbox::with("");
+    sandbox.set("time-limit-ms", "500");
+    for (helper, cause) in [
+        ("false", "exited with status 1"),
+        ("true", "printed nothing"),
+        ("while :; do :; done; :", "used more than 2000 ms"),
+    ] {
+        stress(&sandbox, "false", helper, "9").exits(2).says(&format!("the reference {cause}"));
+        let outcome =
+            sandbox.xtask(&["stress", "--program=cat", "--reference=cat", "--generator", helper]);
+        outcome.exits(2).says(&format!("the generator {cause}"));
+    }
+    assert!(sandbox.list("testdata/p").is_empty());
+    sandbox
+        .xtask(&["stress"])
+        .exits(2)
+        .says("write crates/p/stress/reference.rs")
+        .says("write crates/p/stress/generator.rs");
+}
+
+#[test]
+fn undecided_inputs_are_counted() {
+    let sandbox = Sandbox::with("");
+    sandbox.set("time-limit-ms", "500");
+    stress(&sandbox, "cat", "read n; [ $n -gt 30 ] && exit 3; echo $n", "100")
+        .exits(0)
+        .says("30 runs agreed, 70 undecided");
+    stress(&sandbox, "cat", "sh -c 'exit 3'", "5").exits(1).says("nothing was compared");
+    let slow = "read n; while [ $n -gt 90 ]; do :; done; echo $n";
+    stress(&sandbox, "cat", slow, "10")
+        .exits(0)
+        .says("at size 100")
+        .says("9 runs agreed, 1 undecided");
+}
