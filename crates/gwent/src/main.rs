@@ -319,7 +319,7 @@ mod tests;
 #[cfg(not(feature = "workspace"))]
 #[cfg_attr(any(), rustfmt::skip)]
 #[allow(unused)]
-mod io_util {
+pub mod io_util {
 	use std::convert::TryFrom;
 	use std::fmt::Display;
 	use std::io::{self, Read, Result, Write};

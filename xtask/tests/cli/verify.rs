@@ -112,7 +112,8 @@ fn case_files_work_however_they_were_saved() {
     let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| {
         text.encode_utf16().flat_map(order).collect::<Vec<_>>()
     };
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 7] = [
+    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Form; 7] = [
         &|it| it.replace('\n', "\r\n").into(),
         &|it| it.replace('\n', "\r").into(),
         &|it| format!("\u{feff}{it}\x1a").into(),
