@@ -49,7 +49,7 @@ struct Position {
 }
 
 /// A score and its ways. With no ways, the score is only an upper bound.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Best {
 	score: i32,
 	ways: u64,
@@ -109,8 +109,8 @@ struct Game {
 	kin: Vec<Cards>,
 	/// A stack of moves to try.
 	moves: Vec<Move>,
-	/// By hash. What is overwritten is searched again.
-	memo: Vec<(u128, Best)>,
+	/// Key, score and ways, by hash. Zeroed pages cost nothing until they are used.
+	memo: Vec<(u128, i32, u64)>,
 }
 
 impl Game {
@@ -140,7 +140,7 @@ impl Game {
 			ties: powers.iter().map(|&power| those(&|i| powers[i] == power)).collect(),
 			kin: (0..2 * n).map(|j| those(&|i| odd(i) == odd(j))).collect(),
 			moves: Vec::new(),
-			memo: vec![Default::default(); 1 << (3 * n / 2)],
+			memo: vec![(0, 0, 0); 1 << (3 * n / 2)],
 			powers,
 			cards,
 		}
@@ -164,9 +164,9 @@ impl Game {
 		let mix = |x: u64| (x ^ x >> 29).wrapping_mul(0x9e3779b97f4a7c15);
 		let hash = mix(mix(key as u64) ^ (key >> 64) as u64) >> 40;
 		let slot = hash as usize & (self.memo.len() - 1);
-		let (known, best) = self.memo[slot];
-		if known == key && (best.ways > 0 || best.score < need) {
-			return best;
+		let (known, score, ways) = self.memo[slot];
+		if known == key && (ways > 0 || score < need) {
+			return Best { score, ways };
 		}
 		for card in each(hand) {
 			// The last of identical cards stands for them all.
@@ -188,8 +188,9 @@ impl Game {
 				}
 			}
 		}
-		self.memo[slot] = (key, self.best_move(base, turn + 1, need));
-		self.memo[slot].1
+		let best = self.best_move(base, turn + 1, need);
+		self.memo[slot] = (key, best.score, best.ways);
+		best
 	}
 
 	/// Adds the reply, and stacks the move unless the guess at the weather is now out of reach.

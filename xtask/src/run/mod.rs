@@ -18,10 +18,15 @@ use unix as os;
 use anyhow::{Context, Result, anyhow};
 use launcher::Request;
 use serde::{Deserialize, Serialize};
+use std::env;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::Duration;
+
+const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 
 /// Sizes are in bytes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -79,8 +84,11 @@ pub struct Runner {
 impl Runner {
     pub fn new() -> Result<Self> {
         let output = tempfile::tempfile().context("cannot create a temporary file")?;
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(env::current_exe()?);
         command.arg(launcher::COMMAND).stdin(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(paths) = users_library_path(Path::new(command.get_program())) {
+            command.env(LIBRARY_PATH, paths);
+        }
         os::own_group(command.stdout(output.try_clone()?));
         let mut launcher = command.spawn().context("cannot start the launcher")?;
         let replies = BufReader::new(launcher.stderr.take().expect("it is piped"));
@@ -104,6 +112,16 @@ impl Runner {
         (&self.output).take(run.usage.output.min(limits.output)).read_to_end(&mut run.stdout)?;
         Ok(run)
     }
+}
+
+/// Without the folders that `cargo run` adds. Every launch would search them, and no judge does.
+fn users_library_path(xtask: &Path) -> Option<OsString> {
+    let is_cargos = |path: &PathBuf| {
+        xtask.parent().is_some_and(|folder| path.starts_with(folder))
+            || path.iter().any(|part| part == "toolchains")
+    };
+    env::join_paths(env::split_paths(&env::var_os(LIBRARY_PATH)?).filter(|path| !is_cargos(path)))
+        .ok()
 }
 
 impl Drop for Runner {
