@@ -45,7 +45,9 @@ fn agrees_on_deals_of_mostly_one_rank() {
 fn the_proofs_settle_huge_periods_early() {
     // Its period is 406,477,456 plays.
     let huge = "AAAAAAAJAAAAAAAAQAAAAAAAA87A K2AAAAAAAAAAXAAAA3AAAAAA4A";
-    assert_eq!(play(table(huge), 10_000), Outcome::Endless);
+    for rank in ["A", "5"] {
+        assert_eq!(play(table(&huge.replace('A', rank)), 10_000), Outcome::Endless);
+    }
     let several_ranks = "KAAAAAAAA6AAAAAQA3AA3A5AAAAAAA AAAAA56AAAAAAAAAAAKAAAAAAAAAAA";
     assert_eq!(play(table(several_ranks), 200_000), Outcome::Endless);
 }
@@ -73,6 +75,7 @@ fn hands_read_as_people_type_them() {
     }
     assert_eq!(output("K 8\n2 7 3"), output("K8\n273"));
     assert_eq!(output("K 8\n"), "8");
+    assert_eq!(output("K8 2\n7"), output("K8\n2"));
     assert_eq!(output(&format!("2\n{}", "K ".repeat(MAX_HAND))), "K".repeat(MAX_HAND));
 }
 

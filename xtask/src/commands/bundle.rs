@@ -3,7 +3,7 @@ use crate::build::{Build, Builder};
 use crate::embed::Bundle;
 use crate::find::profile::SourceSize;
 use crate::find::{Problem, Workspace};
-use crate::report::{self, Evidence};
+use crate::report;
 use crate::store;
 use anyhow::{Result, ensure};
 
@@ -79,11 +79,8 @@ fn first_that_compiles(
             Build::Failed(messages) => first_messages.get_or_insert(messages),
         };
     }
-    let judge = &problem.profile.name;
-    report::bad(
-        "CE",
-        format_args!("{path} would not compile for {judge}, so it is left as it was"),
-    );
-    Evidence::default().text("compiler", first_messages.unwrap_or_default().as_bytes()).print();
+    let what =
+        format!("{path} would not compile for {}, so it is left as it was", problem.profile.name);
+    report::compile_error(what, &first_messages.unwrap_or_default());
     Ok(None)
 }

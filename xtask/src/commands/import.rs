@@ -30,7 +30,7 @@ fn import(workspace: &Workspace, args: &Args) -> Result<Status> {
     for pair in data.pairs.clone() {
         let (input, answer) = data.read(&pair)?;
         match batch.add(&pair.name, &input, &answer)? {
-            Added::Already => already += 1,
+            Added::Already(_) => already += 1,
             Added::New(name) => {
                 added += 1;
                 renamed.extend(

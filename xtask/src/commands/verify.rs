@@ -139,7 +139,7 @@ impl<'a> Plan<'a> {
         Ok(Some(Self { workspace, args, problem, reference, cases, faults, build, source }))
     }
 
-    fn run(mut self, pool: &mut Pool) -> Result<ProblemResult> {
+    fn run(self, pool: &mut Pool) -> Result<ProblemResult> {
         report::verify::heading(self.problem);
         self.faults.iter().for_each(|fault| report::bad("FAULT", fault));
         let mut results = Vec::new();
@@ -153,12 +153,8 @@ impl<'a> Plan<'a> {
                 })?;
             }
             Build::Failed(messages) => {
-                let evidence = || Evidence::default().text("compiler", messages.as_bytes()).clone();
-                report::verdict(
-                    Verdict::CompileError,
-                    self.workspace.relative(&self.problem.main_rs()),
-                );
-                evidence().print();
+                let path = self.workspace.relative(&self.problem.main_rs());
+                let evidence = report::compile_error(path, messages);
                 for case in &self.cases {
                     self.withdraw(case)?;
                     let (verdict, usage) = (Verdict::CompileError, Usage::default());
@@ -166,12 +162,12 @@ impl<'a> Plan<'a> {
                         name: case.name.clone(),
                         verdict,
                         usage,
-                        evidence: evidence(),
+                        evidence: evidence.clone(),
                     });
                 }
             }
         }
-        report::verify::margins(self.problem, &results, self.source.take().as_ref());
+        report::verify::margins(self.problem, &results, self.source.as_ref());
         Ok(ProblemResult { name: self.problem.name.clone(), cases: results, faults: self.faults })
     }
 

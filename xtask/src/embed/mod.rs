@@ -1,9 +1,10 @@
 //! The generated block: as much of a solution's libraries as it can reach, each as a module.
 //!
-//! [`libraries`] finds the crates, [`tokens`] and [`tree`] read them, [`shake`] picks the items, with
-//! [`resolve`] to follow the paths that [`mentions`] finds, and [`render`] writes them out.
+//! [`libraries`] finds the crates, and [`load`] reads their [`tokens`] into a [`tree`]. [`shake`] picks
+//! the items, with [`resolve`] to follow the paths that [`mentions`] finds. [`render`] writes them.
 
 mod libraries;
+mod load;
 mod mentions;
 mod render;
 mod resolve;

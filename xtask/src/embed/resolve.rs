@@ -2,7 +2,8 @@
 //! too little.
 
 use super::libraries::{CrateId, Extern, SOLUTION};
-use super::tree::{ItemId, Kind, ModuleId, Tree, words_after};
+use super::tokens::words_after;
+use super::tree::{ItemId, Kind, ModuleId, Tree};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Code uses a trait without naming it, so a trait also answers to `.method` for each of its

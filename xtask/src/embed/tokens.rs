@@ -175,6 +175,12 @@ pub fn group_end(tokens: &[Token], open: usize) -> usize {
     tokens[open..].iter().position(closes).map_or(tokens.len(), |i| open + i + 1)
 }
 
+/// The names that these keywords introduce.
+pub fn words_after(tokens: &[Token], keywords: &[&str]) -> Vec<String> {
+    let pairs = tokens.windows(2).filter(|pair| keywords.contains(&pair[0].text.as_str()));
+    pairs.map(|pair| pair[1].text.clone()).filter(|word| is_word(word)).collect()
+}
+
 /// The insides of the attributes that the tokens start with, outer or inner.
 pub fn attributes(mut tokens: &[Token]) -> Vec<String> {
     let mut found = Vec::new();

@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod reference;
+pub mod search;
 pub mod trial;
 
 use crate::run::{Exit, Limit, Limits, Run};

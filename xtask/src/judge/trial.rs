@@ -5,6 +5,7 @@ use super::reference::{Answer, Trouble, ask};
 use crate::find::{Problem, text};
 use crate::run::{Program, Run, Runner};
 use anyhow::Result;
+use std::fmt;
 
 pub struct Rig<'a> {
     pub problem: &'a Problem,
@@ -45,6 +46,12 @@ impl Recipe {
     pub fn nth(seed: u64, index: usize, size: u32) -> Self {
         let mixed = fastrand::Rng::with_seed(seed).u64(..).wrapping_add(index as u64);
         Self { seed: fastrand::Rng::with_seed(mixed).u32(..1 << 31), size }
+    }
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "generator {} {}", self.seed, self.size)
     }
 }
 

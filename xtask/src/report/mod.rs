@@ -3,6 +3,7 @@
 mod evidence;
 mod excerpt;
 pub mod machine;
+pub mod stress;
 pub mod verify;
 
 pub use evidence::Evidence;
@@ -59,6 +60,14 @@ pub fn verdict(verdict: Verdict, text: impl Display) {
         Verdict::New => warn(verdict.code(), text),
         _ => bad(verdict.code(), text),
     }
+}
+
+/// Prints the messages, and returns them as they were shown.
+pub fn compile_error(what: impl Display, messages: &str) -> Evidence {
+    let mut evidence = Evidence::default();
+    verdict(Verdict::CompileError, what);
+    evidence.text("compiler", messages.as_bytes()).print();
+    evidence
 }
 
 /// As in "1 case" and "2 cases".

@@ -38,48 +38,38 @@ pub enum Cut {
 }
 
 pub fn all(sheet: &Sheet) -> impl Iterator<Item = Edit> + Send {
-    let cuts = line_cuts(sheet)
-        .chain(column_cuts(sheet, Unit::Token))
-        .chain(column_cuts(sheet, Unit::Character));
-    let edits = cuts.flat_map(move |(cut, line, falls)| {
-        let mut places = sheet.header();
-        places.extend((line.saturating_sub(2)..=line).flat_map(|line| [(line, 0), (line, 1)]));
-        // The nearest line with a single number may be the count of a block.
-        places.extend(
-            (0..line)
-                .rev()
-                .take(FEW_LINES)
-                .find(|&line| sheet.0[line].len() == 1)
-                .map(|line| (line, 0)),
-        );
-        let counts: BTreeSet<(Place, i64)> = places
-            .into_iter()
-            .flat_map(|place| falls.iter().map(move |&by| (place, by as i64)))
-            .collect();
-        let possible = move |&(place, by): &(Place, i64)| {
-            by > 0 && place <= (line, 1).max((0, 4)) && sheet.number(place) >= Some(by)
-        };
-        let counts = [None].into_iter().chain(counts.into_iter().filter(possible).map(Some));
-        counts.flat_map(move |count| {
+    let columns =
+        [Unit::Token, Unit::Character].into_iter().flat_map(|unit| column_cuts(sheet, unit));
+    let cuts = line_cuts(sheet).chain(columns).flat_map(|(cut, line, falls)| {
+        counts(sheet, line, &falls).into_iter().flat_map(move |count| {
             [false, true].map(|renumber| Edit::Cut { cut: cut.clone(), count, renumber })
         })
     });
-    let places = sheet
-        .0
-        .iter()
-        .enumerate()
-        .flat_map(|(line, cells)| (0..cells.len()).map(move |column| (line, column)));
-    edits.chain(places.flat_map(move |place| {
+    let places =
+        (0..sheet.0.len()).flat_map(|line| (0..sheet.0[line].len()).map(move |at| (line, at)));
+    cuts.chain(places.flat_map(|place| {
         lower(sheet.number(place).unwrap_or(0)).map(move |to| Edit::Lower(place, to))
     }))
+}
+
+/// What may count a cut at this line: nothing, the header, a number nearby, or the last lone number.
+fn counts(sheet: &Sheet, line: usize, falls: &[usize]) -> BTreeSet<Option<(Place, i64)>> {
+    let nearby = (line.saturating_sub(2)..=line).flat_map(|line| [(line, 0), (line, 1)]);
+    let lone = (0..line).rev().take(FEW_LINES).find(|&line| sheet.0[line].len() == 1);
+    let places = sheet.header().into_iter().chain(nearby).chain(lone.map(|line| (line, 0)));
+    let earlier = places.filter(|&place| place.0 == 0 || place <= (line, 1));
+    let all = earlier.flat_map(|place| falls.iter().map(move |&by| (place, by as i64)));
+    all.filter(|&(place, by)| by > 0 && sheet.number(place) >= Some(by))
+        .map(Some)
+        .chain([None])
+        .collect()
 }
 
 /// Each with the line where it starts, and the amounts by which a count may fall.
 fn line_cuts(sheet: &Sheet) -> impl Iterator<Item = (Cut, usize, Vec<usize>)> + Send {
     let len = sheet.0.len();
-    let runs = (1..=if len <= FEW_LINES { len } else { 0 })
-        .rev()
-        .flat_map(move |k| (0..=len - k).map(move |at| at..at + k));
+    let few = if len <= FEW_LINES { len } else { 0 };
+    let runs = (1..=few).rev().flat_map(move |k| (0..=len - k).map(move |at| at..at + k));
     // Two lists of n lines lose the same entries.
     let strides: BTreeSet<usize> = sheet
         .header()
@@ -97,7 +87,6 @@ fn line_cuts(sheet: &Sheet) -> impl Iterator<Item = (Cut, usize, Vec<usize>)> + 
             .into_iter()
             .map(move |second| (Cut::Lines(lines.clone(), second), start, vec![1, k / 3, k / 2, k]))
     });
-    let few = if len <= FEW_LINES { len } else { 0 };
     let pairs = (1..few)
         .flat_map(move |a| (a + 2..few).map(move |b| (Cut::Lines(a..a + 1, b..b + 1), a, vec![1])));
     singles.chain(pairs)
@@ -173,14 +162,9 @@ impl Edit {
             Cut::Columns { lines: block, columns, unit }
             | Cut::Cross { lines: block, columns, unit } => {
                 // Digits are cut only from what a count shows to be a string.
-                let is_number =
-                    |cells: &Vec<Cell>| cells.last().is_some_and(|cell| cell.number().is_some());
-                if matches!(unit, Unit::Character)
-                    && is_number(&lines[block.start])
-                    && count.is_none_or(|(place, _)| {
-                        sheet.number(place) != Some(unit.width(&sheet.0[block.start]) as i64)
-                    })
-                {
+                let top = &sheet.0[block.start];
+                let is_digits = unit == Unit::Character && top.last()?.number().is_some();
+                if is_digits && sheet.number(count.as_ref()?.0)? != unit.width(top) as i64 {
                     return None;
                 }
                 lines[block.clone()]
@@ -192,18 +176,25 @@ impl Edit {
             }
         }
         if *renumber {
-            close_gaps(lines.get_mut(1..)?)?;
+            // Only what counted from 0 or 1 can be indices.
+            let base = sheet.0[1..]
+                .iter()
+                .flatten()
+                .filter_map(Cell::number)
+                .min()
+                .filter(|it| (0..=1).contains(it));
+            close_gaps(lines.get_mut(1..)?, base?)?;
         }
         (!lines.is_empty()).then_some(Sheet(lines))
     }
 }
 
 /// Nothing, unless the numbers look like indices with a few missing.
-fn close_gaps(lines: &mut [Vec<Cell>]) -> Option<()> {
+fn close_gaps(lines: &mut [Vec<Cell>], base: i64) -> Option<()> {
     let mut numbers: Vec<i64> = lines.iter().flatten().filter_map(Cell::number).collect();
     numbers.sort_unstable();
     numbers.dedup();
-    let base = numbers.first().filter(|&&least| least >= 0)?.min(&1);
+
     (*numbers.last()? <= 4 * numbers.len() as i64).then_some(())?;
     for cell in lines.iter_mut().flatten() {
         if let Cell::Number(number) = cell {

@@ -5,6 +5,7 @@
 //! learnt from the generator's other inputs. The reference must accept them too.
 
 mod edits;
+mod features;
 mod format;
 mod sheet;
 
@@ -21,6 +22,8 @@ use std::time::{Duration, Instant};
 
 const TIME: Duration = Duration::from_secs(30);
 const SAMPLES: usize = 200;
+/// The bytes of examples to learn from. A finding longer than this is not edited.
+const SAMPLE_BYTES: usize = 512 << 10;
 const REGENERATIONS: usize = 1000;
 
 pub struct Shrunk {
@@ -50,9 +53,9 @@ pub fn shrink(
     let mut shrinker =
         Shrinker { rig, pool, seed: !seed, start: Instant::now(), tried: Mutex::default(), best };
     let format = shrinker.learn()?;
-    format.as_ref().map(|format| shrinker.edit(format)).transpose()?;
+    shrinker.edit(format.as_ref())?;
     if shrinker.regenerate(size)? {
-        format.as_ref().map(|format| shrinker.edit(format)).transpose()?;
+        shrinker.edit(format.as_ref())?;
     }
     Ok(shrinker.best)
 }
@@ -65,21 +68,31 @@ impl Shrinker<'_> {
         let (rig, seed, start) = (self.rig, self.seed, self.start);
         let recipes = (0..SAMPLES).map(|i| Recipe::nth(seed, i, size(i)));
         let work = |runner: &mut Runner, recipe| {
-            Ok(rig.generate(runner, recipe)?.ok().filter(|it| it.len() < format::MAX_SAMPLE))
+            Ok(rig
+                .generate(runner, recipe)?
+                .ok()
+                .filter(|it| it.len() < SAMPLE_BYTES / (SAMPLES / 10)))
         };
         let samples = self.pool.map(recipes.take_while(|_| start.elapsed() < TIME / 3), work)?;
         let mut samples: Vec<Vec<u8>> = samples.into_iter().flatten().collect();
-        let is_enough = samples.len() >= SAMPLES / 10;
+        let is_enough =
+            samples.len() >= SAMPLES / 10 && self.best.finding.input.len() < SAMPLE_BYTES;
+        samples.sort_by_key(Vec::len);
+        let mut bytes = 0;
+        samples.retain(|sample| {
+            bytes += sample.len();
+            bytes <= SAMPLE_BYTES
+        });
         samples.push(self.best.finding.input.clone());
         let sheets: Option<Vec<Sheet>> =
             samples.iter().rev().map(|input| Sheet::parse(input)).collect();
-        Ok(sheets.filter(|_| is_enough).map(|sheets| Format::learn(&sheets)))
+        Ok(sheets.filter(|_| is_enough).map(features::learn))
     }
 
     /// Until no edit helps.
-    fn edit(&mut self, format: &Format) -> Result<()> {
+    fn edit(&mut self, format: Option<&Format>) -> Result<()> {
         let mut resume = 0;
-        while let Some(sheet) = Sheet::parse(&self.best.finding.input) {
+        while let Some((format, sheet)) = format.zip(Sheet::parse(&self.best.finding.input)) {
             let legal = |_: &mut Runner, edit: edits::Edit| {
                 let edited = edit
                     .apply(&sheet)

@@ -41,6 +41,10 @@ impl Sheet {
         self.0.iter().map(line).collect::<String>().into_bytes()
     }
 
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = &Cell> {
+        self.0.iter().flatten()
+    }
+
     pub fn number(&self, (line, column): Place) -> Option<i64> {
         self.0.get(line)?.get(column)?.number()
     }

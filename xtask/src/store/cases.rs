@@ -1,7 +1,9 @@
 //! Adding cases to a problem, all of them or none.
 
 use crate::find::cases::{self, Case};
-use crate::find::text;
+use crate::find::snapshot::Snapshot;
+use crate::find::{Problem, Workspace, text};
+use crate::judge::trial::Finding;
 use anyhow::{Context, Result};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::collections::HashMap;
@@ -20,7 +22,7 @@ pub struct Batch {
 
 pub enum Added {
     New(String),
-    Already,
+    Already(String),
 }
 
 /// A folder that we made, and remove again if it is still empty.
@@ -57,7 +59,7 @@ impl Batch {
                     if holds(case, input)?
                         && case.expected()? == Some(text::normalise(answer.into())) =>
                 {
-                    return Ok(Added::Already);
+                    return Ok(Added::Already(name));
                 }
                 Some(_) => number += 1,
                 None => {
@@ -69,25 +71,7 @@ impl Batch {
         }
     }
 
-    /// The case that has this input already.
-    pub fn find(&self, input: &[u8]) -> Result<Option<String>> {
-        let mut cases: Vec<&Case> = self.taken.values().flatten().collect();
-        cases.sort_by_key(|case| &case.name);
-        for case in cases {
-            if holds(case, input)? {
-                return Ok(Some(case.name.clone()));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The first of `prefix-1`, `prefix-2` and so on that is free.
-    pub fn free_name(&self, prefix: &str) -> String {
-        let mut names = (1..).map(|number| format!("{prefix}-{number}"));
-        names.find(|name| !self.taken.contains_key(name)).expect("the names never end")
-    }
-
-    pub fn stage(&mut self, name: &str, extension: &str, bytes: &[u8]) -> Result<()> {
+    fn stage(&mut self, name: &str, extension: &str, bytes: &[u8]) -> Result<()> {
         let file = format!("{name}.{extension}");
         fs::write(self.staging.path().join(&file), bytes)
             .with_context(|| format!("cannot write {file} in {}", self.dir))?;
@@ -109,6 +93,29 @@ impl Batch {
         }
         Ok(())
     }
+}
+
+/// As the first free `stress-N`, unless a case has its input already.
+pub fn save_finding(workspace: &Workspace, problem: &Problem, finding: &Finding) -> Result<Added> {
+    for case in cases::list(&problem.testdata)?.cases {
+        if holds(&case, &finding.input)? {
+            return Ok(Added::Already(case.name));
+        }
+    }
+    let mut batch = Batch::new(&problem.testdata)?;
+    let mut names = (1..).map(|number| format!("stress-{number}"));
+    let name = names.find(|name| !batch.taken.contains_key(name)).expect("the names never end");
+    batch.stage(&name, "in", &finding.input)?;
+    if let Some(answer) = &finding.answer {
+        let snapshot = Snapshot::of(answer, "the reference's answer".into());
+        let input_file = workspace.relative(&problem.testdata.join(format!("{name}.in")));
+        if problem.comparison().accepts(snapshot.text.as_bytes(), answer) {
+            batch.stage(&name, "snap", snapshot.render(&input_file).as_bytes())?;
+        } else {
+            batch.stage(&name, "ans", answer)?;
+        }
+    }
+    batch.commit().map(|()| Added::New(name))
 }
 
 fn holds(case: &Case, input: &[u8]) -> Result<bool> {
