@@ -62,6 +62,14 @@ fn integers_of_every_width_read_as_std_reads_them() {
 }
 
 #[test]
+fn a_gap_of_several_blanks_holds_no_integer() {
+    let text = format!("1  2 \n3\n\n-4\r\n5{:30}", "");
+    let mut input = Scanner::new(text.as_bytes());
+    let values: Vec<i32> = std::iter::from_fn(|| input.int("it").ok()).collect();
+    assert_eq!(values, [1, 2, 3, -4, 5]);
+}
+
+#[test]
 fn places_are_right_however_the_input_is_split() {
     let blanks = [" ", " ", "\n", "\n", "\r\n", "\r", "\t", "\u{a0}", "\u{3000}", "\x1a", " \n\n "];
     let mut rng = fastrand::Rng::with_seed(2);

@@ -121,7 +121,31 @@ fn confine(limits: &Limits) -> io::Result<()> {
     unsafe {
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
     }
+    #[cfg(target_os = "linux")]
+    forget_peak();
     Ok(())
+}
+
+/// The pages of our own code that the child has touched would count towards the program's peak, and
+/// outweigh a small program.
+#[cfg(target_os = "linux")]
+fn forget_peak() {
+    unsafe extern "C" {
+        static __executable_start: u8;
+        static etext: u8;
+    }
+    let (start, end) = (&raw const __executable_start, &raw const etext);
+    // SAFETY: between these symbols of the linker's are only read-only pages of our executable,
+    // which are read again when needed. The strings are static.
+    unsafe {
+        let file = libc::open(c"/proc/self/clear_refs".as_ptr(), libc::O_WRONLY | libc::O_CLOEXEC);
+        libc::madvise(
+            start as *mut libc::c_void,
+            end as usize - start as usize,
+            libc::MADV_DONTNEED,
+        );
+        libc::write(file, c"5".as_ptr().cast(), 1);
+    }
 }
 
 fn kill(pid: libc::pid_t) {
