@@ -1,6 +1,7 @@
 //! Ways to make a sheet smaller, the boldest first. They guess freely at what counts what, since
 //! the format then throws out the wrong guesses.
 
+use super::format::Format;
 use super::sheet::{Cell, Place, Sheet, Unit};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -143,12 +144,13 @@ impl Edit {
         matches!(self, Self::Cut { .. })
     }
 
-    pub fn apply(&self, sheet: &Sheet) -> Option<Sheet> {
+    /// Nothing, if the result would not have the format.
+    pub fn apply(&self, sheet: &Sheet, format: &Format) -> Option<Sheet> {
         let mut lines = sheet.0.clone();
         let (cut, count, renumber) = match self {
             &Self::Lower((line, column), to) => {
                 lines[line][column] = Cell::Number(to);
-                return Some(Sheet(lines));
+                return Some(Sheet(lines)).filter(|new| format.allows_lowering(sheet, new));
             }
             Self::Cut { cut, count, renumber } => (cut, count, renumber),
         };
@@ -175,31 +177,26 @@ impl Edit {
                 }
             }
         }
+        let mut new = Sheet(lines);
         if *renumber {
-            // Only what counted from 0 or 1 can be indices.
-            let base = sheet.0[1..]
-                .iter()
-                .flatten()
-                .filter_map(Cell::number)
-                .min()
-                .filter(|it| (0..=1).contains(it));
-            close_gaps(lines.get_mut(1..)?, base?)?;
+            new = close_gaps(sheet, &new).filter(|closed| format.allows_lowering(&new, closed))?;
         }
-        (!lines.is_empty()).then_some(Sheet(lines))
+        (!new.0.is_empty() && format.allows_cut(sheet, &new)).then_some(new)
     }
 }
 
-/// Nothing, unless the numbers look like indices with a few missing.
-fn close_gaps(lines: &mut [Vec<Cell>], base: i64) -> Option<()> {
-    let mut numbers: Vec<i64> = lines.iter().flatten().filter_map(Cell::number).collect();
-    numbers.sort_unstable();
-    numbers.dedup();
-
-    (*numbers.last()? <= 4 * numbers.len() as i64).then_some(())?;
-    for cell in lines.iter_mut().flatten() {
+/// Nothing, unless the numbers below the first line look like indices that the cut left gaps in.
+fn close_gaps(old: &Sheet, cut: &Sheet) -> Option<Sheet> {
+    let numbers = |sheet: &Sheet| -> BTreeSet<i64> {
+        sheet.0.iter().skip(1).flatten().filter_map(Cell::number).collect()
+    };
+    let base = numbers(old).pop_first().filter(|least| (0..=1).contains(least))?;
+    let left = Vec::from_iter(numbers(cut));
+    let mut closed = cut.clone();
+    for cell in closed.0.iter_mut().skip(1).flatten() {
         if let Cell::Number(number) = cell {
-            *number = base + numbers.binary_search(number).ok()? as i64;
+            *number = base + left.binary_search(number).ok()? as i64;
         }
     }
-    Some(())
+    (*left.last()? <= 4 * left.len() as i64).then_some(closed)
 }

@@ -15,6 +15,8 @@ struct Lines {
     first: usize,
     step: Option<usize>,
     spared: usize,
+    /// Only those whose first token has this code.
+    tag: Option<i128>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,13 +39,24 @@ pub fn learn(samples: Vec<Sheet>) -> Format {
     });
     let mut format = Format::new(samples);
     totals(&mut format, &counts);
-    let singles = (0..5).map(|first| Lines { first, step: None, spared: 0 });
+    let singles = (0..5).map(|first| Lines { first, step: None, spared: 0, tag: None });
     let strides = [(1, 0), (1, 1), (2, 0), (3, 0)].into_iter().flat_map(|(step, spared)| {
-        (1..4).map(move |first| Lines { first, step: Some(step), spared })
+        (1..4).map(move |first| Lines { first, step: Some(step), spared, tag: None })
     });
     for lines in singles.chain(strides) {
         shapes(&mut format, &counts, lines);
         values(&mut format, &counts, lines);
+    }
+    // Each kind of query has bounds of its own.
+    for first in 1..5 {
+        let lines = Lines { first, step: Some(1), spared: 0, tag: None };
+        let tags: BTreeSet<i128> =
+            format.samples.iter().flat_map(|it| lines.cells(it, Some(0))).map(code).collect();
+        if tags.len() <= MAX_ALPHABET {
+            tags.into_iter()
+                .for_each(|tag| values(&mut format, &counts, Lines { tag: Some(tag), ..lines }));
+            break;
+        }
     }
     format
 }
@@ -170,7 +183,9 @@ impl Lines {
     fn of(self, sheet: &Sheet) -> impl Iterator<Item = (usize, &[Cell])> {
         let end = self.step.map_or(self.first + 1, |_| sheet.0.len().saturating_sub(self.spared));
         let lines = sheet.0.iter().map(Vec::as_slice).enumerate();
-        lines.take(end).skip(self.first).step_by(self.step.unwrap_or(1))
+        let is_tagged =
+            move |it: &(usize, &[Cell])| self.tag.is_none() || it.1.first().map(code) == self.tag;
+        lines.take(end).skip(self.first).step_by(self.step.unwrap_or(1)).filter(is_tagged)
     }
 
     fn cells(self, sheet: &Sheet, column: Option<usize>) -> impl Iterator<Item = &Cell> {

@@ -27,15 +27,26 @@ impl Format {
         Self { samples, sets: Vec::new(), floors: Vec::new() }
     }
 
-    /// A cut may take a count below any in the examples. Nothing else goes below them.
-    pub fn allows(&self, old: &Sheet, new: &Sheet, is_cut: bool) -> bool {
-        let holds = |(feature, floor): &(Box<dyn Feature>, i128)| {
+    /// Whether an edit keeps the format. A cut may take a count below any in the examples.
+    pub fn allows_cut(&self, old: &Sheet, new: &Sheet) -> bool {
+        self.keeps_sets(new)
+            && self.keeps_floors(old, new, |floor| if floor > SMALL { 1 } else { floor })
+    }
+
+    /// Whether no number has fallen below those in the examples.
+    pub fn allows_lowering(&self, old: &Sheet, new: &Sheet) -> bool {
+        self.keeps_sets(new) && self.keeps_floors(old, new, |floor| floor)
+    }
+
+    fn keeps_sets(&self, sheet: &Sheet) -> bool {
+        self.sets.iter().all(|(feature, set)| feature(sheet).iter().all(|it| set.contains(it)))
+    }
+
+    fn keeps_floors(&self, old: &Sheet, new: &Sheet, relax: fn(i128) -> i128) -> bool {
+        self.floors.iter().all(|(feature, floor)| {
             let least = |sheet| feature(sheet).into_iter().min().unwrap_or(i128::MAX);
-            let floor = if is_cut && *floor > SMALL { 1 } else { *floor };
-            least(new) >= floor || least(new) >= least(old)
-        };
-        self.sets.iter().all(|(feature, set)| feature(new).iter().all(|value| set.contains(value)))
-            && self.floors.iter().all(holds)
+            least(new) >= relax(*floor) || least(new) >= least(old)
+        })
     }
 
     /// Keeps the feature if it takes at most so many values.

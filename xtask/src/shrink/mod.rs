@@ -94,10 +94,7 @@ impl Shrinker<'_> {
         let mut resume = 0;
         while let Some((format, sheet)) = format.zip(Sheet::parse(&self.best.finding.input)) {
             let legal = |_: &mut Runner, edit: edits::Edit| {
-                let edited = edit
-                    .apply(&sheet)
-                    .filter(|edited| format.allows(&sheet, edited, edit.is_cut()));
-                Ok(edited.map(|edited| edited.render()))
+                Ok(edit.apply(&sheet, format).map(|edited| edited.render()))
             };
             match self.improve(edits::all(&sheet).skip(resume), legal)? {
                 // After a cut, bigger cuts may work. After a lowered number, carry on to the next.

@@ -25,8 +25,17 @@ fn unseen_formats_shrink_and_stay_legal() {
         std::fs::remove_dir_all(sandbox.path("testdata/p")).unwrap();
         input
     };
-    let formats =
-        ["array", "fixed", "two-arrays", "rows", "tests", "square", "tree", "permutation"];
+    let formats = [
+        "array",
+        "fixed",
+        "two-arrays",
+        "rows",
+        "tests",
+        "square",
+        "tree",
+        "permutation",
+        "queries",
+    ];
     let inputs = formats.map(|format| shrunk(format, &[]));
     insta::assert_snapshot!(inputs.join("\n"));
     if cfg!(target_os = "linux") {
