@@ -390,7 +390,7 @@ pub mod io_util {
 				for c in self.text[self.end..].chars().take_while(|&c| wanted(c)) {
 					match c {
 						'\n' if self.text[..self.end].ends_with('\r') => {}
-						'\u{feff}' if self.end == 0 => {}
+						'\u{feff}' => {}
 						'\n' | '\r' => (self.line, self.column) = (self.line + 1, 1),
 						_ => self.column += 1,
 					}
