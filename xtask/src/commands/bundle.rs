@@ -72,10 +72,25 @@ fn first_that_compiles(
     bundle: &Bundle,
     path: &str,
 ) -> Result<Option<String>> {
-    let mut first_messages = None;
+    let mut first_messages: Option<String> = None;
     for candidate in bundle.candidates() {
         match builder.submission(problem, &candidate)? {
-            Build::Ready(_) => return Ok(Some(candidate)),
+            Build::Ready(_) => {
+                if let Some(messages) = &first_messages {
+                    let cause = report::visible(
+                        messages
+                            .lines()
+                            .find(|line| line.starts_with("error"))
+                            .unwrap_or("")
+                            .as_bytes(),
+                    );
+                    report::warn(
+                        "Warning",
+                        format_args!("the libraries go in whole; the lean block gave {cause}"),
+                    );
+                }
+                return Ok(Some(candidate));
+            }
             Build::Failed(messages) => first_messages.get_or_insert(messages),
         };
     }

@@ -23,7 +23,10 @@ fn import(workspace: &Workspace, args: &Args) -> Result<Status> {
     data.unpaired
         .iter()
         .for_each(|path| report::warn("Unpaired", report::visible(path.as_bytes())));
-    ensure!(!data.pairs.is_empty(), "it has no input with an answer, such as 1.in with 1.out");
+    ensure!(
+        !data.pairs.is_empty(),
+        "it has no input with exactly one answer, such as 1.in with 1.out"
+    );
 
     let mut batch = Batch::new(&problem.testdata)?;
     let (mut added, mut already, mut renamed) = (0, 0, Vec::new());

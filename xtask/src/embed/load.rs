@@ -8,6 +8,8 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use syn::spanned::Spanned;
 
+const STANDARD: [&str; 3] = ["std", "core", "alloc"];
+
 /// Where a module's files are.
 struct Folders {
     /// For `#[path]`.
@@ -42,6 +44,12 @@ impl Tree {
                      move that code into main.rs or into a library under crates/",
                     module.ident
                 ),
+                syn::Item::ExternCrate(it) if !STANDARD.iter().any(|name| it.ident == name) => {
+                    bail!(
+                        "a judge cannot find `extern crate {0}`; write `use {0}::*;` instead",
+                        it.ident
+                    )
+                }
                 _ => code.extend(tokens),
             }
         }
@@ -174,7 +182,7 @@ impl Tree {
         let tree =
             [&[Token::new("use", Gap::None)], &tokens[keyword + 1 + usize::from(is_extern)..]]
                 .concat();
-        if is_extern && ["std", "core", "alloc"].contains(&tree[1].text.as_str()) {
+        if is_extern && STANDARD.contains(&tree[1].text.as_str()) {
             return;
         }
         let head = [&tokens[..keyword], &[Token::new("use", tokens[keyword].gap)]].concat();

@@ -102,6 +102,10 @@ impl<'a> Writer<'a> {
     fn moved(&self, module: ModuleId, tokens: &[Token], i: usize) -> Option<String> {
         let at = |offset| text_at(tokens, i, offset);
         let (word, krate) = (at(0), self.tree.modules[module].krate);
+        if word == "gen" {
+            // A keyword from edition 2024 on, and a common name in older random number generators.
+            return Some("r#gen".into());
+        }
         if word == "::" {
             let is_leading = is_word(at(1)) && starts_path(tokens, i + 1);
             return (is_leading && self.moved(module, tokens, i + 1).is_some()).then(String::new);
@@ -145,20 +149,18 @@ impl<'a> Writer<'a> {
     /// The crate that exports the macro which this name means here: our own before any other.
     fn exporter(&self, module: ModuleId, word: &str) -> Option<ModuleId> {
         let krate = self.tree.modules[module].krate;
-        let macros =
-            self.kept.iter().map(|&id| &self.tree.items[id]).filter_map(|item| match &item.kind {
-                Kind::Macro { name, is_exported } if name == word => {
-                    let by = self.tree.modules[item.module].krate;
-                    (*is_exported || by == krate).then_some((
-                        item.module != module,
-                        by != krate,
-                        !is_exported,
-                        by,
-                    ))
-                }
-                _ => None,
-            });
-        macros.min().and_then(|(.., is_private, by)| (!is_private).then_some(by))
+        let macros = self.kept.iter().filter_map(|&id| {
+            let Item { module: home, kind: Kind::Macro { name, is_exported }, .. } =
+                &self.tree.items[id]
+            else {
+                return None;
+            };
+            let by = self.tree.modules[*home].krate;
+            let distance = (*home != module, by != krate, !is_exported);
+            (name == word && (*is_exported || by == krate))
+                .then_some((distance, is_exported.then_some(by)))
+        });
+        macros.min()?.1
     }
 
     fn exported(&self, id: ItemId, root: ModuleId) -> Option<&'a str> {

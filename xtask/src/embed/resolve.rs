@@ -182,7 +182,8 @@ impl<'a> Resolver<'a> {
         let primitives =
             "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 bool char str";
         let mentions = &self.tree.items[id].mentions;
-        let mut names = mentions.members.clone();
+        let words = mentions.paths.iter().filter(|path| path.len() == 1);
+        let mut names: Vec<String> = words.map(|path| path[0].clone()).collect();
         names.retain(|name| !mentions.macros.contains(name));
         names.retain(|name| {
             syn::parse_str::<syn::Ident>(name).is_ok() && !primitives.split(' ').any(|p| p == name)
@@ -200,6 +201,7 @@ impl<'a> Resolver<'a> {
                 .collect(),
             _ => Vec::new(),
         };
+        let is_guess = |&id: &ItemId| matches!(self.tree.items[id].kind, Kind::Call);
         match (&self.tree.items[id].kind, self.targets.get(&id)) {
             (Kind::Import { .. }, _) if self.tree.items[id].tokens.is_empty() => {
                 self.targets[&id].iter().copied().flat_map(methods).collect()
@@ -208,7 +210,7 @@ impl<'a> Resolver<'a> {
             (Kind::Import { import, .. }, Some(targets)) if import.leaf == "*" => {
                 self.modules(targets).next().map_or(vec![DOT.into()], |_| Vec::new())
             }
-            (_, Some(targets)) if targets.is_empty() => vec![DOT.into()],
+            (_, Some(targets)) if targets.iter().all(is_guess) => vec![DOT.into()],
             (_, Some(targets)) => targets.iter().copied().flat_map(methods).collect(),
             (_, None) => methods(id),
         }

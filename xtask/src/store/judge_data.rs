@@ -168,7 +168,13 @@ fn classify(path: &str) -> Option<(Vec<String>, Role)> {
     let role_of = |word: &str| roles.iter().find(|role| role.0 == word).map(|role| role.1);
     let path = path.to_lowercase();
     let mut key: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
-    let (stem, extension) = key.pop().filter(|_| !key.contains(&".."))?.rsplit_once('.')?;
+    let file = key.pop().filter(|_| !key.contains(&".."))?;
+    // Notepad saves `1.in` as `1.in.txt`.
+    let file = file
+        .strip_suffix(".txt")
+        .filter(|it| it.rsplit_once('.').is_some_and(|it| role_of(it.1).is_some()))
+        .unwrap_or(file);
+    let (stem, extension) = file.rsplit_once('.')?;
     let by_folder = key.pop_if(|folder| role_of(folder).is_some()).and_then(role_of);
     let by_prefix = roles.iter().find_map(|&(word, role)| {
         let rest = stem.strip_prefix(word).filter(|rest| !rest.starts_with(char::is_alphabetic))?;

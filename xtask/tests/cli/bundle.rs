@@ -111,7 +111,7 @@ fn what_only_a_macro_names_is_kept() {
 
     // Only type inference leads to `Mark`, so the whole library goes in.
     sandbox.replace(MAIN, "from!(a) + call!(two)", "0u8.three()");
-    sandbox.xtask(&["bundle"]).exits(0);
+    sandbox.xtask(&["bundle"]).exits(0).says("the libraries go in whole");
     sandbox.verify(&[]).exits(0);
     assert!(sandbox.read(MAIN).contains("fn unused"));
 }
@@ -157,6 +157,7 @@ fn what_cannot_be_bundled_is_explained_and_left_alone() {
     refuses("#[derive(lib::X)] struct S;", 2, "procedural macro", &|it| {
         add_library(it, "[lib]\nproc-macro = true", "")
     });
+    refuses("extern crate io_util;", 2, "write `use io_util::*;`", &|_| {});
     refuses("mod part;\nfn main() {}", 2, "`mod part;` splits the solution", &|_| {});
     refuses("fn main() { lib::f() }", 2, "lib.rs:1:", &|it| add_library(it, "", "pub fn f("));
     refuses("fn main() { io_util::nothing() }", 1, "cannot find function `nothing`", &|_| {});

@@ -22,7 +22,7 @@ fn every_naming_scheme_pairs_up() {
     let pairs = [
         ("game001.in", "game001.out"),
         ("1.in", "1.ans"),
-        ("2.IN", "2.OUT"),
+        ("2.IN.txt", "2.OUT"),
         ("input3.txt", "OUTPUT3.TXT"),
         ("data/sample/1.in", "data/sample/1.ans"),
         ("data/secret/1.in", "data/secret/1.ans"),
@@ -111,7 +111,7 @@ fn a_failed_import_leaves_nothing() {
         (claiming(2 << 30), "the limit is 1 GiB"),
         (claiming(9), "cannot read \"2.out\""),
         (archive[..60].to_vec(), "neither a folder nor a zip"),
-        (zip(&[("readme.txt", "")]), "no input with an answer"),
+        (zip(&[("readme.txt", "")]), "no input with exactly one answer"),
     ] {
         sandbox.write("a.zip", bytes);
         sandbox
