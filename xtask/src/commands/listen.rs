@@ -51,7 +51,7 @@ fn receive(task: &Task) -> Result<()> {
     let workspace = Workspace::find()?;
     let table = table(&workspace, task);
 
-    let (label, problem) = match known(&workspace, &table, task) {
+    let (label, problem) = match known(&workspace, &table) {
         Some(problem) => ("Kept", problem),
         None => (
             "Created",
@@ -88,14 +88,10 @@ fn receive(task: &Task) -> Result<()> {
     Ok(())
 }
 
-/// A problem is known by its address, even if the user has retitled it. But some judges show a
-/// whole contest at one address, so within a contest the title counts too.
-fn known(workspace: &Workspace, table: &Table, task: &Task) -> Option<Problem> {
-    let is_alone = table.url.is_some() && task.batch.as_ref().is_none_or(|batch| batch.size <= 1);
-    let problems = workspace.packages.iter().flat_map(|package| workspace.problem(package));
-    let candidates = problems
-        .filter(|it| it.table.url == table.url && (is_alone || it.table.title == table.title));
-    candidates.max_by_key(|it| it.table.title == table.title)
+/// Some judges show a whole contest at one address, so the title counts too.
+fn known(workspace: &Workspace, table: &Table) -> Option<Problem> {
+    let mut problems = workspace.packages.iter().flat_map(|package| workspace.problem(package));
+    problems.find(|it| it.table.url == table.url && it.table.title == table.title)
 }
 
 fn table(workspace: &Workspace, task: &Task) -> Table {

@@ -27,13 +27,6 @@ pub struct Task {
     pub tests: Vec<Sample>,
     pub input: Option<Channel>,
     pub output: Option<Channel>,
-    pub batch: Option<Batch>,
-}
-
-/// A contest arrives as one request for each problem.
-#[derive(Deserialize)]
-pub struct Batch {
-    pub size: usize,
 }
 
 #[derive(Deserialize)]

@@ -139,7 +139,7 @@ fn sending_again_keeps_the_users_work() {
     let (mut listener, mut task) = (Listener::start(&sandbox), task("P", "https://example.com/p"));
     listener.post(&task);
     sandbox.write("crates/p/src/main.rs", "mine");
-    sandbox.set("title", "'My own title'");
+
     assert!(listener.post(&task).contains("Kept crates/p for P, with 0 new samples"));
 
     task["tests"][0]["output"] = "mended\n".into();
