@@ -72,12 +72,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<Status> {
 
     let plan = |_: &mut Runner, problem| Plan::new(workspace, args, &builder, problem);
     let plans: Vec<Plan> = pool.map(problems.iter(), plan)?.into_iter().flatten().collect();
-    ensure!(
-        !plans.is_empty(),
-        args.case.as_ref().map_or("the workspace has no problems".into(), |text| format!(
-            "no case's name contains {text:?}"
-        ))
-    );
+    if let Some(text) = &args.case {
+        ensure!(!plans.is_empty(), "no case's name contains {text:?}");
+    }
 
     let results = plans.into_iter().map(|plan| plan.run(&mut pool)).collect::<Result<Vec<_>>>()?;
     let totals = Totals::of(&results);

@@ -65,6 +65,7 @@ impl Workspace {
             package.metadata.get("problem").is_some() || self.testdata(&package.name).is_dir()
         };
         let all: Vec<&Package> = self.packages.iter().filter(is_problem).collect();
+        ensure!(!all.is_empty(), "the workspace has no problems: run `cargo xtask new NAME`");
         let known: Vec<&str> = all.iter().map(|package| package.name.as_str()).collect();
         if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
             bail!("there is no problem `{name}`; the problems are: {}", known.join(", "));

@@ -1,8 +1,8 @@
 //! From a failing input to a small one that is legal and fails in the same way.
 //!
 //! Two searches take turns. One asks the generator for smaller inputs, which are legal for sure. The
-//! other makes [`edits`] to the [`sheet`] of tokens, and tries only those that keep the [`format`]
-//! learnt from the generator's other inputs. The reference must accept them too.
+//! other makes [`edits`] to the [`sheet`] of tokens, and tries only those that keep the
+//! [`features`] that the generator's other inputs share. The reference must accept them too.
 
 mod edits;
 mod features;

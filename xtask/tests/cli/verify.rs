@@ -173,6 +173,7 @@ fn faults_fail_a_run_whose_cases_pass() {
 
 #[test]
 fn a_wrong_set_up_is_named() {
+    Sandbox::new().xtask(&["stress"]).exits(2).says("the workspace has no problems");
     let sandbox = Sandbox::with(PUPPET);
     sandbox.verify(&["q"]).exits(2).says("no problem `q`; the problems are: p");
     sandbox.verify(&["--judge", "lugou"]).exits(2).says("kattis, luogu, pta");
