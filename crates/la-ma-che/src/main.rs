@@ -13,7 +13,7 @@ use std::io::{Error, ErrorKind, Read, Result};
 const RANKS: &str = "A23456789XJQK";
 const MAX_HAND: usize = 1000;
 /// About two seconds' worth.
-const MAX_PLAYS: u64 = 300_000_000;
+const MAX_PLAYS: u64 = 500_000_000;
 
 fn main() {
     io_util::run(answer);

@@ -59,6 +59,13 @@ fn running_out_of_plays_is_not_an_answer() {
 }
 
 #[test]
+fn a_game_past_the_cap_is_an_error() {
+    let hand: String = (1..MAX_HAND).map(|i| if i % 143 == 0 { '2' } else { 'A' }).collect();
+    let undecided = "error: the game is still undecided after 500000000 plays";
+    assert_eq!(output(&format!("2{hand}\nK{hand}")), undecided);
+}
+
+#[test]
 fn hands_read_as_people_type_them() {
     for input in [
         "K8X 27",
