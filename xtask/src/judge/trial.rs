@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use super::reference::{Answer, Trouble, ask};
-use crate::find::{Problem, text};
+use crate::find::Problem;
 use crate::run::{Program, Run, Runner};
 use anyhow::Result;
 use std::fmt;
@@ -63,7 +63,7 @@ impl Rig<'_> {
     ) -> Result<Result<Vec<u8>, Trouble>> {
         let generator = self.generator.clone().with_number(recipe.seed).with_number(recipe.size);
         Ok(match ask(runner, self.problem, &generator, b"")? {
-            Answer::Given(input) => Ok(text::normalise(input)),
+            Answer::Given(input) => Ok(input),
             Answer::Declined(trouble) | Answer::Exhausted(trouble) | Answer::Broken(trouble) => {
                 Err(trouble)
             }
