@@ -201,14 +201,7 @@ impl Tree {
     ) {
         let name = import.name().to_string();
         let mentions = Mentions { paths: vec![import.path()], ..Mentions::default() };
-        let is_private = !tokens.iter().any(|token| token.text == "pub");
-        let id = self.push(Item {
-            module,
-            kind: Kind::Import { import, statement },
-            is_private,
-            tokens,
-            mentions,
-        });
+        let id = self.push(module, Kind::Import { import, statement }, tokens, mentions);
         self.name(module, name, id);
     }
 
@@ -269,31 +262,29 @@ impl Tree {
         let mut mentions = Mentions::of(&tokens);
         let imports = std::mem::take(&mut mentions.imports);
         mentions.paths.extend(imports.iter().map(Import::path));
-        let is_private =
-            !matches!(kind, Kind::Call) && !tokens.iter().any(|token| token.text == "pub");
-        let id = self.push(Item { module, kind, is_private, tokens, mentions });
+        let id = self.push(module, kind, tokens, mentions);
         names.into_iter().for_each(|name| self.name(module, name, id));
         imports.into_iter().for_each(|import| self.add_import(module, import, id, Vec::new()));
         id
     }
 
     fn declare(&mut self, parent: ModuleId, module: ModuleId, tokens: Vec<Token>) -> ItemId {
-        let is_private = !tokens.iter().any(|token| token.text == "pub");
-        let mentions = Mentions::default();
-        let id = self.push(Item {
-            module: parent,
-            kind: Kind::Module(module),
-            is_private,
-            tokens,
-            mentions,
-        });
+        let id = self.push(parent, Kind::Module(module), tokens, Mentions::default());
         self.modules[module].declaration = Some(id);
         id
     }
 
-    fn push(&mut self, item: Item) -> ItemId {
-        self.modules[item.module].items.push(self.items.len());
-        self.items.push(item);
+    fn push(
+        &mut self,
+        module: ModuleId,
+        kind: Kind,
+        tokens: Vec<Token>,
+        mentions: Mentions,
+    ) -> ItemId {
+        let is_private =
+            !matches!(kind, Kind::Call) && !tokens.iter().any(|token| token.text == "pub");
+        self.modules[module].items.push(self.items.len());
+        self.items.push(Item { module, kind, is_private, tokens, mentions });
         self.items.len() - 1
     }
 
