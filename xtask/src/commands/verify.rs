@@ -120,17 +120,15 @@ impl<'a> Plan<'a> {
             None => {
                 let source = problem.source()?;
                 faults.extend(Bundle::complaint(workspace, problem, &source));
-                (
-                    builder.submission(problem, &source)?,
-                    Some(problem.profile.source_limit.measure(&source)),
-                )
+                let measured = problem.profile.source_limit.measure(&source);
+                let SourceSize { size, limit, unit } = measured;
+                let build = if size > limit {
+                    Build::Failed(format!("main.rs has {size} {unit}, and the judge takes {limit}"))
+                } else {
+                    builder.submission(problem, &source)?
+                };
+                (build, Some(measured))
             }
-        };
-        let build = match source {
-            Some(SourceSize { size, limit, unit }) if size > limit => {
-                Build::Failed(format!("main.rs has {size} {unit}, and the judge takes {limit}"))
-            }
-            _ => build,
         };
         let reference = Reference::new(builder, problem);
         Ok(Some(Self { workspace, args, problem, reference, cases, faults, build, source }))
@@ -217,15 +215,13 @@ impl<'a> Plan<'a> {
             return Ok(());
         }
         let opinion = self.reference.opinion(runner, input, output)?;
-        let (snapshot, comparison) =
-            (Snapshot::of(output, opinion.describe()), self.problem.comparison());
         if let Opinion::Contradicts(answer) = &opinion {
             evidence
                 .text("reference", answer)
                 .note("the reference contradicts the solver, so no snapshot is proposed");
-        } else if !comparison.accepts(snapshot.text.as_bytes(), output) {
-            evidence.note("no snapshot is proposed: this output would not pass as one; if it is right, save it as .ans");
-        } else {
+        } else if let Some(snapshot) =
+            Snapshot::of(output, self.problem.comparison(), opinion.describe())
+        {
             store::write(
                 &case.pending(),
                 snapshot.render(&self.workspace.relative(&case.input)).as_bytes(),
@@ -234,6 +230,8 @@ impl<'a> Plan<'a> {
                 "snapshot proposed ({}): cargo xtask review",
                 opinion.describe()
             ));
+        } else {
+            evidence.note("no snapshot is proposed: this output would not pass as one; if it is right, save it as .ans");
         }
         Ok(())
     }

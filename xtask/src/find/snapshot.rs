@@ -1,6 +1,7 @@
 //! insta's snapshot files.
 
 use super::text;
+use crate::judge::compare::Comparison;
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::camino::Utf8Path;
 use serde_json::json;
@@ -13,10 +14,13 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Keeps of `output` what insta keeps: no whitespace at the end, and no CRLF.
-    pub fn of(output: &[u8], description: String) -> Self {
+    /// Keeps of `output` what insta keeps: no whitespace at the end, and no CRLF. Nothing, if
+    /// `output` would not pass against that.
+    pub fn of(output: &[u8], comparison: Comparison, description: String) -> Option<Self> {
         let text = String::from_utf8_lossy(output).trim_end().replace("\r\n", "\n") + "\n";
-        Self { text, description: Some(description) }
+        comparison
+            .accepts(text.as_bytes(), output)
+            .then_some(Self { text, description: Some(description) })
     }
 
     pub fn read(path: &Utf8Path) -> Result<Self> {

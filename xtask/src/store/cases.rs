@@ -107,12 +107,12 @@ pub fn save_finding(workspace: &Workspace, problem: &Problem, finding: &Finding)
     let name = names.find(|name| !batch.taken.contains_key(name)).expect("the names never end");
     batch.stage(&name, "in", &finding.input)?;
     if let Some(answer) = &finding.answer {
-        let snapshot = Snapshot::of(answer, "the reference's answer".into());
         let input_file = workspace.relative(&problem.testdata.join(format!("{name}.in")));
-        if problem.comparison().accepts(snapshot.text.as_bytes(), answer) {
-            batch.stage(&name, "snap", snapshot.render(&input_file).as_bytes())?;
-        } else {
-            batch.stage(&name, "ans", answer)?;
+        match Snapshot::of(answer, problem.comparison(), "the reference's answer".into()) {
+            Some(snapshot) => {
+                batch.stage(&name, "snap", snapshot.render(&input_file).as_bytes())?
+            }
+            None => batch.stage(&name, "ans", answer)?,
         }
     }
     batch.commit().map(|()| Added::New(name))
