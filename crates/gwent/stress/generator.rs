@@ -10,7 +10,7 @@ pub struct Shape {
 	rows: u32,
 }
 
-pub const MIXED: Shape = Shape { weights: [10, 4, 1, 3], max_power: 1000, rows: 3 };
+const MIXED: Shape = Shape { weights: [10, 4, 1, 3], max_power: 1000, rows: 3 };
 const UNITS: Shape = Shape { weights: [6, 0, 0, 1], max_power: 1000, rows: 3 };
 const SCORCH: Shape = Shape { weights: [1, 0, 0, 1], max_power: 1000, rows: 3 };
 const TIES: Shape = Shape { weights: [12, 2, 2, 3], max_power: 4, rows: 3 };
