@@ -8,10 +8,8 @@
 use super::protocol::{Call, Texts};
 use super::{Judge, by_its_end};
 use crate::build::BuiltHelper;
-use crate::model::{
-    Dialogue, Failure, Limit, Limits, Outcome, Role, Ruling, Run, Speaker, Stall, Verdict,
-};
-use crate::run::{Connection, Interactor, Job, Recording, Runner};
+use crate::model::{Failure, Limit, Limits, Outcome, Role, Ruling, Run, Speaker, Stall, Verdict};
+use crate::run::{Connection, Interactor, Job, Runner};
 use anyhow::Result;
 
 impl Judge<'_> {
@@ -23,34 +21,6 @@ impl Judge<'_> {
         input: Vec<u8>,
         expected: Option<Vec<u8>>,
     ) -> Result<Outcome> {
-        let mut outcome =
-            self.meet(runner, interactor, job, Recording::IfShort, input, expected)?;
-        if outcome.verdict.passes() || dialogue(&mut outcome).is_some() {
-            return Ok(outcome);
-        }
-        // A long dialogue is held again to be recorded, with time to make up for the recording.
-        let slowdown = if outcome.verdict == Verdict::TimeLimit { 1 } else { 3 };
-        let job = Job {
-            limits: Limits { time: slowdown * job.limits.time, ..job.limits },
-            ..job.clone()
-        };
-        let (input, expected) = (outcome.input.clone(), outcome.expected.clone());
-        let mut again = self.meet(runner, interactor, &job, Recording::Always, input, expected)?;
-        if again.verdict == outcome.verdict {
-            *dialogue(&mut outcome) = dialogue(&mut again).take();
-        }
-        Ok(outcome)
-    }
-
-    fn meet(
-        &self,
-        runner: &mut Runner,
-        interactor: &BuiltHelper,
-        job: &Job,
-        recording: Recording,
-        input: Vec<u8>,
-        expected: Option<Vec<u8>>,
-    ) -> Result<Outcome> {
         let texts =
             Texts { input: &input, output: b"", answer: expected.as_deref().unwrap_or_default() };
         let call = Call::new(Role::Interactor, interactor, &runner.desk, &texts)?;
@@ -59,8 +29,7 @@ impl Judge<'_> {
             ..self.helper_limits()
         };
         let acceptance = interactor.protocol.acceptance();
-        let peer =
-            Interactor { job: Job::on_streams(&call.program, limits), acceptance, recording };
+        let peer = Interactor { job: Job::on_streams(&call.program, limits), acceptance };
         let run = runner
             .run(&Job { connection: Connection::Interactor(Box::new(peer)), ..job.clone() }, b"")?;
 
@@ -101,8 +70,4 @@ fn interactors_ruling(call: &Call, run: &Run, solvers: &Limits, own: &Limits) ->
     };
     let failure = Some(Failure::Wall(solvers.wall()));
     took_the_time.then_some(Ruling { verdict: Verdict::JudgeError, failure, ..ruling })
-}
-
-fn dialogue(outcome: &mut Outcome) -> &mut Option<Dialogue> {
-    &mut outcome.run.interaction.as_mut().expect("it had an interactor").dialogue
 }

@@ -74,8 +74,7 @@ pub struct Interaction {
     pub interactor: Run,
     pub first_to_end: Speaker,
     pub stall: Option<Stall>,
-    /// Nothing, if it was not recorded.
-    pub dialogue: Option<Dialogue>,
+    pub dialogue: Dialogue,
 }
 
 /// Why the solver had long been waiting when its wall clock ran out.

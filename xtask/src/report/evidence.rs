@@ -97,7 +97,7 @@ impl Evidence {
         self.text("input", &outcome.input);
         let interaction = outcome.run.interaction.as_ref();
         if let Some(interaction) = interaction {
-            self.dialogue(interaction.dialogue.as_ref());
+            self.dialogue(&interaction.dialogue);
         }
         match (&outcome.failure, &outcome.ruling, &outcome.expected) {
             (Some(failure), ..) => self.note(format_args!("it {failure}")),
@@ -137,11 +137,7 @@ impl Evidence {
         self.note(format_args!("  {code}"))
     }
 
-    fn dialogue(&mut self, dialogue: Option<&Dialogue>) -> &mut Self {
-        let Some(dialogue) = dialogue else {
-            return self
-                .note("the dialogue was too long to record, and went otherwise a second time");
-        };
+    fn dialogue(&mut self, dialogue: &Dialogue) -> &mut Self {
         let mut lines = Vec::new();
         for (speaker, turn) in &dialogue.turns {
             let mark = if *speaker == Speaker::Solver { '>' } else { '<' };

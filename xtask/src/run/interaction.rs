@@ -6,7 +6,7 @@
 //! panics. So after a crash, an interactor that is still working gets to finish. If it ends without
 //! waiting for more, it had made up its mind already, and counts as first.
 
-use super::job::{Interactor, Job, Recording};
+use super::job::{Interactor, Job};
 use super::watched::{TICK, Watched};
 use super::wire::{Recorder, Wire};
 use super::{command, os};
@@ -15,8 +15,6 @@ use anyhow::Result;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-/// The most messages in a short dialogue.
-const SHORT: usize = 2000;
 /// A process that is asleep at every look for this long is waiting for something. Windows
 /// cannot tell it from one that waits only for a processor, so there it gets longer.
 const WAITING: Duration = Duration::from_millis(if cfg!(windows) { 250 } else { 25 });
@@ -40,22 +38,16 @@ struct Meeting {
 
 /// It gives up with the error of `go_on`.
 pub fn run(job: &Job, interactor: &Interactor, go_on: &dyn Fn() -> Result<()>) -> Result<Run> {
-    let mut recorder = Some(Recorder::default());
-    let mut meeting = Meeting::start(job, interactor, recorder.as_ref())?;
+    let recorder = Recorder::default();
+    let mut meeting = Meeting::start(job, interactor, &recorder)?;
     while !meeting.step()? {
         go_on()?;
-        let is_long = recorder.as_ref().is_some_and(|recorder| recorder.messages() > SHORT);
-        if is_long && interactor.recording == Recording::IfShort && meeting.first_to_end.is_none() {
-            drop(meeting);
-            recorder = None;
-            meeting = Meeting::start(job, interactor, None)?;
-        }
     }
-    Ok(meeting.finish(recorder))
+    Ok(meeting.finish(&recorder))
 }
 
 impl Meeting {
-    fn start(job: &Job, interactor: &Interactor, recorder: Option<&Recorder>) -> Result<Self> {
+    fn start(job: &Job, interactor: &Interactor, recorder: &Recorder) -> Result<Self> {
         let from_solver = Wire::new(Speaker::Solver, recorder)?;
         let from_interactor = Wire::new(Speaker::Interactor, recorder)?;
         let (solver_input, interactor_input) =
@@ -115,13 +107,13 @@ impl Meeting {
         }
     }
 
-    fn finish(self, recorder: Option<Recorder>) -> Run {
+    fn finish(self, recorder: &Recorder) -> Run {
         let (solver, interactor) = (self.solver.finish(), self.interactor.finish());
         let interaction = Interaction {
             interactor,
             first_to_end: self.first_to_end.expect("both have ended"),
             stall: self.stall,
-            dialogue: recorder.map(|recorder| recorder.dialogue()),
+            dialogue: recorder.dialogue(),
         };
         Run { interaction: Some(Box::new(interaction)), ..solver }
     }

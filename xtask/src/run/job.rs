@@ -33,15 +33,6 @@ pub struct Interactor {
     pub job: Job,
     /// After any other end of the interactor, the solver is stopped.
     pub acceptance: Exit,
-    pub recording: Recording,
-}
-
-/// To record a dialogue is to stand between its two sides, which halves its speed.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Recording {
-    /// One that turns out long starts again, unrecorded.
-    IfShort,
-    Always,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

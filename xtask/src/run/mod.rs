@@ -15,7 +15,7 @@ mod wire;
 
 pub use command::parse_program;
 pub use desk::Desk;
-pub use job::{Connection, Interactor, Job, NamedFiles, Recording};
+pub use job::{Connection, Interactor, Job, NamedFiles};
 pub use os::shortfalls;
 pub use pool::{Pool, in_order};
 #[cfg(unix)]

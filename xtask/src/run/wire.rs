@@ -26,19 +26,16 @@ pub struct Recorder(Arc<Mutex<Tape>>);
 struct Tape {
     turns: VecDeque<(Speaker, Vec<u8>)>,
     has_earlier_part: bool,
-    messages: usize,
 }
 
 impl Wire {
-    pub fn new(speaker: Speaker, recorder: Option<&Recorder>) -> io::Result<Self> {
-        let (mut listener_end, speaker_end) = io::pipe()?;
+    pub fn new(speaker: Speaker, recorder: &Recorder) -> io::Result<Self> {
+        let (from, speaker_end) = io::pipe()?;
+        let (listener_end, to) = io::pipe()?;
         let bytes = Arc::new(AtomicU64::new(0));
-        if let Some(recorder) = recorder.cloned() {
-            let (relayed, to) = io::pipe()?;
-            let from = std::mem::replace(&mut listener_end, relayed);
-            let bytes = bytes.clone();
-            thread::spawn(move || recorder.relay(speaker, from, to, &bytes));
-        }
+        let recorder = recorder.clone();
+        let counter = bytes.clone();
+        thread::spawn(move || recorder.relay(speaker, from, to, &counter));
         Ok(Self { speaker_end: Some(speaker_end), listener_end, bytes })
     }
 
@@ -50,7 +47,7 @@ impl Wire {
         self.listener_end.try_clone()
     }
 
-    /// How much it has carried. Only a recorder can count that.
+    /// How much it has carried.
     pub fn bytes(&self) -> u64 {
         self.bytes.load(Ordering::Relaxed)
     }
@@ -68,10 +65,6 @@ impl Wire {
 }
 
 impl Recorder {
-    pub fn messages(&self) -> usize {
-        self.tape().messages
-    }
-
     pub fn dialogue(&self) -> Dialogue {
         let tape = self.tape();
         let turns = tape
@@ -105,7 +98,6 @@ impl Recorder {
 
 impl Tape {
     fn add(&mut self, speaker: Speaker, message: &[u8]) {
-        self.messages += 1;
         match self.turns.back_mut() {
             Some((last, turn)) if *last == speaker => {
                 turn.extend_from_slice(message);

@@ -113,6 +113,28 @@ fn a_long_dialogue_is_judged_and_shows_its_end() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
+fn a_long_dialogue_is_held_once_and_under_the_output_limit() {
+    let sandbox = doubling("testlib", "");
+    sandbox.set("time-limit-ms", "20000");
+    sandbox.set("output-limit-mb", "1");
+    let script = "for n in $(seq 5000); do echo $n; read reply; [ $reply = $n ] || exit 1; done";
+    sandbox.helper(
+        "interactor",
+        "testlib",
+        &format!("{script}; echo end; exec >&-; head -c 1500000 >/dev/null"),
+    );
+    for (ending, verdict) in [("", "a AC"), ("head -c 1500000 /dev/zero", "a OLE")] {
+        sandbox.write("crates/starts", "");
+        let solver = format!(
+            "echo started >>starts; while read n && [ $n != end ]; do echo $n; done; {ending}"
+        );
+        sandbox.verify(&["--program", &solver]).gives(verdict);
+        assert_eq!(sandbox.read("crates/starts"), "started\n");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn stress_needs_no_reference() {
     let sandbox = doubling("testlib", "");
     let stress = |program| {
