@@ -62,7 +62,7 @@ enum Command {
     /// Say that problems are accepted or unsolved, or open them again
     Mark(commands::mark::Args),
     #[command(name = run::launcher::COMMAND, hide = true)]
-    Launcher { desk: Utf8PathBuf },
+    Launcher { io_dir: Utf8PathBuf },
 }
 
 fn main() -> ExitCode {
@@ -88,6 +88,6 @@ fn dispatch(command: Command, reporter: &mut Reporter) -> anyhow::Result<Status>
         Command::Listen(args) => commands::listen::run(&args, reporter),
         Command::Import(args) => commands::import::run(&args, reporter),
         Command::Mark(args) => commands::mark::run(&args, reporter),
-        Command::Launcher { desk } => run::launcher::serve(&desk).map(|()| Status::Passed),
+        Command::Launcher { io_dir } => run::launcher::serve(&io_dir).map(|()| Status::Passed),
     }
 }

@@ -3,7 +3,7 @@
 use super::cache::Key;
 use super::dependencies::Dependencies;
 use super::{Build, Builder};
-use crate::model::{CompileError, Origin, Problem, Program, hash};
+use crate::model::{CompileError, Problem, Program, ProgramKind, hash};
 use crate::workspace::files;
 use anyhow::Result;
 use cargo_metadata::camino::Utf8Path;
@@ -27,11 +27,14 @@ impl Builder<'_> {
     /// Since the binary depends on no other file and on none of the user's variables, its source is
     /// all that the cache needs to know.
     pub fn alone(&self, problem: &Problem, source: &str, flavour: Flavour) -> Result<Build> {
-        let origin =
-            if flavour == Flavour::Submitted { Origin::Submission } else { Origin::Checked };
+        let kind = if flavour == Flavour::Submitted {
+            ProgramKind::Submission
+        } else {
+            ProgramKind::Checked
+        };
         let key = self.key(problem, source, flavour);
         if let Some(binary) = self.cache.get(&key) {
-            return Ok(Ok(Program::file(origin, &binary)));
+            return Ok(Ok(Program::file(kind, &binary)));
         }
         // A judge's messages say main.rs. Our own give a path that an editor can open.
         let main_rs = match flavour {
@@ -56,7 +59,7 @@ impl Builder<'_> {
             if flavour == Flavour::Checked {
                 self.cache.set_warnings(&key, &warnings);
             }
-            Program::file(origin, &binary)
+            Program::file(kind, &binary)
         }))
     }
 

@@ -3,7 +3,7 @@
 use super::Builder;
 use super::cache::Key;
 use super::dependencies::Dependencies;
-use crate::model::{Origin, Program, hash};
+use crate::model::{Program, ProgramKind, hash};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{Artifact, Message};
@@ -33,7 +33,7 @@ impl Builder<'_> {
             Key { slot, version: hash((&setting, digests)) }
         };
         if let Some(binary) = self.cache.get(&key(&self.cache.sources(slot))) {
-            return Ok(Program::file(Origin::Helper, &binary));
+            return Ok(Program::file(ProgramKind::Helper, &binary));
         }
         let folder = self.cache.scratch.folder()?;
         let binary = folder.join(format!("main{EXE_SUFFIX}"));
@@ -46,7 +46,7 @@ impl Builder<'_> {
             self.cache.put(&key(&included), &outputs.binary);
             self.cache.set_sources(slot, &included);
         }
-        Ok(Program::file(Origin::Helper, &outputs.binary))
+        Ok(Program::file(ProgramKind::Helper, &outputs.binary))
     }
 }
 

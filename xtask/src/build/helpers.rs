@@ -2,7 +2,7 @@
 
 use super::compile::run_tool;
 use super::{Builder, stack};
-use crate::model::{Origin, Problem, Program, Protocol, Role, hash};
+use crate::model::{Problem, Program, ProgramKind, Protocol, Role, hash};
 use crate::workspace::helpers::{self, Language, Sources};
 use crate::workspace::scratch;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -92,7 +92,7 @@ impl Builder<'_> {
         });
         let python =
             python.as_ref().ok_or_else(|| anyhow!("there is no Python: install {}", PYTHONS[0]))?;
-        Ok(Program::file(Origin::Helper, python).with_args(["-B", sources.roots[0].as_str()]))
+        Ok(Program::file(ProgramKind::Helper, python).with_args(["-B", sources.roots[0].as_str()]))
     }
 
     /// `build` may write whatever `run` needs, so the whole folder is copied, built and kept.
@@ -117,7 +117,7 @@ impl Builder<'_> {
             fs::write(done, "")?;
         }
         let (program, args) = script_words(&run);
-        Ok(Program::file(Origin::Helper, program).with_args(args))
+        Ok(Program::file(ProgramKind::Helper, program).with_args(args))
     }
 }
 

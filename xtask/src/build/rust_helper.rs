@@ -3,7 +3,7 @@
 use super::Builder;
 use super::compile::{cargo, run_cargo, run_tool};
 use super::dependencies;
-use crate::model::{Origin, Problem, Program};
+use crate::model::{Problem, Program, ProgramKind};
 use crate::workspace::helpers::Sources;
 use crate::workspace::{files, names_crate};
 use anyhow::{Context, Result};
@@ -93,7 +93,7 @@ impl Builder<'_> {
         cargo.args(["--example", example, "--"]).args(self.helper_flags(problem));
         let artifact = last_built(&mut cargo)?;
         let binary = artifact.executable.context("cargo built no program")?;
-        Ok(Program::file(Origin::Helper, &self.cache.hold(&binary)?))
+        Ok(Program::file(ProgramKind::Helper, &self.cache.hold(&binary)?))
     }
 }
 

@@ -4,7 +4,7 @@ use crate::intake::inbox::{self, Inbox};
 use crate::intake::receive::receive;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
-use crate::workspace::interrupt::{self, Hold};
+use crate::workspace::interrupt::{self, InterruptGuard};
 use anyhow::Result;
 use std::net::TcpListener;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 /// A problem in the inbox, for which Ctrl-C waits, or a request that was refused.
-type Arrival = Result<Hold, Refusal>;
+type Arrival = Result<InterruptGuard, Refusal>;
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let inbox = Arc::new(Inbox::new(&Workspace::find()?));
@@ -36,7 +36,7 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     empty(&inbox, reporter);
     for arrival in arrivals {
         match arrival {
-            Ok(_hold) => empty(&inbox, reporter),
+            Ok(_guard) => empty(&inbox, reporter),
             Err(refusal) => reporter.tell(IntakeEvent::Refused(&refusal)),
         }
     }
@@ -45,7 +45,7 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
 
 fn accept(listener: &TcpListener, inbox: &Inbox, arrivals: &Sender<Arrival>) {
     let keep = |task: Result<Task, Refusal>| -> Arrival {
-        let hold = interrupt::hold();
+        let hold = interrupt::defer();
         inbox.put(&task?)?;
         Ok(hold)
     };

@@ -4,7 +4,7 @@ use super::{Status, tell_fault};
 use crate::build::{Builder, Prepared};
 use crate::judge::Judge;
 use crate::judge::proposals::Proposals;
-use crate::model::{Fault, Limits, Origin, Problem, Program};
+use crate::model::{Fault, Limits, Problem, Program, ProgramKind};
 use crate::report::{ProblemEvent, Reporter, Rerun, VerifyEvent};
 use crate::run::{self, Pool, Runner};
 use crate::workspace::cases::{self, Listing};
@@ -57,8 +57,8 @@ impl<'a> Plan<'a> {
 /// Tells which problem is next, and what is wrong with it before anything runs.
 pub fn announce(problem: &Problem, listing: &Listing, reporter: &mut Reporter) -> Status {
     reporter.tell(ProblemEvent::Started(problem));
-    for shortfall in run::shortfalls(&problem.limits()) {
-        reporter.tell(ProblemEvent::Shortfall(shortfall));
+    for machine_limit in run::machine_limits_below(&problem.limits()) {
+        reporter.tell(ProblemEvent::MachineLimit(machine_limit));
     }
     let faults = listing.faults.iter().map(|fault| tell_fault(reporter, &problem.name, fault));
     faults.max().unwrap_or(Status::Passed)
@@ -105,7 +105,7 @@ impl Cases<'_> {
     fn run(&self, solver: &Program, pool: &mut Pool, reporter: &mut Reporter) -> Result<Status> {
         let (judge, problem) = (self.judge, self.judge.problem);
         let (mut status, mut proposals) = (Status::Passed, Proposals::default());
-        let may_propose = solver.origin == Origin::Submission;
+        let may_propose = solver.kind == ProgramKind::Submission;
         let work = |runner: &mut Runner, case| {
             let mut result = judge.case(runner, solver, case)?;
             if let (Ok(result), Some(source)) = (&mut result, self.traced) {

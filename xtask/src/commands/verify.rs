@@ -93,10 +93,9 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
     };
     // Later problems compile while the earlier ones run.
     let compilers = &mut vec![(); args.jobs.min(Pool::cores()).get()];
-    let plan = |(): &mut (), problem| {
-        Ok(run::sharing_the_machine(|| Plan::new(&options, &builder, problem)))
-    };
-    run::in_order(compilers, problems.iter(), plan, |plan| {
+    let plan =
+        |(): &mut (), problem| Ok(run::with_shared_cpu(|| Plan::new(&options, &builder, problem)));
+    run::parallel_for_each(compilers, problems.iter(), plan, |plan| {
         if let Some(plan) = plan {
             reported += 1;
             status.worsen(plan.run(&mut pool, reporter));

@@ -23,7 +23,7 @@ pub fn create<T>(
         format!("// Problem: {}\n\n{}", one_line(&table.title), template(workspace, table)?);
     let libraries = libraries(workspace, &source);
 
-    let _hold = interrupt::hold();
+    let _guard = interrupt::defer();
     let draft = tempfile::tempdir_in(&workspace.root)?;
     let folder = &<&Utf8Path>::try_from(draft.path())?.join(name);
     files::write(

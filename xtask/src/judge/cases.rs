@@ -1,7 +1,7 @@
 //! A solver on the cases in `testdata`.
 
 use super::{Judge, hints};
-use crate::model::{Case, Fault, Hint, Outcome, Program, Shortfall, Silence};
+use crate::model::{Case, Fault, Hint, MachineLimit, Outcome, Program, Silence};
 use crate::run::Runner;
 use crate::workspace::{cases, text};
 use anyhow::{Result, anyhow};
@@ -51,7 +51,7 @@ impl Judge<'_> {
                 }
                 Ok(Ok(CaseResult { case, outcome }))
             }
-            Err(error) if error.is::<Shortfall>() => {
+            Err(error) if error.is::<MachineLimit>() => {
                 Ok(Err(Fault::SetUp(error.context(format!("case `{}` has no verdict", case.name)))))
             }
             Err(error) => Err(error),

@@ -38,7 +38,7 @@ impl Judge<'_> {
     pub(super) fn check(&self, runner: &mut Runner, texts: &Texts) -> Result<Option<Ruling>> {
         let Some(checker) = &self.checker else { return Ok(None) };
         let (call, limits) =
-            (Call::new(Role::Checker, checker, &runner.desk, texts)?, self.helper_limits());
+            (Call::new(Role::Checker, checker, &runner.io_dir, texts)?, self.helper_limits());
         let stdin = if checker.protocol == Protocol::Kattis { texts.output } else { b"" };
         let run = runner.run(&Job::on_streams(&call.program, limits), stdin)?;
         let mut ruling = call.ruling(&run, &limits);

@@ -9,7 +9,7 @@ use super::protocol::{Call, Texts};
 use super::{Judge, by_its_end};
 use crate::build::BuiltHelper;
 use crate::model::{Failure, Limit, Limits, Outcome, Role, Ruling, Run, Speaker, Stall, Verdict};
-use crate::run::{Connection, Interactor, Job, Runner};
+use crate::run::{Connection, InteractorJob, Job, Runner};
 use anyhow::Result;
 
 impl Judge<'_> {
@@ -23,13 +23,13 @@ impl Judge<'_> {
     ) -> Result<Outcome> {
         let texts =
             Texts { input: &input, output: b"", answer: expected.as_deref().unwrap_or_default() };
-        let call = Call::new(Role::Interactor, interactor, &runner.desk, &texts)?;
+        let call = Call::new(Role::Interactor, interactor, &runner.io_dir, &texts)?;
         let limits = Limits {
             time: job.limits.wall().max(self.helper_limits().time),
             ..self.helper_limits()
         };
         let acceptance = interactor.protocol.acceptance();
-        let peer = Interactor { job: Job::on_streams(&call.program, limits), acceptance };
+        let peer = InteractorJob { job: Job::on_streams(&call.program, limits), acceptance };
         let run = runner
             .run(&Job { connection: Connection::Interactor(Box::new(peer)), ..job.clone() }, b"")?;
 

@@ -17,8 +17,8 @@ pub use checks::is_inconclusive;
 
 use crate::build::{Builder, BuiltHelper};
 use crate::model::{
-    Comparison, Failure, Fault, Hint, Limits, Origin, Outcome, Problem, Program, Role, Rule, Run,
-    Verdict,
+    Comparison, Failure, Fault, Hint, Limits, Outcome, Problem, Program, ProgramKind, Role, Rule,
+    Run, Verdict,
 };
 use crate::run::{self, Connection, Job, NamedFiles, Runner};
 use anyhow::{Result, bail};
@@ -117,7 +117,7 @@ impl<'a> Judge<'a> {
             env: self.problem.profile.env.clone(),
             connection: files.map_or(Connection::Streams, Connection::Files),
         };
-        if solver.origin == Origin::Checked {
+        if solver.kind == ProgramKind::Checked {
             job.limits = job.limits.for_checks();
         }
         job
@@ -133,14 +133,16 @@ fn by_its_end(job: &Job, run: Run, input: Vec<u8>, expected: Option<Vec<u8>>) ->
     let mut failure = failure::of(&run, &job.limits);
     // Where the linker sets the stack, a program that we did not link has one of its own.
     let has_own_stack =
-        job.program.origin == Origin::User && cfg!(any(windows, target_os = "macos"));
+        job.program.kind == ProgramKind::User && cfg!(any(windows, target_os = "macos"));
     if has_own_stack && matches!(failure, Some(Failure::Stack(_))) {
         failure = Some(Failure::Crash(run.exit));
     }
-    if let Some(failure) = failure.as_ref().filter(|_| job.program.origin != Origin::Checked) {
-        let mut shortfalls = run::shortfalls(&job.limits).into_iter();
-        if let Some(shortfall) = shortfalls.find(|it| failure.may_follow_from(it.limit)) {
-            bail!(shortfall);
+    if let Some(failure) = failure.as_ref().filter(|_| job.program.kind != ProgramKind::Checked) {
+        let mut machine_limits_below = run::machine_limits_below(&job.limits).into_iter();
+        if let Some(machine_limit) =
+            machine_limits_below.find(|it| failure.may_follow_from(it.limit))
+        {
+            bail!(machine_limit);
         }
     }
     let is_answer_long = expected.as_ref().is_some_and(|it| it.len() as u64 > job.limits.output);

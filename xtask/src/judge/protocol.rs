@@ -10,7 +10,7 @@
 use super::failure;
 use crate::build::BuiltHelper;
 use crate::model::{Exit, Failure, Limits, Program, Protocol, Role, Ruling, Run, Verdict};
-use crate::run::Desk;
+use crate::run::IoDir;
 use anyhow::Result;
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
@@ -36,16 +36,16 @@ pub struct Texts<'a> {
 }
 
 impl Call {
-    pub fn new(role: Role, helper: &BuiltHelper, desk: &Desk, texts: &Texts) -> Result<Self> {
+    pub fn new(role: Role, helper: &BuiltHelper, io_dir: &IoDir, texts: &Texts) -> Result<Self> {
         let (input, answer) =
-            (desk.file("case.in", texts.input)?, desk.file("case.ans", texts.answer)?);
+            (io_dir.file("case.in", texts.input)?, io_dir.file("case.ans", texts.answer)?);
         let (args, report) = match helper.protocol {
             Protocol::Testlib => {
-                let output = desk.file("case.out", texts.output)?;
+                let output = io_dir.file("case.out", texts.output)?;
                 ([input, output.clone(), answer], Report::Testlib { output })
             }
             Protocol::Kattis => {
-                let feedback = desk.empty_folder("feedback")?;
+                let feedback = io_dir.empty_folder("feedback")?;
                 (
                     [input, answer, format!("{feedback}{MAIN_SEPARATOR}").into()],
                     Report::Kattis { feedback },

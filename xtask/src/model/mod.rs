@@ -21,8 +21,10 @@ pub use offer::{Offer, Offers, OtherVersion};
 pub use outcome::{Damage, Failure, HelperFailure, Hint, Opinion, Outcome, Panic, Ruling, Silence};
 pub use problem::{Problem, Standing, Table, relative};
 pub use profile::{Profile, Profiles, SourceSize, Stack, slug};
-pub use program::{CommandLine, Helper, Origin, Program, Protocol, Role};
-pub use run::{Dialogue, Exit, Interaction, Limit, Limits, Run, Shortfall, Speaker, Stall, Usage};
+pub use program::{CommandLine, Helper, Program, ProgramKind, Protocol, Role};
+pub use run::{
+    Dialogue, Exit, Interaction, Limit, Limits, MachineLimit, Run, Speaker, Stall, Usage,
+};
 pub use shell::Shell;
 pub use verdict::Verdict;
 pub use xtask_text::{Comparison, Likeness, Rule};

@@ -7,13 +7,13 @@ use std::fmt;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Program {
-    pub origin: Origin,
+    pub kind: ProgramKind,
     pub line: CommandLine,
 }
 
 /// Where a program came from, which decides what it finds around it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Origin {
+pub enum ProgramKind {
     /// As on a judge: an empty folder, and none of the user's variables.
     Submission,
     /// A submission with checks. It is run in the same way, but has more room.
@@ -76,8 +76,8 @@ impl Helper {
 }
 
 impl Program {
-    pub fn file(origin: Origin, path: &Utf8Path) -> Self {
-        Self { origin, line: CommandLine::Direct { path: path.to_string(), args: Vec::new() } }
+    pub fn file(kind: ProgramKind, path: &Utf8Path) -> Self {
+        Self { kind, line: CommandLine::Direct { path: path.to_string(), args: Vec::new() } }
     }
 
     pub fn with_args(mut self, more: impl IntoIterator<Item: ToString>) -> Self {

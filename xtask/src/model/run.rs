@@ -26,7 +26,7 @@ pub struct Usage {
 
 /// A limit that is more than this machine lets any program have.
 #[derive(Clone, Copy, Debug)]
-pub struct Shortfall {
+pub struct MachineLimit {
     pub limit: Limit,
     /// In bytes, or for time in milliseconds.
     pub granted: u64,
@@ -171,7 +171,7 @@ impl Limits {
     }
 }
 
-impl fmt::Display for Shortfall {
+impl fmt::Display for MachineLimit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (what, unit, scale) = match self.limit {
             Limit::Time | Limit::Wall => ("time", "ms", 1.0),

@@ -46,7 +46,7 @@ impl Tool {
         let mut command = Command::new(self.words[0]);
         command.args(&self.words[1..]).env("LC_CTYPE", "UTF-8");
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        interrupt::shield(&mut command);
+        interrupt::keep_from(&mut command);
         let mut child = command.spawn()?;
         let written = child.stdin.take().expect("it is piped").write_all(&(self.encode)(text));
         Ok(child.wait()?.success() && written.is_ok())

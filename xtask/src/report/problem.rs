@@ -2,7 +2,7 @@
 
 use super::excerpt::visible;
 use super::{Event, Reporter};
-use crate::model::{Case, CompileError, Fault, Problem, Shortfall, Standing, Usage, Verdict};
+use crate::model::{Case, CompileError, Fault, MachineLimit, Problem, Standing, Usage, Verdict};
 use console::style;
 use serde_json::json;
 
@@ -10,7 +10,7 @@ pub enum ProblemEvent<'a> {
     Started(&'a Problem),
     /// With the problem's name, since the fault may be that its table cannot be read.
     Fault(&'a str, &'a Fault),
-    Shortfall(Shortfall),
+    MachineLimit(MachineLimit),
     Marked(&'a Problem, Standing),
     /// Each of the cases counts as CE.
     CompileError(&'a Problem, &'a CompileError, &'a [Case]),
@@ -44,7 +44,7 @@ impl Event for ProblemEvent<'_> {
             Self::Marked(problem, status) => {
                 terminal.good("Marked", format_args!("{} as {}", problem.name, json!(status)));
             }
-            Self::Shortfall(shortfall) => terminal.warn("Warning", shortfall),
+            Self::MachineLimit(machine_limit) => terminal.warn("Warning", machine_limit),
             Self::CompileError(problem, error, cases) => {
                 let (verdict, mut evidence) = (Verdict::CompileError, terminal.evidence());
                 terminal.bad(verdict.code(), problem.relative(&problem.main_rs));

@@ -2,7 +2,7 @@
 
 use super::job::{Connection, Job, NamedFiles};
 use super::os;
-use crate::model::{CommandLine, Origin, Program, Shell};
+use crate::model::{CommandLine, Program, ProgramKind, Shell};
 use anyhow::{Context, Result};
 use cargo_metadata::camino::Utf8Path;
 use std::env::{self, consts::EXE_SUFFIX};
@@ -18,15 +18,15 @@ pub fn parse_program(command: &str) -> Result<Program> {
     let path = Utf8Path::new(command);
     let is_file = path.is_file() || Path::new(&format!("{path}{EXE_SUFFIX}")).is_file();
     if is_file && path.components().count() > 1 {
-        return Ok(Program::file(Origin::User, path));
+        return Ok(Program::file(ProgramKind::User, path));
     }
     if Shell::NATIVE.is_needed_for(command) {
-        return Ok(Program { origin: Origin::User, line: CommandLine::Shell(command.into()) });
+        return Ok(Program { kind: ProgramKind::User, line: CommandLine::Shell(command.into()) });
     }
     let mut words = Shell::NATIVE.split(command).context("a quote is not closed")?.into_iter();
     let line =
         CommandLine::Direct { path: words.next().context("it is empty")?, args: words.collect() };
-    Ok(Program { origin: Origin::User, line })
+    Ok(Program { kind: ProgramKind::User, line })
 }
 
 pub fn empty_folder() -> Result<TempDir> {
@@ -35,13 +35,15 @@ pub fn empty_folder() -> Result<TempDir> {
 
 /// `folder` is empty, and the job's own.
 pub fn of(job: &Job, folder: &Path) -> Command {
-    let Program { origin, line } = &job.program;
-    let (line, folder) = match (origin, &job.connection) {
-        (Origin::User, Connection::Files(files) | Connection::FilesOrStreams(files)) => {
+    let Program { kind, line } = &job.program;
+    let (line, folder) = match (kind, &job.connection) {
+        (ProgramKind::User, Connection::Files(files) | Connection::FilesOrStreams(files)) => {
             (anchor(line, files), Some(folder))
         }
-        (Origin::User, _) => (line.clone(), None),
-        (Origin::Submission | Origin::Checked | Origin::Helper, _) => (line.clone(), Some(folder)),
+        (ProgramKind::User, _) => (line.clone(), None),
+        (ProgramKind::Submission | ProgramKind::Checked | ProgramKind::Helper, _) => {
+            (line.clone(), Some(folder))
+        }
     };
     let mut command = match line {
         CommandLine::Direct { path, args } => {
@@ -52,7 +54,7 @@ pub fn of(job: &Job, folder: &Path) -> Command {
         CommandLine::Shell(script) => os::shell(&script),
     };
     command.env_remove("RUST_BACKTRACE");
-    if matches!(origin, Origin::Submission | Origin::Checked) {
+    if matches!(kind, ProgramKind::Submission | ProgramKind::Checked) {
         let kept = ESSENTIAL_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?)));
         command.env_clear().envs(kept);
     }

@@ -6,7 +6,7 @@
 //! panics. So after a crash, an interactor that is still working gets to finish. If it ends without
 //! waiting for more, it had made up its mind already, and counts as first.
 
-use super::job::{Interactor, Job};
+use super::job::{InteractorJob, Job};
 use super::watched::{TICK, Watched};
 use super::wire::{Recorder, Wire};
 use super::{command, os};
@@ -37,7 +37,7 @@ struct Meeting {
 }
 
 /// It gives up with the error of `go_on`.
-pub fn run(job: &Job, interactor: &Interactor, go_on: &dyn Fn() -> Result<()>) -> Result<Run> {
+pub fn run(job: &Job, interactor: &InteractorJob, go_on: &dyn Fn() -> Result<()>) -> Result<Run> {
     let recorder = Recorder::default();
     let mut meeting = Meeting::start(job, interactor, &recorder)?;
     while !meeting.step()? {
@@ -47,7 +47,7 @@ pub fn run(job: &Job, interactor: &Interactor, go_on: &dyn Fn() -> Result<()>) -
 }
 
 impl Meeting {
-    fn start(job: &Job, interactor: &Interactor, recorder: &Recorder) -> Result<Self> {
+    fn start(job: &Job, interactor: &InteractorJob, recorder: &Recorder) -> Result<Self> {
         let from_solver = Wire::new(Speaker::Solver, recorder)?;
         let from_interactor = Wire::new(Speaker::Interactor, recorder)?;
         let (solver_input, interactor_input) =

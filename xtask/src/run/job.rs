@@ -25,11 +25,11 @@ pub enum Connection {
     /// Both, so that a reference may be written in either way.
     FilesOrStreams(NamedFiles),
     /// Its streams are joined to another program's, and it never sees the input.
-    Interactor(Box<Interactor>),
+    Interactor(Box<InteractorJob>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Interactor {
+pub struct InteractorJob {
     pub job: Job,
     /// After any other end of the interactor, the solver is stopped.
     pub acceptance: Exit,

@@ -9,7 +9,7 @@
 
 use super::job::{Connection, Job};
 use super::watched::{TICK, Watched};
-use super::{command, desk, interaction, os};
+use super::{command, interaction, io_dir, os};
 use crate::model::Run;
 use anyhow::{Result, ensure};
 use cargo_metadata::camino::Utf8Path;
@@ -23,20 +23,20 @@ use std::thread;
 pub const COMMAND: &str = "__launcher";
 
 struct Launcher<'a> {
-    desk: &'a Utf8Path,
+    io_dir: &'a Utf8Path,
     output: File,
     /// Lines of JSON. The channel closes when xtask is gone.
     jobs: Receiver<String>,
 }
 
-pub fn serve(desk: &Utf8Path) -> Result<()> {
+pub fn serve(io_dir: &Utf8Path) -> Result<()> {
     let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
         io::stdin().lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
     });
     os::adopt_orphans();
-    let result = Launcher { desk, output: os::stdout()?, jobs }.serve();
-    fs::remove_dir_all(desk).ok();
+    let result = Launcher { io_dir, output: os::stdout()?, jobs }.serve();
+    fs::remove_dir_all(io_dir).ok();
     result
 }
 
@@ -54,7 +54,7 @@ impl Launcher<'_> {
             return interaction::run(job, interactor, &|| self.check_for_xtask());
         }
         let folder = command::empty_folder()?;
-        let (folder, input) = (folder.path(), self.desk.join(desk::INPUT));
+        let (folder, input) = (folder.path(), self.io_dir.join(io_dir::INPUT));
         let mut command = command::of(job, folder);
         command.stdin(File::open(&input)?);
         let (Connection::Files(files) | Connection::FilesOrStreams(files)) = &job.connection else {

@@ -1,8 +1,8 @@
 //! One job under limits.
 
 mod command;
-mod desk;
 mod interaction;
+mod io_dir;
 mod job;
 pub mod launcher;
 mod pool;
@@ -14,16 +14,16 @@ mod windows;
 mod wire;
 
 pub use command::parse_program;
-pub use desk::Desk;
-pub use job::{Connection, Interactor, Job, NamedFiles};
-pub use os::shortfalls;
-pub use pool::{Pool, in_order};
+pub use io_dir::IoDir;
+pub use job::{Connection, InteractorJob, Job, NamedFiles};
+pub use os::machine_limits_below;
+pub use pool::{Pool, parallel_for_each};
 #[cfg(unix)]
 use unix as os;
 #[cfg(windows)]
 use windows as os;
 
-use crate::model::{Limit, Origin, Run};
+use crate::model::{Limit, ProgramKind, Run};
 use crate::workspace::interrupt;
 use anyhow::{Context, Result, anyhow};
 use std::env;
@@ -38,7 +38,7 @@ const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 static MACHINE: RwLock<()> = RwLock::new(());
 
 /// Does work that must not overlap a run that has the machine to itself.
-pub fn sharing_the_machine<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_shared_cpu<T>(work: impl FnOnce() -> T) -> T {
     let _shared = MACHINE.read();
     work()
 }
@@ -48,7 +48,7 @@ pub struct Runner {
     launcher: Child,
     jobs: Jobs,
     replies: BufReader<ChildStderr>,
-    pub desk: Desk,
+    pub io_dir: IoDir,
 }
 
 /// The launcher's input. To close it is its signal to stop what it runs, and leave.
@@ -69,24 +69,24 @@ impl Jobs {
 
 impl Runner {
     pub fn new() -> Result<Self> {
-        let desk = Desk::new()?;
+        let io_dir = IoDir::new()?;
         let mut command = Command::new(env::current_exe()?);
-        command.arg(launcher::COMMAND).arg(&desk.path);
-        command.stdin(Stdio::piped()).stdout(desk.output.try_clone()?).stderr(Stdio::piped());
+        command.arg(launcher::COMMAND).arg(&io_dir.path);
+        command.stdin(Stdio::piped()).stdout(io_dir.output.try_clone()?).stderr(Stdio::piped());
         if let Some(paths) = users_library_path(Path::new(command.get_program())) {
             command.env(LIBRARY_PATH, paths);
         }
-        interrupt::shield(&mut command);
+        interrupt::keep_from(&mut command);
         let mut launcher = command.spawn().context("cannot start the launcher")?;
         let replies = BufReader::new(launcher.stderr.take().expect("it is piped"));
         let jobs = Jobs(Arc::new(Mutex::new(launcher.stdin.take())));
-        Ok(Self { launcher, jobs, replies, desk })
+        Ok(Self { launcher, jobs, replies, io_dir })
     }
 
     /// A job that hit only the wall clock may have been crowded out, and gets another try alone.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
-        let run = sharing_the_machine(|| self.run_once(job, input))?;
-        let is_verdict = job.program.origin != Origin::Checked;
+        let run = with_shared_cpu(|| self.run_once(job, input))?;
+        let is_verdict = job.program.kind != ProgramKind::Checked;
         if run.exceeded != Some(Limit::Wall) || run.is_deadlock() || !is_verdict {
             return Ok(run);
         }
@@ -95,7 +95,7 @@ impl Runner {
     }
 
     fn run_once(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
-        self.desk.lay_out(input)?;
+        self.io_dir.set_input(input)?;
         self.jobs.send(job)?;
 
         let mut reply = String::new();
@@ -103,7 +103,7 @@ impl Runner {
         let run: Result<Run, String> =
             serde_json::from_str(&reply).map_err(|_| anyhow!("the launcher failed: {reply}"))?;
         let mut run = run.map_err(|cause| anyhow!(cause))?;
-        run.stdout = self.desk.read_output(run.usage.output.min(job.limits.output))?;
+        run.stdout = self.io_dir.read_output(run.usage.output.min(job.limits.output))?;
         Ok(run)
     }
 }

@@ -59,13 +59,13 @@ impl Pool {
         work: impl Fn(&mut Runner, Task) -> Result<Done> + Sync,
         take: impl FnMut(Done) -> ControlFlow<Last>,
     ) -> Result<Option<Last>> {
-        in_order(&mut self.0, tasks, work, take)
+        parallel_for_each(&mut self.0, tasks, work, take)
     }
 }
 
 /// Has the workers do the `work` on each task, and gives the results to `take` in the tasks' order,
 /// until it breaks. What `take` sees does not depend on the number of workers.
-pub fn in_order<Worker: Send, Task, Done: Send, Last>(
+pub fn parallel_for_each<Worker: Send, Task, Done: Send, Last>(
     workers: &mut [Worker],
     tasks: impl Iterator<Item = Task> + Send,
     work: impl Fn(&mut Worker, Task) -> Result<Done> + Sync,

@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code)]
 
-use crate::model::{Exit, Limits, Shortfall, Usage};
+use crate::model::{Exit, Limits, MachineLimit, Usage};
 use std::cell::Cell;
 use std::fs::File;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
@@ -84,7 +84,7 @@ pub fn adopt_orphans() {
 pub fn kill_orphans() {}
 
 /// Windows has no limits of its own that a program inherits.
-pub fn shortfalls(_: &Limits) -> Vec<Shortfall> {
+pub fn machine_limits_below(_: &Limits) -> Vec<MachineLimit> {
     Vec::new()
 }
 

@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
     }
 
     pub fn commit(self) -> Result<()> {
-        let (_hold, dir) = (interrupt::hold(), &self.problem.testdata);
+        let (_guard, dir) = (interrupt::defer(), &self.problem.testdata);
         fs::create_dir_all(dir).with_context(|| format!("cannot create {dir}"))?;
         files::remove(&dir.join(INCOMING))?;
         for (done, file) in self.staged.iter().enumerate() {

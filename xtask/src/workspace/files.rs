@@ -22,7 +22,7 @@ pub fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Ok(fs::write(real, bytes)?);
         }
-        let _hold = interrupt::hold();
+        let _guard = interrupt::defer();
         let draft = draft(&real, bytes)?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
@@ -35,7 +35,7 @@ pub fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
 /// Writes a file that must not be there yet. False, if it is.
 pub fn create(path: &Utf8Path, bytes: &[u8]) -> Result<bool> {
     let create = || -> Result<bool> {
-        let _hold = interrupt::hold();
+        let _guard = interrupt::defer();
         match draft(path.as_std_path(), bytes)?.persist_noclobber(path) {
             Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(false),
             result => Ok(result.map(|_| true)?),
@@ -91,7 +91,7 @@ fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Resul
 /// Its time barely moves, since this is no edit of the user's, and `test` goes by their last one.
 pub fn replace_source(path: &Utf8Path, old: &str, new: &str) -> Result<Metadata> {
     let write = || -> Result<Metadata> {
-        let (_hold, real) = (interrupt::hold(), fs::canonicalize(path)?);
+        let (_guard, real) = (interrupt::defer(), fs::canonicalize(path)?);
         let (before, draft) = (fs::metadata(&real)?, draft(&real, new.as_bytes())?);
         draft.as_file().set_permissions(before.permissions())?;
         draft.as_file().set_modified(before.modified()? + Duration::from_millis(1))?;

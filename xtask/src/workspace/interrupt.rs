@@ -13,17 +13,17 @@ static HOLDS: AtomicUsize = AtomicUsize::new(0);
 static WAITING: AtomicI32 = AtomicI32::new(0);
 
 /// While one of these lives, a first Ctrl-C waits. A second does not.
-pub struct Hold(());
+pub struct InterruptGuard(());
 
-pub fn hold() -> Hold {
+pub fn defer() -> InterruptGuard {
     static CATCH: Once = Once::new();
     CATCH.call_once(|| [SIGINT, SIGTERM].into_iter().for_each(catch));
     HOLDS.fetch_add(1, SeqCst);
-    Hold(())
+    InterruptGuard(())
 }
 
 /// Keeps Ctrl-C from a command.
-pub fn shield(command: &mut Command) {
+pub fn keep_from(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]
@@ -33,7 +33,7 @@ pub fn shield(command: &mut Command) {
     }
 }
 
-impl Drop for Hold {
+impl Drop for InterruptGuard {
     fn drop(&mut self) {
         if HOLDS.fetch_sub(1, SeqCst) == 1 && WAITING.load(SeqCst) != 0 {
             die(WAITING.load(SeqCst));

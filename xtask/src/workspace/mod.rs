@@ -38,7 +38,7 @@ impl Workspace {
     pub fn find() -> Result<Self> {
         let mut cargo = MetadataCommand::new().no_deps().cargo_command();
         // A command that is putting off Ctrl-C may still need the answer.
-        interrupt::shield(&mut cargo);
+        interrupt::keep_from(&mut cargo);
         let output = cargo.output().context("cannot run cargo")?;
         ensure!(
             output.status.success(),

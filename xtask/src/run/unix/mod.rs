@@ -4,7 +4,7 @@
 #[cfg_attr(not(target_os = "macos"), path = "procfs.rs")]
 mod system;
 
-use crate::model::{Exit, Limit, Limits, Shortfall, Usage};
+use crate::model::{Exit, Limit, Limits, MachineLimit, Usage};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use std::fs::File;
@@ -53,7 +53,7 @@ pub fn kill_orphans() {
 }
 
 /// The limits that are above this machine's hard ones. On macOS, the linker sets the stack.
-pub fn shortfalls(limits: &Limits) -> Vec<Shortfall> {
+pub fn machine_limits_below(limits: &Limits) -> Vec<MachineLimit> {
     let milliseconds = limits.time.as_millis() as u64;
     let needs = [
         (Resource::Stack, 1, Limit::Stack, limits.stack, "ulimit -Hs"),
@@ -62,15 +62,15 @@ pub fn shortfalls(limits: &Limits) -> Vec<Shortfall> {
         (Resource::Fsize, 1, Limit::Output, limits.output, "ulimit -Hf"),
         (Resource::Cpu, 1000, Limit::Time, milliseconds, "ulimit -Ht"),
     ];
-    let shortfall = |(resource, scale, limit, wanted, setting)| {
+    let machine_limit = |(resource, scale, limit, wanted, setting)| {
         let (granted, setting) = if cfg!(target_os = "macos") && limit == Limit::Stack {
             (Limits::MAX_LINKED_STACK, "ld -stack_size")
         } else {
             (process::getrlimit(resource).maximum?.saturating_mul(scale), setting)
         };
-        (granted < wanted).then_some(Shortfall { limit, granted, wanted, setting })
+        (granted < wanted).then_some(MachineLimit { limit, granted, wanted, setting })
     };
-    needs.into_iter().filter_map(shortfall).collect()
+    needs.into_iter().filter_map(machine_limit).collect()
 }
 
 /// Returns early if one of the processes exits.

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 /// The name of the file that holds the input of the current job.
 pub const INPUT: &str = "input";
 
-pub struct Desk {
+pub struct IoDir {
     input: File,
     /// A file with no name. Programs write here, so none blocks on a full pipe.
     pub output: File,
@@ -17,7 +17,7 @@ pub struct Desk {
     _dir: TempDir,
 }
 
-impl Desk {
+impl IoDir {
     pub fn new() -> Result<Self> {
         Self::create().context("cannot create a temporary file")
     }
@@ -30,7 +30,7 @@ impl Desk {
     }
 
     /// Sets the input, and empties the output.
-    pub fn lay_out(&mut self, input: &[u8]) -> Result<()> {
+    pub fn set_input(&mut self, input: &[u8]) -> Result<()> {
         // Some file systems write to the disk at once what follows a truncation to nothing.
         self.input.rewind()?;
         self.input.write_all(input).with_context(|| format!("cannot write in {}", self.path))?;
