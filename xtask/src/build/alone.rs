@@ -14,7 +14,7 @@ const DEPENDENCIES: &str = "main.d";
 const CHECKS: [&str; 2] = ["-Cdebug-assertions", "-Coverflow-checks"];
 
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub enum Flavour {
+pub enum BuildMode {
     /// With the judge's flags.
     Submitted,
     /// With checks. Unoptimised, so it is ready soon.
@@ -26,25 +26,25 @@ pub enum Flavour {
 impl Builder<'_> {
     /// Since the binary depends on no other file and on none of the user's variables, its source is
     /// all that the cache needs to know.
-    pub fn alone(&self, problem: &Problem, source: &str, flavour: Flavour) -> Result<Build> {
-        let kind = if flavour == Flavour::Submitted {
+    pub fn alone(&self, problem: &Problem, source: &str, mode: BuildMode) -> Result<Build> {
+        let kind = if mode == BuildMode::Submitted {
             ProgramKind::Submission
         } else {
             ProgramKind::Checked
         };
-        let key = self.key(problem, source, flavour);
+        let key = self.key(problem, source, mode);
         if let Some(binary) = self.cache.get(&key) {
             return Ok(Ok(Program::file(kind, &binary)));
         }
         // A judge's messages say main.rs. Our own give a path that an editor can open.
-        let main_rs = match flavour {
-            Flavour::Submitted => "main.rs".into(),
-            Flavour::Checked | Flavour::Traced => problem.relative(&problem.main_rs),
+        let main_rs = match mode {
+            BuildMode::Submitted => "main.rs".into(),
+            BuildMode::Checked | BuildMode::Traced => problem.relative(&problem.main_rs),
         };
         let folder = self.cache.scratch.folder()?;
         let binary = folder.join(format!("main{EXE_SUFFIX}"));
         files::write(&folder.join(&main_rs), source.as_bytes())?;
-        let mut rustc = self.command(problem, flavour);
+        let mut rustc = self.command(problem, mode);
         rustc.args(self.offered_flags(problem, source)?);
         rustc.current_dir(&folder).args([&main_rs, "-o", binary.as_str()]);
         let mut build = self.compile_alone(problem, rustc, &folder, &main_rs)?;
@@ -53,10 +53,10 @@ impl Builder<'_> {
         }
         Ok(build.map(|warnings| {
             // Elsewhere, what a backtrace needs is in files beside the binary.
-            if flavour != Flavour::Traced || cfg!(target_os = "linux") {
+            if mode != BuildMode::Traced || cfg!(target_os = "linux") {
                 self.cache.put(&key, &binary);
             }
-            if flavour == Flavour::Checked {
+            if mode == BuildMode::Checked {
                 self.cache.set_warnings(&key, &warnings);
             }
             Program::file(kind, &binary)
@@ -65,34 +65,34 @@ impl Builder<'_> {
 
     /// What the compiler said of the checked build, which has been made.
     pub fn warnings(&self, problem: &Problem, source: &str) -> String {
-        self.cache.warnings(&self.key(problem, source, Flavour::Checked))
+        self.cache.warnings(&self.key(problem, source, BuildMode::Checked))
     }
 
-    fn key(&self, problem: &Problem, source: &str, flavour: Flavour) -> Key {
+    fn key(&self, problem: &Problem, source: &str, mode: BuildMode) -> Key {
         let profile = &problem.profile;
-        let slot = hash((&problem.name, self.rustc.path(), &profile.rustc, &profile.env, flavour));
+        let slot = hash((&problem.name, self.rustc.path(), &profile.rustc, &profile.env, mode));
         let (stack, digest) =
-            (self.stack_flag(problem, flavour), xtask_text::digest(source.as_bytes()));
+            (self.stack_flag(problem, mode), xtask_text::digest(source.as_bytes()));
         Key { slot, version: hash((&self.rustc, &profile.crates, stack, digest)) }
     }
 
-    fn stack_flag(&self, problem: &Problem, flavour: Flavour) -> Option<String> {
-        self.rustc.stack_flag(match flavour {
-            Flavour::Submitted => problem.limits().stack,
-            Flavour::Checked | Flavour::Traced => problem.limits().for_checks().stack,
+    fn stack_flag(&self, problem: &Problem, mode: BuildMode) -> Option<String> {
+        self.rustc.stack_flag(match mode {
+            BuildMode::Submitted => problem.limits().stack,
+            BuildMode::Checked | BuildMode::Traced => problem.limits().for_checks().stack,
         })
     }
 
-    fn command(&self, problem: &Problem, flavour: Flavour) -> Command {
+    fn command(&self, problem: &Problem, mode: BuildMode) -> Command {
         let mut rustc = self.rustc.command(&problem.profile.rustc);
-        rustc.args(self.stack_flag(problem, flavour));
+        rustc.args(self.stack_flag(problem, mode));
         // Of two values for an option, the later wins.
-        match flavour {
-            Flavour::Submitted => &mut rustc,
-            Flavour::Checked => {
+        match mode {
+            BuildMode::Submitted => &mut rustc,
+            BuildMode::Checked => {
                 rustc.args(CHECKS).args(["-Copt-level=0", "-Clto=off", "--color=always"])
             }
-            Flavour::Traced => {
+            BuildMode::Traced => {
                 rustc.args(CHECKS).args(["-Cdebuginfo=1", "-Cstrip=none", "-Clto=off"])
             }
         };

@@ -1,6 +1,6 @@
 //! The two builds that `test` needs, side by side.
 
-use super::{Builder, Flavour, Prepared, Refreshed};
+use super::{BuildMode, Builder, Prepared, Refreshed};
 use crate::embed;
 use crate::model::{BlockNotes, CompileError, Problem};
 use anyhow::{Context, Result};
@@ -24,7 +24,7 @@ impl Builder<'_> {
         let mut compile = |source: &str| {
             let own_copy = source.to_string();
             submitted = Some(scope.spawn(move || self.prepare_source(problem, &own_copy)));
-            self.alone(problem, source, Flavour::Checked)
+            self.alone(problem, source, BuildMode::Checked)
         };
         let checked = if problem.is_frozen() {
             let notes = BlockNotes::default();

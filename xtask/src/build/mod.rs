@@ -14,7 +14,7 @@ mod rustc;
 mod solver;
 mod stack;
 
-pub use alone::Flavour;
+pub use alone::BuildMode;
 pub use both::Both;
 pub use helpers::BuiltHelper;
 pub use solver::{Prepared, Refreshed, block_fault};

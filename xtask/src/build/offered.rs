@@ -3,7 +3,7 @@
 use super::Builder;
 use super::compile::{cargo, run_cargo};
 use crate::embed;
-use crate::model::{Offer, OtherVersion, Problem, hash};
+use crate::model::{JudgeCrate, OtherVersion, Problem, hash};
 use crate::workspace::{files, layout, memo, outside};
 use anyhow::{Context, Result};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
@@ -95,7 +95,7 @@ impl Builder<'_> {
     }
 }
 
-fn named_offers<'a>(problem: &'a Problem, source: &str) -> Vec<&'a Offer> {
+fn named_offers<'a>(problem: &'a Problem, source: &str) -> Vec<&'a JudgeCrate> {
     let offers = &problem.profile.crates.0;
     if offers.is_empty() {
         return Vec::new();
@@ -113,7 +113,7 @@ fn library_file(artifact: &Artifact) -> Option<&Utf8PathBuf> {
 }
 
 /// A `path` starts at the workspace's root.
-fn manifest(offers: &[&Offer], root: &Utf8Path) -> String {
+fn manifest(offers: &[&JudgeCrate], root: &Utf8Path) -> String {
     let mut manifest = MANIFEST_HEAD.to_string();
     for offer in offers {
         let mut table = offer.table.clone();

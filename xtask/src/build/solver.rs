@@ -1,8 +1,8 @@
 //! A problem's solver: its block, its size and its binary.
 
-use super::{Build, Builder, Flavour};
+use super::{Build, BuildMode, Builder};
 use crate::embed::Bundle;
-use crate::model::{BlockNotes, Caution, CompileError, Fault, Problem, Program, Standing};
+use crate::model::{BlockNotes, Caution, CompileError, Fault, Problem, ProblemStatus, Program};
 use crate::workspace::{Workspace, files};
 use anyhow::Result;
 
@@ -46,7 +46,7 @@ impl Builder<'_> {
     pub fn prepare_source(&self, problem: &Problem, source: &str) -> Result<Prepared> {
         let size = problem.profile.source_limit.measure(source);
         let solver = if size.fits() {
-            self.alone(problem, source, Flavour::Submitted)?
+            self.alone(problem, source, BuildMode::Submitted)?
         } else {
             Err(CompileError::TooLong(size))
         };
@@ -78,7 +78,7 @@ impl Builder<'_> {
 /// Why the block in `source` is not fresh, if it is not. Line ends do not count, and an
 /// accepted problem's block is never stale.
 pub fn block_fault(workspace: &Workspace, problem: &Problem, source: &str) -> Option<Fault> {
-    if problem.table.status == Standing::Accepted {
+    if problem.config.status == ProblemStatus::Accepted {
         return None;
     }
     match Bundle::new(workspace, problem, source) {

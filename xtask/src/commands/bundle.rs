@@ -1,5 +1,5 @@
 use super::{Status, tell_fault};
-use crate::build::{Builder, Flavour, block_fault};
+use crate::build::{BuildMode, Builder, block_fault};
 use crate::model::Problem;
 use crate::report::{BundleEvent, Reporter};
 use crate::workspace::{Workspace, files};
@@ -62,7 +62,7 @@ fn refresh(
 ) -> Result<Status> {
     let old = files::read_source(&problem.main_rs)?;
     let fresh = match builder
-        .refresh(problem, &old, |source| builder.alone(problem, source, Flavour::Submitted))?
+        .refresh(problem, &old, |source| builder.alone(problem, source, BuildMode::Submitted))?
     {
         Ok(fresh) => fresh,
         Err(error) => {

@@ -1,12 +1,12 @@
 use super::Status;
-use crate::model::Standing;
+use crate::model::ProblemStatus;
 use crate::report::{ProblemEvent, Reporter};
 use crate::workspace::{Selection, Workspace, files, manifest};
 use anyhow::Result;
 
 #[derive(clap::Args)]
 pub struct Args {
-    status: Standing,
+    status: ProblemStatus,
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<String>,
 }
@@ -15,9 +15,9 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let Selection { problems, unsolved, .. } =
         Workspace::find()?.select(&args.problems)?.readable()?;
     // To mark a contest accepted says nothing of the problems that were given up.
-    let unsolved = unsolved.iter().filter(|_| args.status != Standing::Accepted);
+    let unsolved = unsolved.iter().filter(|_| args.status != ProblemStatus::Accepted);
     for problem in problems.iter().chain(unsolved) {
-        if problem.table.status != args.status {
+        if problem.config.status != args.status {
             let path = &problem.package.manifest_path;
             let old = files::read_source(path)?;
             files::replace_source(path, &old, &manifest::with_status(&old, args.status)?)?;

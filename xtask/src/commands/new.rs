@@ -1,6 +1,6 @@
 use super::Status;
 use crate::intake::{package, scaffold};
-use crate::model::{Profiles, Table};
+use crate::model::{ProblemConfig, Profiles};
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result};
@@ -25,8 +25,8 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
         let unpacked = unpacked.with_context(|| format!("no problem was made from {path}"))?;
         reporter.tell(IntakeEvent::Unpacked(&unpacked));
     } else {
-        let table = Table::new(&args.name, judge.unwrap_or(Profiles::DEFAULT));
-        let (problem, ()) = scaffold::create(&workspace, &args.name, &table, |_| Ok(()))?;
+        let config = ProblemConfig::new(&args.name, judge.unwrap_or(Profiles::DEFAULT));
+        let (problem, ()) = scaffold::create(&workspace, &args.name, &config, |_| Ok(()))?;
         reporter.tell(IntakeEvent::Created(&problem));
     }
     Ok(Status::Passed)

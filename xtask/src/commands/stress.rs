@@ -6,7 +6,7 @@ use crate::report::{ProblemEvent, Reporter, StressEvent};
 use crate::run::{Pool, parse_program};
 use crate::stress::search::{End, Search};
 use crate::stress::shrink::shrink;
-use crate::stress::trial::Rig;
+use crate::stress::trial::StressPrograms;
 use crate::workspace::Workspace;
 use crate::workspace::batch::Batch;
 use anyhow::{Result, ensure};
@@ -52,10 +52,11 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let mut status = Status::Passed;
     for problem in &problems {
         reporter.tell(ProblemEvent::Started(problem));
-        let result = rig(args, &builder, problem, reporter).and_then(|rig| match rig {
-            Ok(rig) => stress(&workspace, &rig, &search, &mut pool, reporter),
-            Err(status) => Ok(status),
-        });
+        let result =
+            programs(args, &builder, problem, reporter).and_then(|programs| match programs {
+                Ok(programs) => stress(&workspace, &programs, &search, &mut pool, reporter),
+                Err(status) => Ok(status),
+            });
         status.worsen(
             result
                 .unwrap_or_else(|error| tell_fault(reporter, &problem.name, &Fault::SetUp(error))),
@@ -65,12 +66,12 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
 }
 
 /// The programs to run, or else the status of what was reported instead.
-fn rig<'a>(
+fn programs<'a>(
     args: &Args,
     builder: &'a Builder,
     problem: &'a Problem,
     reporter: &mut Reporter,
-) -> Result<Result<Rig<'a>, Status>> {
+) -> Result<Result<StressPrograms<'a>, Status>> {
     let mut judge = Judge::new(builder, problem)?;
     if let Some(fault) = judge.obstacle() {
         return Ok(Err(tell_fault(reporter, &problem.name, &fault).max(Status::SetUpIsWrong)));
@@ -106,7 +107,9 @@ fn rig<'a>(
         (Some(fault @ Fault::StaleBlock { .. }), _) | (Some(fault), Ok(_)) => {
             Err(tell_fault(reporter, &problem.name, &fault))
         }
-        (None, Ok(solver)) => Ok(Rig { judge, solver, source: prepared.source, generator }),
+        (None, Ok(solver)) => {
+            Ok(StressPrograms { judge, solver, source: prepared.source, generator })
+        }
         (fault, Err(error)) => {
             if let Some(fault) = fault {
                 tell_fault(reporter, &problem.name, &fault);
@@ -119,46 +122,46 @@ fn rig<'a>(
 
 fn stress(
     workspace: &Workspace,
-    rig: &Rig,
+    programs: &StressPrograms,
     search: &Search,
     pool: &mut Pool,
     reporter: &mut Reporter,
 ) -> Result<Status> {
-    let (problem, seed, start) = (rig.judge.problem, search.seed, Instant::now());
+    let (problem, seed, start) = (programs.judge.problem, search.seed, Instant::now());
     reporter.tell(StressEvent::Started { runs: search.runs });
-    let (tally, end) = search.run(rig, pool, |it| reporter.tell(StressEvent::Progress(it)))?;
+    let (tally, end) = search.run(programs, pool, |it| reporter.tell(StressEvent::Progress(it)))?;
     match end {
         End::NothingFound => {
             let elapsed = start.elapsed();
             // With no output judged, an overflow would pass unseen.
-            if !rig.judge.judges_output()
-                && let Some((_, recipe)) = tally.slowest
-                && let Some(panic) = rig.panic_on(pool.runner(), recipe)?
+            if !programs.judge.judges_output()
+                && let Some((_, args)) = tally.slowest
+                && let Some(panic) = programs.panic_on(pool.runner(), args)?
             {
-                reporter.tell(StressEvent::Panicked(problem, recipe, &panic));
+                reporter.tell(StressEvent::Panicked(problem, args, &panic));
             }
             reporter.tell(StressEvent::NothingFound {
-                judge: &rig.judge,
+                judge: &programs.judge,
                 tally: &tally,
                 seed,
                 elapsed,
             });
             Ok(if tally.passed > 0 { Status::Passed } else { Status::Failed })
         }
-        End::Broken(recipe, broken) => {
-            reporter.tell(StressEvent::Broken(recipe, &broken));
+        End::Broken(args, broken) => {
+            reporter.tell(StressEvent::Broken(args, &broken));
             Ok(Status::SetUpIsWrong)
         }
-        End::JudgeError(recipe, outcome) => {
-            reporter.tell(StressEvent::JudgeError(problem, recipe, &outcome));
+        End::JudgeError(args, outcome) => {
+            reporter.tell(StressEvent::JudgeError(problem, args, &outcome));
             Ok(Status::SetUpIsWrong)
         }
-        End::Found(recipe, finding) => {
+        End::Found(args, finding) => {
             let (verdict, bytes_before) = (finding.verdict, finding.input.len());
-            reporter.tell(StressEvent::Found { verdict, run: tally.runs() + 1, seed, recipe });
-            let mut shrunk = shrink(rig, pool, seed, recipe.size, *finding)?;
-            if let Some(source) = &rig.source {
-                rig.judge.find_panic(pool.runner(), source, &mut shrunk.finding)?;
+            reporter.tell(StressEvent::Found { verdict, run: tally.runs() + 1, seed, args });
+            let mut shrunk = shrink(programs, pool, seed, args.size, *finding)?;
+            if let Some(source) = &programs.source {
+                programs.judge.find_panic(pool.runner(), source, &mut shrunk.finding)?;
             }
             reporter.tell(StressEvent::Shrunk { problem, shrunk: &shrunk, bytes_before });
             let mut batch = Batch::new(workspace, problem)?;

@@ -31,7 +31,7 @@ pub struct Maker<'a> {
 
 impl<'a> Maker<'a> {
     pub fn new(workspace: &'a Workspace, problem: &'a Problem, source: &'a str) -> Result<Self> {
-        let profile = workspace.profiles.get(&problem.table.judge)?;
+        let profile = workspace.profiles.get(&problem.config.judge)?;
         let packages = Packages::new(workspace, &problem.package, &profile.crates);
         Ok(Self { workspace, problem, profile, packages, frame: Frame::of(source)? })
     }

@@ -1,6 +1,6 @@
 //! Which package a dependency is.
 
-use crate::model::{Offer, Offers};
+use crate::model::{JudgeCrate, JudgeCrates};
 use crate::workspace::Workspace;
 use crate::workspace::outside::Resolved;
 use anyhow::Result;
@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 pub struct Packages<'a> {
     workspace: &'a Workspace,
     pub solution: &'a Package,
-    offers: &'a Offers,
+    offers: &'a JudgeCrates,
     /// Asked for at the first dependency that is not in the workspace.
     resolved: OnceCell<Result<Resolved>>,
 }
@@ -24,13 +24,13 @@ pub enum Supply<'a> {
 }
 
 impl<'a> Packages<'a> {
-    pub fn new(workspace: &'a Workspace, solution: &'a Package, offers: &'a Offers) -> Self {
+    pub fn new(workspace: &'a Workspace, solution: &'a Package, offers: &'a JudgeCrates) -> Self {
         Self { workspace, solution, offers, resolved: OnceCell::new() }
     }
 
     pub fn supply(&self, user: &Package, dependency: &Dependency) -> Supply<'_> {
         // The user can go over to the judge's version of a crate, and a download cannot.
-        let is_usable = |offer: &Offer| user.source.is_none() || offer.suits(&dependency.req);
+        let is_usable = |offer: &JudgeCrate| user.source.is_none() || offer.suits(&dependency.req);
         if self.offers.find(dependency).is_some_and(is_usable) {
             return Supply::NotNeeded;
         }

@@ -3,7 +3,7 @@
 use super::archive::{Archive, Entry};
 use super::import::NewCase;
 use crate::model::is_device;
-use crate::workspace::naming::{self, Half, Side, Trust};
+use crate::workspace::naming::{self, CaseFile, Side, Trust};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -75,10 +75,10 @@ fn take_pairs(entries: &mut Vec<Entry>, trust: Trust) -> Vec<(Key, Entry, Entry)
     let mut groups: BTreeMap<Key, Group> = BTreeMap::new();
     for entry in std::mem::take(entries) {
         match naming::classify(&entry.path, trust) {
-            Some(Half { key, side: Side::Input }) => {
+            Some(CaseFile { key, side: Side::Input }) => {
                 groups.entry(key).or_default().inputs.push(entry)
             }
-            Some(Half { key, side: Side::Answer }) => {
+            Some(CaseFile { key, side: Side::Answer }) => {
                 groups.entry(key).or_default().answers.push(entry)
             }
             None => entries.push(entry),

@@ -4,7 +4,7 @@ use super::companion::{Channel, Task};
 use super::import::{Conflicts, Imported, NewCase, import};
 use super::names;
 use super::scaffold::{self, one_line};
-use crate::model::{Problem, Role, Table};
+use crate::model::{Problem, ProblemConfig, Role};
 use crate::workspace::{Workspace, helpers};
 use anyhow::Result;
 use cargo_metadata::Package;
@@ -20,17 +20,17 @@ pub struct Received {
 
 pub fn receive(task: &Task) -> Result<Received> {
     let workspace = Workspace::find()?;
-    let table = table(&workspace, task);
+    let config = config(&workspace, task);
     let short_name = workspace.profiles.short_name(&task.url);
-    let known = known(&workspace, &table, short_name.as_deref())
+    let known = known(&workspace, &config, short_name.as_deref())
         .map(|it| workspace.problem(it))
         .transpose()?;
     let is_new = known.is_none();
     let problem = match known {
         Some(problem) => problem,
         None => {
-            let name = names::free(&workspace, short_name.as_ref().unwrap_or(&table.title));
-            scaffold::create(&workspace, &name, &table, |_| Ok(()))?.0
+            let name = names::free(&workspace, short_name.as_ref().unwrap_or(&config.title));
+            scaffold::create(&workspace, &name, &config, |_| Ok(()))?.0
         }
     };
     let samples = (1..).zip(&task.tests).map(|(number, sample)| {
@@ -38,14 +38,15 @@ pub fn receive(task: &Task) -> Result<Received> {
         Ok(NewCase { name: format!("sample-{number}"), input, answer: Some(answer) })
     });
     let samples = import(&workspace, &problem, Conflicts::Reported, samples)?;
-    let needs_interactor = table.interactive && helpers::find(&problem, Role::Interactor).is_none();
+    let needs_interactor =
+        config.interactive && helpers::find(&problem, Role::Interactor).is_none();
     Ok(Received { problem, is_new, samples, needs_interactor })
 }
 
 /// The crate that the workspace has for this page already, even if its table has a slip.
 fn known<'a>(
     workspace: &'a Workspace,
-    table: &Table,
+    config: &ProblemConfig,
     short_name: Option<&str>,
 ) -> Option<&'a Package> {
     workspace.packages.iter().find(|package| {
@@ -55,7 +56,7 @@ fn known<'a>(
             (Some(name), None) => package.name == name && title.is_some(),
             // Some judges show a whole contest at one address, so the title counts too.
             (None, url) => {
-                url.map(page) == table.url.as_deref().map(page) && title == Some(&table.title)
+                url.map(page) == config.url.as_deref().map(page) && title == Some(&config.title)
             }
         }
     })
@@ -67,15 +68,15 @@ fn page(url: &str) -> &str {
     place.trim_start_matches("www.").trim_end_matches('/')
 }
 
-fn table(workspace: &Workspace, task: &Task) -> Table {
+fn config(workspace: &Workspace, task: &Task) -> ProblemConfig {
     let limit = |value: Option<f64>| NonZeroU32::new(value?.ceil() as u32);
     let file_name =
         |channel: &Option<Channel>| channel.as_ref()?.file_name.clone()?.try_into().ok();
     let judge = task.group.split(" - ").next().unwrap_or("");
     let title = Some(one_line(&task.name)).filter(|title| !title.is_empty());
     let profile = workspace.profiles.recognise(&task.url, judge);
-    let usual = Table::new(title.as_deref().unwrap_or("Untitled"), &profile.name);
-    Table {
+    let usual = ProblemConfig::new(title.as_deref().unwrap_or("Untitled"), &profile.name);
+    ProblemConfig {
         time_limit_ms: limit(task.time_limit).unwrap_or(usual.time_limit_ms),
         memory_limit_mb: limit(task.memory_limit).unwrap_or(usual.memory_limit_mb),
         url: Some(one_line(&task.url)).filter(|url| !url.is_empty()),

@@ -2,7 +2,7 @@
 
 use super::names;
 use crate::embed::Bundle;
-use crate::model::{FileName, Problem, Table};
+use crate::model::{FileName, Problem, ProblemConfig};
 use crate::workspace::{Workspace, files, interrupt, layout, manifest, names_crate, text};
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
@@ -13,14 +13,14 @@ use std::fs;
 pub fn create<T>(
     workspace: &Workspace,
     name: &str,
-    table: &Table,
-    furnish: impl FnOnce(&Problem) -> Result<T>,
+    config: &ProblemConfig,
+    populate: impl FnOnce(&Problem) -> Result<T>,
 ) -> Result<(Problem, T)> {
     names::check(workspace, name)?;
-    let flags = &workspace.profiles.get(&table.judge)?.rustc;
+    let flags = &workspace.profiles.get(&config.judge)?.rustc;
     let edition = if flags.iter().any(|flag| flag.ends_with("2024")) { "2024" } else { "2021" };
     let source =
-        format!("// Problem: {}\n\n{}", one_line(&table.title), template(workspace, table)?);
+        format!("// Problem: {}\n\n{}", one_line(&config.title), template(workspace, config)?);
     let libraries = libraries(workspace, &source);
 
     let _guard = interrupt::defer();
@@ -28,43 +28,46 @@ pub fn create<T>(
     let folder = &<&Utf8Path>::try_from(draft.path())?.join(name);
     files::write(
         &layout::manifest(folder),
-        manifest::render(name, edition, table, &libraries).as_bytes(),
+        manifest::render(name, edition, config, &libraries).as_bytes(),
     )?;
-    files::write(&layout::readme(folder), readme(table).as_bytes())?;
+    files::write(&layout::readme(folder), readme(config).as_bytes())?;
     files::write(&layout::main_rs(folder), source.as_bytes())?;
 
     let dir = layout::new_crate(&workspace.root, name);
     files::rename(folder, &dir)?;
-    finish(name, furnish).inspect_err(|_| _ = fs::remove_dir_all(&dir))
+    finish(name, populate).inspect_err(|_| _ = fs::remove_dir_all(&dir))
 }
 
 /// The block depends on what cargo makes of the new manifest.
-fn finish<T>(name: &str, furnish: impl FnOnce(&Problem) -> Result<T>) -> Result<(Problem, T)> {
+fn finish<T>(name: &str, populate: impl FnOnce(&Problem) -> Result<T>) -> Result<(Problem, T)> {
     let workspace = Workspace::find()?;
     let problem = workspace.one_problem(name)?;
     let source = files::read_source(&problem.main_rs)?;
     files::write(&problem.main_rs, Bundle::new(&workspace, &problem, &source)?.lean.as_bytes())?;
-    let furnished = furnish(&problem)?;
+    let populated = populate(&problem)?;
     fs::create_dir_all(&problem.testdata)
         .with_context(|| format!("cannot create {}", problem.testdata))?;
-    Ok((problem, furnished))
+    Ok((problem, populated))
 }
 
 /// The user's own, if there is one, and with the problem's named files, if it has any.
-fn template(workspace: &Workspace, table: &Table) -> Result<String> {
+fn template(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
     let own = layout::template(&workspace.root);
     let source = if own.exists() {
         String::from_utf8(text::read(&own)?).with_context(|| format!("{own} is not UTF-8 text"))?
     } else {
         include_str!("template/main.rs.txt").replace("\r\n", "\n")
     };
-    Ok(match [&table.input_file, &table.output_file].map(|it| it.as_ref().map(FileName::as_str)) {
-        [None, None] => source,
-        [input, output] => {
-            let (input, output) = (input.unwrap_or("-"), output.unwrap_or("-"));
-            source.replace("Io::new()", &format!("Io::files({input:?}, {output:?})"))
-        }
-    })
+    Ok(
+        match [&config.input_file, &config.output_file].map(|it| it.as_ref().map(FileName::as_str))
+        {
+            [None, None] => source,
+            [input, output] => {
+                let (input, output) = (input.unwrap_or("-"), output.unwrap_or("-"));
+                source.replace("Io::new()", &format!("Io::files({input:?}, {output:?})"))
+            }
+        },
+    )
 }
 
 /// The user's libraries that the source names, each with its path from a new crate.
@@ -78,14 +81,14 @@ fn libraries(workspace: &Workspace, source: &str) -> Vec<(String, String)> {
     named.map(dependency).collect()
 }
 
-fn readme(table: &Table) -> String {
+fn readme(config: &ProblemConfig) -> String {
     let escape = |text: &str| -> String {
         let escaped = |c| "\\`*_[]<>&#~$|".contains(c).then_some('\\').into_iter().chain([c]);
         one_line(text).chars().flat_map(escaped).collect()
     };
     let url =
-        table.url.as_ref().map_or(String::new(), |url| format!("\nStatement: {}\n", escape(url)));
-    format!("# {}\n{url}", escape(&table.title))
+        config.url.as_ref().map_or(String::new(), |url| format!("\nStatement: {}\n", escape(url)));
+    format!("# {}\n{url}", escape(&config.title))
 }
 
 /// Safe in a comment.

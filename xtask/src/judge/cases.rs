@@ -1,7 +1,7 @@
 //! A solver on the cases in `testdata`.
 
 use super::{Judge, hints};
-use crate::model::{Case, Fault, Hint, MachineLimit, Outcome, Program, Silence};
+use crate::model::{Case, Fault, Hint, MachineLimit, NoAnswer, Outcome, Program};
 use crate::run::Runner;
 use crate::workspace::{cases, text};
 use anyhow::{Result, anyhow};
@@ -36,7 +36,7 @@ impl Judge<'_> {
         match self.evaluate(runner, solver, input, expected) {
             // The checker may have refused only for want of the answer.
             Ok(Outcome { hint: Some(Hint::NoAnswer), .. })
-                if matches!(silence, Some(Silence::Failed(_))) =>
+                if matches!(silence, Some(NoAnswer::Failed(_))) =>
             {
                 let silence = silence.expect("it failed");
                 Ok(Err(Fault::SetUp(anyhow!(

@@ -2,7 +2,7 @@
 
 use super::protocol::{Call, Texts};
 use super::{Judge, hints};
-use crate::model::{Hint, Outcome, Protocol, Role, Rule, Ruling, Verdict};
+use crate::model::{CheckerResult, Hint, Outcome, Protocol, Role, Rule, Verdict};
 use crate::run::{Job, Runner};
 use anyhow::Result;
 
@@ -20,14 +20,14 @@ impl Judge<'_> {
         } else if comparison.rule == Rule::None {
             outcome.verdict = Verdict::Ran;
         } else if let Some(expected) = expected {
-            outcome.verdict = comparison.likeness(expected, output).into();
+            outcome.verdict = comparison.compare(expected, output).into();
             if !outcome.verdict.passes() {
                 outcome.hint = hints::looser(comparison, expected, output);
             }
         } else {
             outcome.verdict = Verdict::New;
         }
-        let is_empty_file = self.problem.table.output_file.is_some() && output.is_empty();
+        let is_empty_file = self.problem.config.output_file.is_some() && output.is_empty();
         if is_empty_file && !outcome.verdict.passes() {
             outcome.hint = Some(Hint::EmptyFile);
         }
@@ -35,7 +35,11 @@ impl Judge<'_> {
     }
 
     /// Nothing, if the problem has no checker.
-    pub(super) fn check(&self, runner: &mut Runner, texts: &Texts) -> Result<Option<Ruling>> {
+    pub(super) fn check(
+        &self,
+        runner: &mut Runner,
+        texts: &Texts,
+    ) -> Result<Option<CheckerResult>> {
         let Some(checker) = &self.checker else { return Ok(None) };
         let (call, limits) =
             (Call::new(Role::Checker, checker, &runner.io_dir, texts)?, self.helper_limits());

@@ -1,7 +1,7 @@
 //! What a build with overflow checks and debug assertions can tell.
 
 use super::Judge;
-use crate::build::Flavour;
+use crate::build::BuildMode;
 use crate::embed;
 use crate::model::{Failure, Outcome, Panic, Verdict};
 use crate::run::Runner;
@@ -48,8 +48,8 @@ impl Judge<'_> {
         let main_rs = self.problem.relative(&self.problem.main_rs);
         // The quick build settles most cases. The other is for a large input, or a panic inside std
         // or a library.
-        for flavour in [Flavour::Checked, Flavour::Traced] {
-            let Ok(solver) = self.builder.alone(self.problem, source, flavour)? else { break };
+        for mode in [BuildMode::Checked, BuildMode::Traced] {
+            let Ok(solver) = self.builder.alone(self.problem, source, mode)? else { break };
             let mut job = self.job(&solver, b"");
             job.env.insert("RUST_BACKTRACE".into(), "1".into());
             let outcome = self.evaluate_job(runner, &job, input.into(), expected.map(Vec::from))?;

@@ -6,9 +6,11 @@
 //! 4. The interactor's verdict, and if that is AC, the checker's on what the interactor wrote.
 
 use super::protocol::{Call, Texts};
-use super::{Judge, by_its_end};
+use super::{Judge, outcome_from_exit};
 use crate::build::BuiltHelper;
-use crate::model::{Failure, Limit, Limits, Outcome, Role, Ruling, Run, Speaker, Stall, Verdict};
+use crate::model::{
+    CheckerResult, Failure, Limit, Limits, Outcome, Role, Run, Speaker, Stall, Verdict,
+};
 use crate::run::{Connection, InteractorJob, Job, Runner};
 use anyhow::Result;
 
@@ -41,7 +43,7 @@ impl Judge<'_> {
             Some(ruling) if ended_first && !ruling.verdict.passes() => {
                 Outcome::new(input, expected, run, None)
             }
-            _ => by_its_end(job, run, input, expected)?,
+            _ => outcome_from_exit(job, run, input, expected)?,
         };
         let ruling =
             ruling.filter(|it| it.verdict == Verdict::JudgeError || outcome.failure.is_none());
@@ -58,7 +60,12 @@ impl Judge<'_> {
 }
 
 /// Nothing, if we stopped it at the solver's wall limit and it was not what took the time.
-fn interactors_ruling(call: &Call, run: &Run, solvers: &Limits, own: &Limits) -> Option<Ruling> {
+fn interactors_ruling(
+    call: &Call,
+    run: &Run,
+    solvers: &Limits,
+    own: &Limits,
+) -> Option<CheckerResult> {
     let interaction = run.interaction.as_ref().expect("it had an interactor");
     let ruling = call.ruling(&interaction.interactor, own);
     if interaction.first_to_end == Speaker::Interactor || run.exceeded != Some(Limit::Wall) {
@@ -69,5 +76,5 @@ fn interactors_ruling(call: &Call, run: &Run, solvers: &Limits, own: &Limits) ->
         None => interaction.interactor.usage.cpu > solvers.time.max(run.usage.cpu),
     };
     let failure = Some(Failure::Wall(solvers.wall()));
-    took_the_time.then_some(Ruling { verdict: Verdict::JudgeError, failure, ..ruling })
+    took_the_time.then_some(CheckerResult { verdict: Verdict::JudgeError, failure, ..ruling })
 }

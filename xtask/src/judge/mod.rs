@@ -74,7 +74,8 @@ impl<'a> Judge<'a> {
 
     /// Why no case can be run, if none can.
     pub fn obstacle(&self) -> Option<Fault> {
-        (self.problem.table.interactive && self.interactor.is_none()).then_some(Fault::NoInteractor)
+        (self.problem.config.interactive && self.interactor.is_none())
+            .then_some(Fault::NoInteractor)
     }
 
     /// If the machine may be to blame for a failure, there is no verdict, and the error is a
@@ -101,7 +102,7 @@ impl<'a> Judge<'a> {
             return self.interact(runner, interactor, job, input, expected);
         }
         let run = runner.run(job, &input)?;
-        let mut outcome = by_its_end(job, run, input, expected)?;
+        let mut outcome = outcome_from_exit(job, run, input, expected)?;
         if outcome.failure.is_none() {
             self.judge_output(runner, &mut outcome)?;
         }
@@ -109,7 +110,7 @@ impl<'a> Judge<'a> {
     }
 
     fn job(&self, solver: &Program, answer: &[u8]) -> Job {
-        let files = NamedFiles::of(&self.problem.table);
+        let files = NamedFiles::of(&self.problem.config);
         let mut job = Job {
             program: solver.clone(),
             limits: self.problem.limits_for(answer),
@@ -129,7 +130,12 @@ impl<'a> Judge<'a> {
 }
 
 /// The outcome as far as it does not depend on the output.
-fn by_its_end(job: &Job, run: Run, input: Vec<u8>, expected: Option<Vec<u8>>) -> Result<Outcome> {
+fn outcome_from_exit(
+    job: &Job,
+    run: Run,
+    input: Vec<u8>,
+    expected: Option<Vec<u8>>,
+) -> Result<Outcome> {
     let mut failure = failure::of(&run, &job.limits);
     // Where the linker sets the stack, a program that we did not link has one of its own.
     let has_own_stack =

@@ -5,7 +5,7 @@
 //! reference. The reference outranks a snapshot, and a snapshot of an input since edited says nothing.
 
 use super::{CaseResult, Judge};
-use crate::model::{Case, Golden, Opinion, Outcome, Program, Snapshot, Verdict};
+use crate::model::{Case, Golden, Outcome, Program, ReferenceCheck, Snapshot, Verdict};
 use crate::run::{Pool, Runner};
 use crate::workspace::{cases, files, layout};
 use anyhow::Result;
@@ -23,7 +23,7 @@ pub struct Proposals<'a> {
 }
 
 pub enum Proposal<'a> {
-    Written(&'a Case, Opinion),
+    Written(&'a Case, ReferenceCheck),
     /// With the reference's answer.
     Contradicted(&'a CaseResult<'a>, Vec<u8>),
     /// A snapshot would lose whitespace that the rule minds.
@@ -96,13 +96,17 @@ impl<'a> Proposals<'a> {
         judge: &Judge,
         pool: &mut Pool,
         tell: &mut impl FnMut(Proposal),
-    ) -> Result<Vec<Opinion>> {
+    ) -> Result<Vec<ReferenceCheck>> {
         let mut opinions = Vec::new();
-        let work = |runner: &mut Runner, result| Ok((result, weigh(judge, runner, result)?));
+        let work = |runner: &mut Runner, result| {
+            Ok((result, check_with_reference(judge, runner, result)?))
+        };
         let failed =
             pool.each(self.candidates.iter(), work, |(result, (opinion, has_failed))| {
                 match opinion {
-                    Opinion::Contradicts(answer) => tell(Proposal::Contradicted(result, answer)),
+                    ReferenceCheck::Contradicts(answer) => {
+                        tell(Proposal::Contradicted(result, answer))
+                    }
                     opinion => opinions.push(opinion),
                 }
                 if has_failed {
@@ -117,12 +121,16 @@ impl<'a> Proposals<'a> {
 }
 
 /// The reference's opinion of an output that is new or changed, and whether a vouched case failed.
-fn weigh(judge: &Judge, runner: &mut Runner, result: &CaseResult) -> Result<(Opinion, bool)> {
+fn check_with_reference(
+    judge: &Judge,
+    runner: &mut Runner,
+    result: &CaseResult,
+) -> Result<(ReferenceCheck, bool)> {
     let opinion = judge.opinion(runner, &result.outcome.input, &result.outcome.run.stdout)?;
     let has_failed = match opinion {
-        Opinion::Agrees => false,
-        Opinion::Contradicts(_) | Opinion::Refused(_) => true,
-        Opinion::Unchecked(_) => is_vouched(result)?,
+        ReferenceCheck::Agrees => false,
+        ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => true,
+        ReferenceCheck::Unchecked(_) => is_vouched(result)?,
     };
     Ok((opinion, has_failed))
 }
@@ -134,7 +142,7 @@ fn vouched_failure(
     result: &CaseResult,
 ) -> Result<Option<String>> {
     let has_failed = if is_candidate(result) {
-        weigh(judge, runner, result)?.1
+        check_with_reference(judge, runner, result)?.1
     } else {
         !result.outcome.verdict.passes()
             && (is_vouched(result)? || judge.answer(runner, &result.outcome.input)?.is_ok())
@@ -174,7 +182,11 @@ fn is_vouched(CaseResult { case, outcome }: &CaseResult) -> Result<bool> {
     })
 }
 
-fn write<'a>(judge: &Judge, result: &CaseResult<'a>, opinion: Opinion) -> Result<Proposal<'a>> {
+fn write<'a>(
+    judge: &Judge,
+    result: &CaseResult<'a>,
+    opinion: ReferenceCheck,
+) -> Result<Proposal<'a>> {
     let (case, Outcome { input, run, .. }) = (result.case, &result.outcome);
     let comparison = judge.problem.comparison();
     let Some(snapshot) = Snapshot::of(input, &run.stdout, comparison, opinion.to_string()) else {

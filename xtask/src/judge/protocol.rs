@@ -9,7 +9,7 @@
 
 use super::failure;
 use crate::build::BuiltHelper;
-use crate::model::{Exit, Failure, Limits, Program, Protocol, Role, Ruling, Run, Verdict};
+use crate::model::{CheckerResult, Exit, Failure, Limits, Program, Protocol, Role, Run, Verdict};
 use crate::run::IoDir;
 use anyhow::Result;
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
@@ -56,7 +56,7 @@ impl Call {
         Ok(Self { program, role, report })
     }
 
-    pub fn ruling(&self, run: &Run, limits: &Limits) -> Ruling {
+    pub fn ruling(&self, run: &Run, limits: &Limits) -> CheckerResult {
         let status = match run.exit {
             Exit::Status(status) if run.exceeded.is_none() => Some(status),
             _ => None,
@@ -77,7 +77,7 @@ impl Call {
             }
         };
         let broke = || failure::of(run, limits).unwrap_or(Failure::Crash(run.exit));
-        Ruling {
+        CheckerResult {
             role: self.role,
             verdict: verdict.unwrap_or(Verdict::JudgeError),
             message: message.trim().into(),

@@ -2,7 +2,7 @@
 
 use super::protocol::Texts;
 use super::{Judge, failure};
-use crate::model::{Exit, Failure, HelperFailure, Opinion, Program, Role, Silence};
+use crate::model::{Exit, Failure, HelperFailure, NoAnswer, Program, ReferenceCheck, Role};
 use crate::run::{Connection, Job, NamedFiles, Runner};
 use crate::workspace::text;
 use anyhow::{Result, anyhow};
@@ -30,28 +30,33 @@ impl Judge<'_> {
     }
 
     /// The reference's answer.
-    pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Result<Vec<u8>, Silence>> {
-        let Some(reference) = self.reference()? else { return Ok(Err(Silence::Missing)) };
-        let connection = NamedFiles::of(&self.problem.table)
+    pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Result<Vec<u8>, NoAnswer>> {
+        let Some(reference) = self.reference()? else { return Ok(Err(NoAnswer::Missing)) };
+        let connection = NamedFiles::of(&self.problem.config)
             .map_or(Connection::Streams, Connection::FilesOrStreams);
         let job = Job { connection, ..Job::on_streams(reference, self.helper_limits()) };
         Ok(match ask(runner, &job, input)? {
             Ok(answer) => Ok(answer),
-            Err(HelperFailure { failure: UNDECIDED, .. }) => Err(Silence::Undecided),
-            Err(failure) => Err(Silence::Failed(failure)),
+            Err(HelperFailure { failure: UNDECIDED, .. }) => Err(NoAnswer::Undecided),
+            Err(failure) => Err(NoAnswer::Failed(failure)),
         })
     }
 
-    pub fn opinion(&self, runner: &mut Runner, input: &[u8], output: &[u8]) -> Result<Opinion> {
+    pub fn opinion(
+        &self,
+        runner: &mut Runner,
+        input: &[u8],
+        output: &[u8],
+    ) -> Result<ReferenceCheck> {
         let answer = self.answer(runner, input)?;
         let texts = Texts { input, output, answer: answer.as_deref().unwrap_or_default() };
         Ok(match (self.check(runner, &texts)?, answer) {
-            (Some(ruling), _) if !ruling.verdict.passes() => Opinion::Refused(ruling),
-            (_, Err(silence)) => Opinion::Unchecked(silence),
+            (Some(ruling), _) if !ruling.verdict.passes() => ReferenceCheck::Refused(ruling),
+            (_, Err(silence)) => ReferenceCheck::Unchecked(silence),
             (None, Ok(answer)) if !self.problem.comparison().accepts(&answer, output) => {
-                Opinion::Contradicts(answer)
+                ReferenceCheck::Contradicts(answer)
             }
-            (_, Ok(_)) => Opinion::Agrees,
+            (_, Ok(_)) => ReferenceCheck::Agrees,
         })
     }
 

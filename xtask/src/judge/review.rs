@@ -1,7 +1,7 @@
 //! Whether a pending snapshot may become a golden.
 
 use super::Judge;
-use crate::model::{Case, Golden, Opinion, Snapshot};
+use crate::model::{Case, Golden, ReferenceCheck, Snapshot};
 use crate::run::Runner;
 use crate::workspace::{cases, layout, text};
 use anyhow::Result;
@@ -10,14 +10,14 @@ pub struct Review {
     pub input: Vec<u8>,
     pub golden: Option<Vec<u8>>,
     pub proposed: Snapshot,
-    pub opinion: Opinion,
-    pub bar: Option<Bar>,
+    pub opinion: ReferenceCheck,
+    pub bar: Option<CannotAccept>,
     /// It is unchecked, and would replace a vouched golden. Only a person may decide that.
     pub needs_person: bool,
 }
 
 /// Why a snapshot may not be accepted.
-pub enum Bar {
+pub enum CannotAccept {
     Contradicted,
     OfficialAnswer,
     InputEdited,
@@ -33,16 +33,18 @@ impl Judge<'_> {
             None => cases::is_newer_than_pending(case),
         };
         let bar = match opinion {
-            _ if layout::snapshot(case).is_none() => Some(Bar::OfficialAnswer),
-            Opinion::Contradicts(_) | Opinion::Refused(_) => Some(Bar::Contradicted),
-            _ if is_outdated => Some(Bar::InputEdited),
+            _ if layout::snapshot(case).is_none() => Some(CannotAccept::OfficialAnswer),
+            ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => {
+                Some(CannotAccept::Contradicted)
+            }
+            _ if is_outdated => Some(CannotAccept::InputEdited),
             _ => None,
         };
         let is_vouched = match &case.golden {
             Some(Golden::Snapshot(path)) => Snapshot::read(path)?.is_vouched(),
             _ => false,
         };
-        let needs_person = is_vouched && matches!(opinion, Opinion::Unchecked(_));
+        let needs_person = is_vouched && matches!(opinion, ReferenceCheck::Unchecked(_));
         // It is today's opinion that vouches for the golden, or does not.
         let proposed = Snapshot { description: Some(opinion.to_string()), ..proposed };
         Ok(Review { input, golden: cases::expected(case)?, proposed, opinion, bar, needs_person })

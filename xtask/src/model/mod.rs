@@ -17,9 +17,11 @@ pub use block::{BlockNotes, Caution, Difference, Weight};
 pub use case::{Case, Golden, Snapshot};
 pub use fault::{Cause, CompileError, Fault};
 pub use file_name::{FileName, is_device};
-pub use offer::{Offer, Offers, OtherVersion};
-pub use outcome::{Damage, Failure, HelperFailure, Hint, Opinion, Outcome, Panic, Ruling, Silence};
-pub use problem::{Problem, Standing, Table, relative};
+pub use offer::{JudgeCrate, JudgeCrates, OtherVersion};
+pub use outcome::{
+    CheckerResult, Damage, Failure, HelperFailure, Hint, NoAnswer, Outcome, Panic, ReferenceCheck,
+};
+pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceSize, Stack, slug};
 pub use program::{CommandLine, Helper, Program, ProgramKind, Protocol, Role};
 pub use run::{
@@ -27,7 +29,7 @@ pub use run::{
 };
 pub use shell::Shell;
 pub use verdict::Verdict;
-pub use xtask_text::{Comparison, Likeness, Rule};
+pub use xtask_text::{Comparison, Match, Rule};
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 

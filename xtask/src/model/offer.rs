@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Default, Hash, Deserialize)]
 #[serde(try_from = "BTreeMap<String, Value>")]
-pub struct Offers(pub Vec<Offer>);
+pub struct JudgeCrates(pub Vec<JudgeCrate>);
 
 /// One line of a `[dependencies]` table.
 #[derive(Clone, Hash)]
-pub struct Offer {
+pub struct JudgeCrate {
     pub key: String,
     pub package: String,
     pub version: Option<VersionReq>,
@@ -31,9 +31,9 @@ pub struct OtherVersion {
     pub asked: VersionReq,
 }
 
-impl Offers {
+impl JudgeCrates {
     /// A library of one's own is not the judge's crate, even if it has the same name.
-    pub fn find(&self, dependency: &Dependency) -> Option<&Offer> {
+    pub fn find(&self, dependency: &Dependency) -> Option<&JudgeCrate> {
         let source = dependency.source.as_ref();
         let is_published = source.is_some_and(|source| !source.repr.starts_with("git+"));
         let offer = self.0.iter().find(|offer| offer.package == dependency.name)?;
@@ -41,7 +41,7 @@ impl Offers {
     }
 }
 
-impl Offer {
+impl JudgeCrate {
     fn new(key: String, value: Value) -> Result<Self, String> {
         let table = match value {
             Value::String(_) => Map::from_iter([("version".into(), value)]),
@@ -67,13 +67,13 @@ impl Offer {
     }
 }
 
-impl TryFrom<BTreeMap<String, Value>> for Offers {
+impl TryFrom<BTreeMap<String, Value>> for JudgeCrates {
     type Error = String;
 
     fn try_from(table: BTreeMap<String, Value>) -> Result<Self, String> {
         table
             .into_iter()
-            .map(|(key, value)| Offer::new(key, value))
+            .map(|(key, value)| JudgeCrate::new(key, value))
             .collect::<Result<_, _>>()
             .map(Self)
     }
@@ -101,7 +101,7 @@ mod tests {
             ("0.8", "0.7", false),
         ];
         for (offered, asked, expected) in table {
-            let offer = Offer::new("a".into(), offered.into()).unwrap();
+            let offer = JudgeCrate::new("a".into(), offered.into()).unwrap();
             assert_eq!(offer.suits(&asked.parse().unwrap()), expected, "{offered} for {asked}");
         }
     }

@@ -14,7 +14,7 @@ pub struct Outcome {
     pub run: Run,
     pub failure: Option<Failure>,
     /// The checker's or the interactor's.
-    pub ruling: Option<Ruling>,
+    pub ruling: Option<CheckerResult>,
     pub hint: Option<Hint>,
     pub panic: Option<Panic>,
 }
@@ -28,7 +28,7 @@ pub struct Panic {
 }
 
 /// What a checker or an interactor made of an output.
-pub struct Ruling {
+pub struct CheckerResult {
     pub role: Role,
     pub verdict: Verdict,
     pub message: String,
@@ -91,17 +91,17 @@ pub struct HelperFailure {
 }
 
 /// What the reference makes of an output.
-pub enum Opinion {
+pub enum ReferenceCheck {
     Agrees,
     /// With its own answer.
     Contradicts(Vec<u8>),
     /// The checker does not accept it.
-    Refused(Ruling),
-    Unchecked(Silence),
+    Refused(CheckerResult),
+    Unchecked(NoAnswer),
 }
 
 /// Why the reference gave no answer.
-pub enum Silence {
+pub enum NoAnswer {
     Missing,
     Undecided,
     Failed(HelperFailure),
@@ -218,7 +218,7 @@ fn exception_name(code: u32) -> &'static str {
 }
 
 /// As a snapshot's description.
-impl fmt::Display for Opinion {
+impl fmt::Display for ReferenceCheck {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Agrees => write!(f, "the reference agrees"),
@@ -229,7 +229,7 @@ impl fmt::Display for Opinion {
     }
 }
 
-impl fmt::Display for Silence {
+impl fmt::Display for NoAnswer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Missing => write!(f, "there is no reference"),

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub struct Problem {
     pub name: String,
     pub package: Package,
-    pub table: Table,
+    pub config: ProblemConfig,
     pub profile: Profile,
     /// The workspace's folder.
     pub root: Utf8PathBuf,
@@ -26,7 +26,7 @@ pub struct Problem {
 /// `[package.metadata.problem]`.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct Table {
+pub struct ProblemConfig {
     pub title: String,
     pub judge: String,
     pub time_limit_ms: NonZeroU32,
@@ -34,7 +34,7 @@ pub struct Table {
     pub stack_mb: Option<Stack>,
     pub output_limit_mb: Option<NonZeroU32>,
     #[serde(default)]
-    pub status: Standing,
+    pub status: ProblemStatus,
     pub url: Option<String>,
     pub compare: Option<Rule>,
     pub tolerance: Option<f64>,
@@ -50,7 +50,7 @@ pub struct Table {
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Standing {
+pub enum ProblemStatus {
     /// Its block is left as it was submitted, unless the problem is named
     Accepted,
     /// It is run only when it is named
@@ -60,7 +60,7 @@ pub enum Standing {
     Open,
 }
 
-impl Table {
+impl ProblemConfig {
     /// With the usual limits: 1 s and 256 MB.
     pub fn new(title: &str, judge: &str) -> Self {
         Self {
@@ -70,7 +70,7 @@ impl Table {
             memory_limit_mb: NonZeroU32::new(256).expect("it is not zero"),
             stack_mb: None,
             output_limit_mb: None,
-            status: Standing::Open,
+            status: ProblemStatus::Open,
             url: None,
             compare: None,
             tolerance: None,
@@ -102,13 +102,13 @@ impl Problem {
 
     pub fn limits(&self) -> Limits {
         let bytes = |megabytes: NonZeroU32| u64::from(megabytes.get()) << 20;
-        let memory = bytes(self.table.memory_limit_mb);
-        let stack = match self.table.stack_mb.unwrap_or(self.profile.stack_mb) {
+        let memory = bytes(self.config.memory_limit_mb);
+        let stack = match self.config.stack_mb.unwrap_or(self.profile.stack_mb) {
             Stack::Megabytes(megabytes) => bytes(megabytes),
             Stack::Memory => memory,
         };
         let output = self.output_limit_mb().map_or(Limits::OUTPUT, bytes);
-        let time = Duration::from_millis(self.table.time_limit_ms.get().into());
+        let time = Duration::from_millis(self.config.time_limit_ms.get().into());
         Limits { time, memory, stack, output }
     }
 
@@ -122,17 +122,17 @@ impl Problem {
     }
 
     fn output_limit_mb(&self) -> Option<NonZeroU32> {
-        self.table.output_limit_mb.or(self.profile.output_limit_mb)
+        self.config.output_limit_mb.or(self.profile.output_limit_mb)
     }
 
     /// Whether its block is to be left as it was submitted.
     pub fn is_frozen(&self) -> bool {
-        self.table.status == Standing::Accepted && !self.is_named
+        self.config.status == ProblemStatus::Accepted && !self.is_named
     }
 
     pub fn comparison(&self) -> Comparison {
-        let rule = self.table.compare.unwrap_or(self.profile.compare);
-        Comparison { rule, tolerance: self.table.tolerance }
+        let rule = self.config.compare.unwrap_or(self.profile.compare);
+        Comparison { rule, tolerance: self.config.tolerance }
     }
 }
 

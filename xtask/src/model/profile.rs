@@ -1,6 +1,6 @@
 //! Judge profiles: how each judge compiles and compares. They are data in the root `Cargo.toml`.
 
-use super::{Offers, Rule};
+use super::{JudgeCrates, Rule};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -23,7 +23,7 @@ pub struct Profile {
     pub env: BTreeMap<String, String>,
     pub compare: Rule,
     #[serde(default)]
-    pub crates: Offers,
+    pub crates: JudgeCrates,
     #[serde(default)]
     hosts: Vec<String>,
     /// From the path of a problem's URL to a name, as `"problem/{id}" = "luogu-{id}"` does.

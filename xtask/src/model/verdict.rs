@@ -1,6 +1,6 @@
 //! What a judge says of a case.
 
-use super::Likeness;
+use super::Match;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -43,12 +43,12 @@ impl Verdict {
     }
 }
 
-impl From<Likeness> for Verdict {
-    fn from(likeness: Likeness) -> Self {
-        match likeness {
-            Likeness::Same => Self::Accepted,
-            Likeness::DifferentSpacing => Self::Presentation,
-            Likeness::Different => Self::WrongAnswer,
+impl From<Match> for Verdict {
+    fn from(compare: Match) -> Self {
+        match compare {
+            Match::Same => Self::Accepted,
+            Match::DifferentSpacing => Self::Presentation,
+            Match::Different => Self::WrongAnswer,
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::terminal::Terminal;
 use super::{Detail, excerpt, hints};
 use crate::model::{
-    Comparison, CompileError, Dialogue, Outcome, Panic, Problem, Rule, Ruling, SourceSize, Speaker,
+    CheckerResult, Comparison, CompileError, Dialogue, Outcome, Panic, Problem, Rule, SourceSize,
+    Speaker,
 };
 use console::Style;
 use std::fmt::{self, Display};
@@ -150,7 +151,10 @@ impl Evidence {
         self.text("dialogue (> solver, < interactor)", text.as_bytes())
     }
 
-    pub fn ruling(&mut self, Ruling { role, message, failure, .. }: &Ruling) -> &mut Self {
+    pub fn ruling(
+        &mut self,
+        CheckerResult { role, message, failure, .. }: &CheckerResult,
+    ) -> &mut Self {
         if let Some(failure) = failure {
             self.note(format_args!("the {role} {failure}"));
         }

@@ -76,8 +76,9 @@ fn created(terminal: &mut Terminal, problem: &Problem) {
 }
 
 fn unpacked(terminal: &mut Terminal, Unpacked { problem, imported: cases, caveats }: &Unpacked) {
-    let Problem { table, dir, package, .. } = problem;
-    let (title, time, memory) = (visible(&table.title), table.time_limit_ms, table.memory_limit_mb);
+    let Problem { config, dir, package, .. } = problem;
+    let (title, time, memory) =
+        (visible(&config.title), config.time_limit_ms, config.memory_limit_mb);
     terminal.good(
         "Created",
         format_args!("{} for {title}: {time} ms, {memory} MB", problem.relative(dir)),
@@ -104,7 +105,7 @@ fn unpacked(terminal: &mut Terminal, Unpacked { problem, imported: cases, caveat
         };
         terminal.warn("Warning", text);
     }
-    for helper in table.checker.iter().chain(&table.interactor) {
+    for helper in config.checker.iter().chain(&config.interactor) {
         let source = problem.relative(&dir.join(&helper.source));
         terminal.warn(
             "Warning",
@@ -116,7 +117,7 @@ fn unpacked(terminal: &mut Terminal, Unpacked { problem, imported: cases, caveat
 
 fn received(terminal: &mut Terminal, received: &Received) {
     let Received { problem, samples, .. } = received;
-    let (dir, title) = (problem.relative(&problem.dir), visible(&problem.table.title));
+    let (dir, title) = (problem.relative(&problem.dir), visible(&problem.config.title));
     let label = if received.is_new { "Created" } else { "Kept" };
     terminal.good(
         label,

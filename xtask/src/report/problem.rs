@@ -2,7 +2,9 @@
 
 use super::excerpt::visible;
 use super::{Event, Reporter};
-use crate::model::{Case, CompileError, Fault, MachineLimit, Problem, Standing, Usage, Verdict};
+use crate::model::{
+    Case, CompileError, Fault, MachineLimit, Problem, ProblemStatus, Usage, Verdict,
+};
 use console::style;
 use serde_json::json;
 
@@ -11,7 +13,7 @@ pub enum ProblemEvent<'a> {
     /// With the problem's name, since the fault may be that its table cannot be read.
     Fault(&'a str, &'a Fault),
     MachineLimit(MachineLimit),
-    Marked(&'a Problem, Standing),
+    Marked(&'a Problem, ProblemStatus),
     /// Each of the cases counts as CE.
     CompileError(&'a Problem, &'a CompileError, &'a [Case]),
 }
@@ -19,12 +21,12 @@ pub enum ProblemEvent<'a> {
 impl Event for ProblemEvent<'_> {
     fn show(self, Reporter { terminal, record, is_crowded }: &mut Reporter) {
         match self {
-            Self::Started(Problem { name, table, profile, .. }) => {
+            Self::Started(Problem { name, config, profile, .. }) => {
                 if *is_crowded {
                     terminal.hold();
                 }
-                let (name, title) = (style(name).bold(), visible(&table.title));
-                let files = [("reading", &table.input_file), ("writing", &table.output_file)];
+                let (name, title) = (style(name).bold(), visible(&config.title));
+                let files = [("reading", &config.input_file), ("writing", &config.output_file)];
                 let files = files.iter().filter_map(|(verb, file)| {
                     Some(format!(", {verb} {}", file.as_ref()?.as_str()))
                 });

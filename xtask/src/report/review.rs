@@ -4,8 +4,8 @@ use super::evidence::Evidence;
 use super::excerpt::visible;
 use super::terminal::Terminal;
 use super::{Event, Reporter};
-use crate::judge::review::{Bar, Review};
-use crate::model::{Opinion, Problem, Snapshot};
+use crate::judge::review::{CannotAccept, Review};
+use crate::model::{Problem, ReferenceCheck, Snapshot};
 use std::io::{self, IsTerminal};
 
 /// Each `&str` is the path of a pending snapshot.
@@ -81,21 +81,21 @@ fn evidence(terminal: &Terminal, problem: &Problem, review: &Review) -> Evidence
         None => evidence.text("proposed", proposed),
     };
     match &review.opinion {
-        Opinion::Contradicts(answer) => evidence.text("reference", answer),
-        Opinion::Refused(ruling) => evidence.ruling(ruling),
-        Opinion::Agrees | Opinion::Unchecked(_) => &mut evidence,
+        ReferenceCheck::Contradicts(answer) => evidence.text("reference", answer),
+        ReferenceCheck::Refused(ruling) => evidence.ruling(ruling),
+        ReferenceCheck::Agrees | ReferenceCheck::Unchecked(_) => &mut evidence,
     };
     evidence.note(&review.opinion);
     match review.bar {
-        Some(Bar::OfficialAnswer) => {
+        Some(CannotAccept::OfficialAnswer) => {
             evidence.note("this case has an official answer, which no snapshot replaces")
         }
-        Some(Bar::InputEdited) => evidence
+        Some(CannotAccept::InputEdited) => evidence
             .note("the input was edited after this was proposed: run `cargo xtask verify` again"),
         None if review.needs_person => evidence.note(
             "the golden is vouched for and this is not, so only a key in a terminal accepts it",
         ),
-        Some(Bar::Contradicted) | None => &mut evidence,
+        Some(CannotAccept::Contradicted) | None => &mut evidence,
     };
     evidence
 }

@@ -7,7 +7,7 @@ use crate::judge::Judge;
 use crate::model::{Outcome, Panic, Problem, Role, Verdict};
 use crate::stress::search::{Progress, Tally};
 use crate::stress::shrink::Shrunk;
-use crate::stress::trial::{Broken, Recipe};
+use crate::stress::trial::{Broken, GeneratorArgs};
 use crate::workspace::batch::Added;
 use crate::workspace::layout;
 use std::time::Duration;
@@ -25,14 +25,14 @@ pub enum StressEvent<'a> {
         elapsed: Duration,
     },
     /// With checks on, though the judge's build ran well.
-    Panicked(&'a Problem, Recipe, &'a Panic),
-    Broken(Recipe, &'a Broken),
-    JudgeError(&'a Problem, Recipe, &'a Outcome),
+    Panicked(&'a Problem, GeneratorArgs, &'a Panic),
+    Broken(GeneratorArgs, &'a Broken),
+    JudgeError(&'a Problem, GeneratorArgs, &'a Outcome),
     Found {
         verdict: Verdict,
         run: usize,
         seed: u64,
-        recipe: Recipe,
+        args: GeneratorArgs,
     },
     Shrunk {
         problem: &'a Problem,
@@ -60,18 +60,17 @@ impl Event for StressEvent<'_> {
                 margins(terminal, judge.problem, tally);
                 summary(terminal, judge, tally, seed, elapsed);
             }
-            Self::Panicked(problem, recipe, panic) => {
-                terminal
-                    .warn("Warning", format_args!("the output may be wrong on {}", call(recipe)));
+            Self::Panicked(problem, args, panic) => {
+                terminal.warn("Warning", format_args!("the output may be wrong on {}", call(args)));
                 terminal.evidence().panic(panic, problem).print(terminal);
             }
-            Self::Broken(recipe, it) => broken(terminal, recipe, it),
-            Self::JudgeError(problem, recipe, outcome) => {
-                verify::row(terminal, outcome.verdict, call(recipe));
+            Self::Broken(args, it) => broken(terminal, args, it),
+            Self::JudgeError(problem, args, outcome) => {
+                verify::row(terminal, outcome.verdict, call(args));
                 terminal.evidence().outcome(outcome, "reference", problem).print(terminal);
             }
-            Self::Found { verdict, run, seed, recipe } => {
-                let text = format!("on run {run} of --seed {seed}: {}", call(recipe));
+            Self::Found { verdict, run, seed, args } => {
+                let text = format!("on run {run} of --seed {seed}: {}", call(args));
                 verify::row(terminal, verdict, text);
             }
             Self::Shrunk { problem, shrunk: it, bytes_before } => {
@@ -89,16 +88,16 @@ fn missing(terminal: &mut Terminal, problem: &Problem, role: Role) {
     terminal.quiet("│", format_args!("to start from an example: {add}"));
 }
 
-fn call(Recipe { seed, size }: Recipe) -> String {
+fn call(GeneratorArgs { seed, size }: GeneratorArgs) -> String {
     format!("generator {seed} {size}")
 }
 
 fn margins(terminal: &mut Terminal, problem: &Problem, tally: &Tally) {
-    if let Some((cpu, recipe)) = tally.slowest {
-        verify::slowest(terminal, problem, cpu, &call(recipe));
+    if let Some((cpu, args)) = tally.slowest {
+        verify::slowest(terminal, problem, cpu, &call(args));
     }
-    if let Some((bytes, recipe)) = tally.largest {
-        verify::largest(terminal, problem, bytes, &call(recipe));
+    if let Some((bytes, args)) = tally.largest {
+        verify::largest(terminal, problem, bytes, &call(args));
     }
 }
 
@@ -116,8 +115,8 @@ fn summary(terminal: &mut Terminal, judge: &Judge, tally: &Tally, seed: u64, ela
     }
 }
 
-fn broken(terminal: &mut Terminal, recipe: Recipe, Broken { role, how, input }: &Broken) {
-    terminal.bad("FAULT", format_args!("the {role} {} ({})", how.failure, call(recipe)));
+fn broken(terminal: &mut Terminal, args: GeneratorArgs, Broken { role, how, input }: &Broken) {
+    terminal.bad("FAULT", format_args!("the {role} {} ({})", how.failure, call(args)));
     let mut evidence = terminal.evidence();
     if let Some(input) = input {
         evidence.text("input", input);

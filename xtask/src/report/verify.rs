@@ -47,11 +47,11 @@ impl Event for VerifyEvent<'_> {
                 let (name, verdict) = (&result.case.name, result.outcome.verdict);
                 let usage = result.outcome.run.usage;
                 let (cpu, memory) = (milliseconds(usage.cpu), megabytes(usage.memory));
-                let praise = praise(&result.outcome);
+                let checker_note = checker_note(&result.outcome);
                 row(
                     terminal,
                     verdict,
-                    format_args!("{cpu:>9} {memory:>9}  {}{praise}", visible(name)),
+                    format_args!("{cpu:>9} {memory:>9}  {}{checker_note}", visible(name)),
                 );
                 let evidence = evidence(terminal, problem, result, rerun);
                 evidence.print(terminal);
@@ -84,7 +84,7 @@ pub fn row(terminal: &mut Terminal, verdict: Verdict, text: impl Display) {
 }
 
 /// The first line that a checker or an interactor said of a case that passed.
-fn praise(outcome: &Outcome) -> String {
+fn checker_note(outcome: &Outcome) -> String {
     let ruling = outcome.ruling.as_ref().filter(|_| outcome.verdict.passes());
     let line = ruling.and_then(|ruling| ruling.message.lines().next());
     line.map_or(String::new(), |line| format!("  {:.80}", style(visible(line)).dim()))
@@ -161,12 +161,12 @@ fn margins(terminal: &mut Terminal, problem: &Problem, cases: &[CaseRecord]) {
 }
 
 pub fn slowest(terminal: &mut Terminal, problem: &Problem, cpu: Duration, input: &str) {
-    let (time, limit) = (milliseconds(cpu), problem.table.time_limit_ms);
+    let (time, limit) = (milliseconds(cpu), problem.config.time_limit_ms);
     terminal.quiet("slowest", format_args!("{time} of {limit} ms: {input}"));
 }
 
 pub fn largest(terminal: &mut Terminal, problem: &Problem, bytes: u64, input: &str) {
-    let (memory, limit) = (megabytes(bytes), problem.table.memory_limit_mb);
+    let (memory, limit) = (megabytes(bytes), problem.config.memory_limit_mb);
     terminal.quiet("largest", format_args!("{memory} of {limit} MB: {input}"));
 }
 

@@ -1,6 +1,6 @@
 //! What to run, and how it is connected.
 
-use crate::model::{Exit, FileName, Limits, Program, Table};
+use crate::model::{Exit, FileName, Limits, ProblemConfig, Program};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -43,7 +43,7 @@ pub struct NamedFiles {
 
 impl NamedFiles {
     /// Nothing, if the problem uses only the streams.
-    pub fn of(table: &Table) -> Option<Self> {
+    pub fn of(table: &ProblemConfig) -> Option<Self> {
         let files = Self { input: table.input_file.clone(), output: table.output_file.clone() };
         (files.input.is_some() || files.output.is_some()).then_some(files)
     }

@@ -1,6 +1,6 @@
 //! Trials from small sizes up, until one fails.
 
-use super::trial::{Broken, Recipe, Rig, Trial};
+use super::trial::{Broken, GeneratorArgs, StressPrograms, Trial};
 use crate::model::{Failure, Outcome, Role, Usage};
 use crate::run::{Pool, Runner};
 use anyhow::Result;
@@ -23,16 +23,16 @@ pub struct Search {
 pub struct Tally {
     pub passed: usize,
     pub undecided: usize,
-    pub slowest: Option<(Duration, Recipe)>,
+    pub slowest: Option<(Duration, GeneratorArgs)>,
     /// In bytes of memory.
-    pub largest: Option<(u64, Recipe)>,
+    pub largest: Option<(u64, GeneratorArgs)>,
 }
 
 pub enum End {
     NothingFound,
-    Found(Recipe, Box<Outcome>),
-    JudgeError(Recipe, Box<Outcome>),
-    Broken(Recipe, Box<Broken>),
+    Found(GeneratorArgs, Box<Outcome>),
+    JudgeError(GeneratorArgs, Box<Outcome>),
+    Broken(GeneratorArgs, Box<Broken>),
 }
 
 pub enum Progress<'a> {
@@ -48,25 +48,26 @@ pub enum Progress<'a> {
 impl Search {
     pub fn run(
         &self,
-        rig: &Rig,
+        programs: &StressPrograms,
         pool: &mut Pool,
         mut tell: impl FnMut(Progress),
     ) -> Result<(Tally, End)> {
         let mut tally = Tally::default();
-        let (mut largest, mut exhausted) = (Recipe::MAX_SIZE, 0);
+        let (mut largest, mut exhausted) = (GeneratorArgs::MAX_SIZE, 0);
         loop {
-            let recipes = (tally.runs()..self.runs).map(|run| self.recipe(run, largest));
-            let work = |runner: &mut Runner, recipe| Ok((recipe, rig.try_recipe(runner, recipe)?));
-            let end = pool.each(recipes, work, |(recipe, trial)| {
+            let all_args = (tally.runs()..self.runs).map(|run| self.args(run, largest));
+            let work =
+                |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
+            let end = pool.each(all_args, work, |(args, trial)| {
                 match trial {
-                    Trial::Passed(usage) => tally.add_pass(recipe, usage),
+                    Trial::Passed(usage) => tally.add_pass(args, usage),
                     Trial::Undecided => tally.undecided += 1,
-                    Trial::Finding(found) => return ControlFlow::Break(End::Found(recipe, found)),
+                    Trial::Finding(found) => return ControlFlow::Break(End::Found(args, found)),
                     Trial::JudgeError(it) => {
-                        return ControlFlow::Break(End::JudgeError(recipe, it));
+                        return ControlFlow::Break(End::JudgeError(args, it));
                     }
                     Trial::Broken(broken) => {
-                        return ControlFlow::Break(End::Broken(recipe, broken));
+                        return ControlFlow::Break(End::Broken(args, broken));
                     }
                 }
                 tell(Progress::Ran);
@@ -74,7 +75,9 @@ impl Search {
             })?;
             let may_go_on = self.size.is_none() && tally.passed > 0 && exhausted < MAX_EXHAUSTED;
             match end {
-                Some(End::Broken(Recipe { size, .. }, broken)) if may_go_on && ran_out(&broken) => {
+                Some(End::Broken(GeneratorArgs { size, .. }, broken))
+                    if may_go_on && ran_out(&broken) =>
+                {
                     exhausted += 1;
                     tally.undecided += 1;
                     largest = (size * 3 / 4).max(1);
@@ -85,10 +88,10 @@ impl Search {
         }
     }
 
-    fn recipe(&self, run: usize, largest: u64) -> Recipe {
+    fn args(&self, run: usize, largest: u64) -> GeneratorArgs {
         let ramp = self.runs.min(RAMP);
         let rise = (run % ramp * (largest as usize - 1)).div_ceil((ramp - 1).max(1));
-        Recipe::nth(self.seed, run, self.size.unwrap_or(1 + rise as u64))
+        GeneratorArgs::nth(self.seed, run, self.size.unwrap_or(1 + rise as u64))
     }
 }
 
@@ -97,13 +100,13 @@ fn ran_out(broken: &Broken) -> bool {
 }
 
 impl Tally {
-    fn add_pass(&mut self, recipe: Recipe, usage: Usage) {
+    fn add_pass(&mut self, args: GeneratorArgs, usage: Usage) {
         self.passed += 1;
         if self.slowest.is_none_or(|(cpu, _)| usage.cpu > cpu) {
-            self.slowest = Some((usage.cpu, recipe));
+            self.slowest = Some((usage.cpu, args));
         }
         if usage.memory > self.largest.map_or(0, |(memory, _)| memory) {
-            self.largest = Some((usage.memory, recipe));
+            self.largest = Some((usage.memory, args));
         }
     }
 

@@ -2,13 +2,13 @@
 
 use crate::judge::Judge;
 use crate::model::{
-    Failure, HelperFailure, Outcome, Panic, Program, Role, Silence, Usage, Verdict,
+    Failure, HelperFailure, NoAnswer, Outcome, Panic, Program, Role, Usage, Verdict,
 };
 use crate::run::Runner;
 use anyhow::Result;
 
 /// The programs of one stress test.
-pub struct Rig<'a> {
+pub struct StressPrograms<'a> {
     pub judge: Judge<'a>,
     pub solver: Program,
     /// The solver's, if it is main.rs.
@@ -18,7 +18,7 @@ pub struct Rig<'a> {
 
 /// The generator's arguments.
 #[derive(Clone, Copy)]
-pub struct Recipe {
+pub struct GeneratorArgs {
     pub seed: u32,
     pub size: u64,
 }
@@ -41,7 +41,7 @@ pub struct Broken {
     pub input: Option<Vec<u8>>,
 }
 
-impl Recipe {
+impl GeneratorArgs {
     pub const MAX_SIZE: u64 = 100;
 
     /// The seed is below 2^31, so that a generator in any language can read it.
@@ -51,26 +51,26 @@ impl Recipe {
     }
 }
 
-impl Rig<'_> {
+impl StressPrograms<'_> {
     pub fn generate(
         &self,
         runner: &mut Runner,
-        recipe: Recipe,
+        args: GeneratorArgs,
     ) -> Result<Result<Vec<u8>, HelperFailure>> {
-        let generator = self.generator.clone().with_args([recipe.seed.into(), recipe.size]);
+        let generator = self.generator.clone().with_args([args.seed.into(), args.size]);
         self.judge.generate(runner, &generator)
     }
 
     /// Where main.rs panics on this input with checks on, if it does.
-    pub fn panic_on(&self, runner: &mut Runner, recipe: Recipe) -> Result<Option<Panic>> {
-        match (&self.source, self.generate(runner, recipe)?) {
+    pub fn panic_on(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<Option<Panic>> {
+        match (&self.source, self.generate(runner, args)?) {
             (Some(source), Ok(input)) => self.judge.panic_on(runner, source, &input, None),
             _ => Ok(None),
         }
     }
 
-    pub fn try_recipe(&self, runner: &mut Runner, recipe: Recipe) -> Result<Trial> {
-        let trial = match self.generate(runner, recipe)? {
+    pub fn try_generated(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<Trial> {
+        let trial = match self.generate(runner, args)? {
             Ok(input) => self.try_input(runner, input)?,
             Err(how) => return Ok(Trial::broken(Role::Generator, how, None)),
         };
@@ -88,9 +88,9 @@ impl Rig<'_> {
     pub fn try_input(&self, runner: &mut Runner, input: Vec<u8>) -> Result<Trial> {
         let (answer, is_declined) = match self.judge.answer(runner, &input)? {
             Ok(answer) => (Some(answer), false),
-            Err(Silence::Missing) => (None, false),
-            Err(Silence::Undecided) => (None, true),
-            Err(Silence::Failed(how)) => {
+            Err(NoAnswer::Missing) => (None, false),
+            Err(NoAnswer::Undecided) => (None, true),
+            Err(NoAnswer::Failed(how)) => {
                 return Ok(Trial::broken(Role::Reference, how, Some(input)));
             }
         };

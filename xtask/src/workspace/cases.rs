@@ -22,7 +22,7 @@ pub struct Listing {
 
 /// The files that share a name.
 #[derive(Default)]
-struct Namesakes {
+struct SameStem {
     inputs: Vec<Utf8PathBuf>,
     goldens: Vec<Utf8PathBuf>,
 }
@@ -33,24 +33,24 @@ pub fn list(problem: &Problem) -> Listing {
         listing.faults.push(Fault::Damaged(error));
         Vec::new()
     });
-    let mut by_name: BTreeMap<String, Namesakes> = BTreeMap::new();
+    let mut by_name: BTreeMap<String, SameStem> = BTreeMap::new();
     for file in files {
         let path = problem.testdata.join(text::file_name(file.as_encoded_bytes()));
         if file.to_str().is_none() {
             listing.faults.push(Fault::Misnamed { file: problem.relative(&path) });
             continue;
         }
-        let namesakes = by_name.entry(path.file_stem().unwrap_or("").into()).or_default();
+        let same_stem = by_name.entry(path.file_stem().unwrap_or("").into()).or_default();
         match path.extension().unwrap_or("").to_ascii_lowercase().as_str() {
-            layout::INPUT => namesakes.inputs.push(path),
+            layout::INPUT => same_stem.inputs.push(path),
             layout::ANSWER | layout::OTHER_ANSWER | layout::SNAPSHOT => {
-                namesakes.goldens.push(path)
+                same_stem.goldens.push(path)
             }
             _ => listing.faults.extend(stray(problem, &path)),
         }
     }
-    for (name, namesakes) in by_name {
-        listing.add(problem, name, &namesakes);
+    for (name, same_stem) in by_name {
+        listing.add(problem, name, &same_stem);
     }
     listing.cases.sort_by(|a, b| natord::compare(&a.name, &b.name));
     listing
@@ -124,12 +124,12 @@ impl Listing {
             .try_for_each(|case| files::remove(&layout::pending(case)))
     }
 
-    fn add(&mut self, problem: &Problem, name: String, namesakes: &Namesakes) {
+    fn add(&mut self, problem: &Problem, name: String, same_stem: &SameStem) {
         let two = |kind: &str, one, other| {
             let [one, other] = [one, other].map(|path: &Utf8PathBuf| problem.relative(path));
             Fault::SetUp(anyhow!("case `{name}` has two {kind}, {one} and {other}; remove one"))
         };
-        match (&namesakes.inputs[..], &namesakes.goldens[..]) {
+        match (&same_stem.inputs[..], &same_stem.goldens[..]) {
             ([], []) => {}
             ([one, other, ..], _) => self.faults.push(two("inputs", one, other)),
             (_, [one, other, ..]) => self.faults.push(two("goldens", one, other)),

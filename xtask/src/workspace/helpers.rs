@@ -25,7 +25,7 @@ pub struct Sources {
 
 /// The one that the manifest names, or else `stress/ROLE.rs`.
 pub fn find(problem: &Problem, role: Role) -> Option<Helper> {
-    if let Some(helper) = problem.table.helper(role) {
+    if let Some(helper) = problem.config.helper(role) {
         return Some(Helper { source: problem.dir.join(&helper.source), ..helper.clone() });
     }
     let usual = layout::helper(problem, role);

@@ -1,6 +1,6 @@
 //! Writing a problem's `Cargo.toml`.
 
-use crate::model::{Helper, Protocol, Role, Standing, Table};
+use crate::model::{Helper, ProblemConfig, ProblemStatus, Protocol, Role};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use std::ops::Range;
@@ -12,12 +12,17 @@ const STATUS: &str = "status";
 const FEATURES: &str = "[features]\ndefault = [\"workspace\"]\nworkspace = []\n";
 
 /// For a new problem. Each of the `libraries` is a package's name and its path from the crate.
-pub fn render(name: &str, edition: &str, table: &Table, libraries: &[(String, String)]) -> String {
+pub fn render(
+    name: &str,
+    edition: &str,
+    config: &ProblemConfig,
+    libraries: &[(String, String)],
+) -> String {
     let mut text = format!(
         "[package]\nname = \"{name}\"\nversion.workspace = true\nedition = \"{edition}\"\n"
     );
     text += "\n[package.metadata.problem]\n";
-    for (key, value) in keys(table) {
+    for (key, value) in keys(config) {
         text += &format!("{key} = {value}\n");
     }
     text += &format!("\n{FEATURES}\n[dependencies]\nio-util.workspace = true\n");
@@ -28,22 +33,22 @@ pub fn render(name: &str, edition: &str, table: &Table, libraries: &[(String, St
 }
 
 /// The manifest with another `status`, and every other byte as it was.
-pub fn with_status(manifest: &str, status: Standing) -> Result<String> {
+pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
     let document = Document::parse(manifest)?;
-    let table = &document["package"]["metadata"]["problem"];
+    let config = &document["package"]["metadata"]["problem"];
     let pair = |name: &str| {
-        let (key, value) = table.as_table_like()?.get_key_value(name)?;
+        let (key, value) = config.as_table_like()?.get_key_value(name)?;
         Some(Pair {
             text: manifest,
             key: key.span()?,
             value: value.span()?,
-            is_inline: table.is_inline_table(),
+            is_inline: config.is_inline_table(),
         })
     };
     let value = word(status).to_string();
     let (range, replacement) = match (pair(STATUS), status) {
-        (None, Standing::Open) => (0..0, String::new()),
-        (Some(old), Standing::Open) => (old.whole(), String::new()),
+        (None, ProblemStatus::Open) => (0..0, String::new()),
+        (Some(old), ProblemStatus::Open) => (old.whole(), String::new()),
         (Some(old), _) => (old.value, value),
         (None, _) => {
             pair("title").context("it has no title")?.neighbour(&format!("{STATUS} = {value}"))
@@ -97,36 +102,36 @@ impl Pair<'_> {
 }
 
 /// Those that are set, in the order of the manual.
-fn keys(table: &Table) -> impl Iterator<Item = (&'static str, Value)> {
+fn keys(config: &ProblemConfig) -> impl Iterator<Item = (&'static str, Value)> {
     let number = |number: std::num::NonZeroU32| Value::from(i64::from(number.get()));
     let keys = [
-        ("title", Some((&table.title).into())),
-        ("url", table.url.as_ref().map(Value::from)),
-        ("judge", Some((&table.judge).into())),
-        ("time-limit-ms", Some(number(table.time_limit_ms))),
-        ("memory-limit-mb", Some(number(table.memory_limit_mb))),
-        ("output-limit-mb", table.output_limit_mb.map(number)),
-        ("compare", table.compare.map(word)),
-        ("tolerance", table.tolerance.and_then(|it| format!("{it:e}").parse().ok())),
-        ("input-file", table.input_file.as_ref().map(word)),
-        ("output-file", table.output_file.as_ref().map(word)),
-        ("interactive", table.interactive.then(|| true.into())),
-        ("checker", table.helper(Role::Checker).map(helper)),
-        ("interactor", table.helper(Role::Interactor).map(helper)),
+        ("title", Some((&config.title).into())),
+        ("url", config.url.as_ref().map(Value::from)),
+        ("judge", Some((&config.judge).into())),
+        ("time-limit-ms", Some(number(config.time_limit_ms))),
+        ("memory-limit-mb", Some(number(config.memory_limit_mb))),
+        ("output-limit-mb", config.output_limit_mb.map(number)),
+        ("compare", config.compare.map(word)),
+        ("tolerance", config.tolerance.and_then(|it| format!("{it:e}").parse().ok())),
+        ("input-file", config.input_file.as_ref().map(word)),
+        ("output-file", config.output_file.as_ref().map(word)),
+        ("interactive", config.interactive.then(|| true.into())),
+        ("checker", config.helper(Role::Checker).map(helper)),
+        ("interactor", config.helper(Role::Interactor).map(helper)),
     ];
     keys.into_iter().filter_map(|(key, value)| Some((key, value?)))
 }
 
 fn helper(helper: &Helper) -> Value {
-    let mut table = InlineTable::new();
-    table.insert("source", helper.source.as_str().into());
+    let mut config = InlineTable::new();
+    config.insert("source", helper.source.as_str().into());
     if helper.protocol != Protocol::default() {
-        table.insert("protocol", word(helper.protocol));
+        config.insert("protocol", word(helper.protocol));
     }
     if !helper.args.is_empty() {
-        table.insert("args", Array::from_iter(&helper.args).into());
+        config.insert("args", Array::from_iter(&helper.args).into());
     }
-    table.into()
+    config.into()
 }
 
 /// As it is read.

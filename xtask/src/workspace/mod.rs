@@ -19,7 +19,7 @@ pub mod watch;
 
 pub use select::{Guess, Selection};
 
-use crate::model::{self, Problem, Profiles, Table};
+use crate::model::{self, Problem, ProblemConfig, Profiles};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package};
@@ -61,9 +61,9 @@ impl Workspace {
     }
 
     fn read_problem(&self, package: &Package) -> Result<Problem> {
-        let table = package.metadata.get("problem").context("the table is missing")?;
-        let table = Table::deserialize(table)?;
-        if let Some(tolerance) = table.tolerance {
+        let config = package.metadata.get("problem").context("the table is missing")?;
+        let config = ProblemConfig::deserialize(config)?;
+        if let Some(tolerance) = config.tolerance {
             ensure!(tolerance >= 0.0, "`tolerance` must not be negative");
             ensure!(
                 tolerance < 1.0,
@@ -74,8 +74,8 @@ impl Workspace {
         Ok(Problem {
             name: package.name.to_string(),
             package: package.clone(),
-            profile: self.profiles.get(&table.judge)?.clone(),
-            table,
+            profile: self.profiles.get(&config.judge)?.clone(),
+            config,
             root: self.root.clone(),
             main_rs: layout::main_rs(&dir),
             dir,

@@ -15,7 +15,7 @@ pub enum Trust {
 
 /// A file of a case.
 #[derive(Debug, PartialEq)]
-pub struct Half {
+pub struct CaseFile {
     /// What it shares with its partner: its folders and its stem, in lower case.
     pub key: Vec<String>,
     pub side: Side,
@@ -34,7 +34,7 @@ const WORDS: [(&str, Side); 7] = [
 const SEPARATORS: [char; 3] = ['_', '-', '.'];
 
 /// Nothing, if the path, which has `/` between its parts, does not look like a case's.
-pub fn classify(path: &str, trust: Trust) -> Option<Half> {
+pub fn classify(path: &str, trust: Trust) -> Option<CaseFile> {
     let path = path.to_lowercase();
     let mut folders: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
     // Notepad saves `1.in` as `1.in.txt`.
@@ -54,7 +54,7 @@ pub fn classify(path: &str, trust: Trust) -> Option<Half> {
         _ => return None,
     };
     let key = folders.into_iter().map(String::from).chain([stem]).collect();
-    Some(Half { key, side })
+    Some(CaseFile { key, side })
 }
 
 /// As in `1.txt` and `test5.txt`, which are surely part of a case, though of no known side.

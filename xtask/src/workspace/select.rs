@@ -2,7 +2,7 @@
 
 use super::lookup::{Lookup, Meaning};
 use super::{Workspace, layout, text};
-use crate::model::{Problem, Standing};
+use crate::model::{Problem, ProblemStatus};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use std::fs;
@@ -91,7 +91,7 @@ impl Selection {
 
     fn add(&mut self, workspace: &Workspace, package: &Package, is_named: bool) {
         match workspace.problem(package) {
-            Ok(problem) if problem.table.status == Standing::Unsolved && !is_named => {
+            Ok(problem) if problem.config.status == ProblemStatus::Unsolved && !is_named => {
                 self.unsolved.push(problem)
             }
             Ok(problem) => self.problems.push(Problem { is_named, ..problem }),

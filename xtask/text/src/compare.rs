@@ -31,7 +31,7 @@ pub struct Comparison {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Likeness {
+pub enum Match {
     Same,
     /// Only the exact rule tells this from any other difference.
     DifferentSpacing,
@@ -39,17 +39,17 @@ pub enum Likeness {
 }
 
 impl Comparison {
-    pub fn likeness(self, expected: &[u8], output: &[u8]) -> Likeness {
+    pub fn compare(self, expected: &[u8], output: &[u8]) -> Match {
         if self.accepts(expected, output) {
-            return Likeness::Same;
+            return Match::Same;
         }
         let ink = |byte: &&u8| !is_space(byte);
         let same_ink = || expected.iter().filter(ink).eq(output.iter().filter(ink));
         // Equal texts fail only by holding NaN, which is no matter of presentation.
         if self.rule == Rule::Exact && same_ink() && self.accepts(expected, expected) {
-            return Likeness::DifferentSpacing;
+            return Match::DifferentSpacing;
         }
-        Likeness::Different
+        Match::Different
     }
 
     pub fn accepts(self, expected: &[u8], output: &[u8]) -> bool {
@@ -170,11 +170,11 @@ mod tests {
 
     fn verdicts(expected: &str, output: &str, tolerance: Option<f64>) -> String {
         let verdict = |rule| match (Comparison { rule, tolerance })
-            .likeness(expected.as_bytes(), output.as_bytes())
+            .compare(expected.as_bytes(), output.as_bytes())
         {
-            Likeness::Same => "AC",
-            Likeness::DifferentSpacing => "PE",
-            Likeness::Different => "WA",
+            Match::Same => "AC",
+            Match::DifferentSpacing => "PE",
+            Match::Different => "WA",
         };
         Rule::ALL.map(verdict).join(" ")
     }

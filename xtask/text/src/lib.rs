@@ -9,7 +9,7 @@ mod align;
 mod compare;
 mod line_ends;
 
-pub use compare::{Comparison, Likeness, Rule};
+pub use compare::{Comparison, Match, Rule};
 pub use line_ends::unify_line_ends;
 
 /// FNV-1a. Snapshots store it, so it must never change.

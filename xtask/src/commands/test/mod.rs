@@ -41,16 +41,16 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     }
     reporter.tell(VerifyEvent::Selected { problems: problems.len(), unsolved: unsolved.len() });
     let mut tester = Tester::new(args, &workspace)?;
-    let (mut status, mut green) = (Status::Passed, None);
+    let (mut status, mut passing_source) = (Status::Passed, None);
     for problem in &problems {
         let tested = tester.test(problem, None, reporter).unwrap_or_else(|error| Tested {
             status: tell_fault(reporter, &problem.name, &Fault::SetUp(error)),
-            green: None,
+            passing_source: None,
         });
         status.worsen(tested.status);
-        green = tested.green;
+        passing_source = tested.passing_source;
     }
-    finish(args, start, green, reporter)?;
+    finish(args, start, passing_source, reporter)?;
     Ok(status)
 }
 
@@ -67,11 +67,11 @@ fn select(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
 fn finish(
     args: &Args,
     start: Instant,
-    green: Option<String>,
+    passing_source: Option<String>,
     reporter: &mut Reporter,
 ) -> Result<()> {
     reporter.tell(VerifyEvent::Summary(start.elapsed()));
-    match green {
+    match passing_source {
         _ if !args.copy => {}
         Some(source) => reporter.copy(&source)?,
         None => reporter.tell(TestEvent::NotCopied),

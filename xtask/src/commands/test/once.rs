@@ -27,7 +27,7 @@ pub struct Tester<'a> {
 pub struct Tested {
     pub status: Status,
     /// main.rs, if it passed every case.
-    pub green: Option<String>,
+    pub passing_source: Option<String>,
 }
 
 impl<'a> Tester<'a> {
@@ -63,7 +63,7 @@ impl<'a> Tester<'a> {
                 Err(error) => {
                     reporter.tell(ProblemEvent::CompileError(problem, &error, &listing.cases));
                     listing.withdraw_pending()?;
-                    return Ok(Tested { status: status.max(Status::Failed), green: None });
+                    return Ok(Tested { status: status.max(Status::Failed), passing_source: None });
                 }
             };
             store(problem, &old, &checked, watch, reporter)?;
@@ -81,7 +81,7 @@ impl<'a> Tester<'a> {
                 status.worsen(Status::Failed);
             }
             let is_green = status == Status::Passed && listing.others.is_empty();
-            Ok(Tested { status, green: is_green.then_some(checked.source) })
+            Ok(Tested { status, passing_source: is_green.then_some(checked.source) })
         })
     }
 }

@@ -73,7 +73,7 @@ fn test_until_a_save(
             }
         });
         let tested = tester.test(problem, Some(watch), reporter);
-        if let Err(error) = tested.and_then(|it| finish(args, start, it.green, reporter)) {
+        if let Err(error) = tested.and_then(|it| finish(args, start, it.passing_source, reporter)) {
             reporter.error(&error);
         }
         is_over.store(true, Ordering::Relaxed);

@@ -2,7 +2,7 @@
 
 use super::{Caveat, Files, Package, limit};
 use crate::intake::pairing::{Pair, case_name};
-use crate::model::{Helper, Protocol, Role, Rule, Table};
+use crate::model::{Helper, ProblemConfig, Protocol, Role, Rule};
 use crate::workspace::helpers::Language;
 use crate::workspace::layout;
 use anyhow::{Context, Result, bail, ensure};
@@ -20,7 +20,7 @@ const SECRETS: &str = "data/secret/";
 
 type Flags = Vec<String>;
 
-pub(super) fn read(files: &mut Files, table: Table) -> Result<Package> {
+pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> {
     let problem = yaml(files, "problem.yaml")?;
     let version = problem["problem_format_version"].as_str().unwrap_or(VERSIONS[0]);
     ensure!(VERSIONS.contains(&version), "its format, {version:?}, is neither legacy nor 2025-09");
@@ -30,20 +30,20 @@ pub(super) fn read(files: &mut Files, table: Table) -> Result<Package> {
         bail!("it is a {kind} problem, which cannot be judged here");
     }
 
-    let mut package = Package::new(table);
+    let mut package = Package::new(config);
     if is("scoring") || is("score") {
         package.caveats.push(Caveat::Scored);
     }
     if let Some(title) = title(&problem["name"]) {
-        package.table.title = title;
+        package.config.title = title;
     }
     set_limits(files, &problem["limits"], &mut package)?;
     package.cases = cases(files)?;
     let flags = [words(&problem["validator_flags"]), case_flags(files, &mut package)?].concat();
     if is("interactive") {
-        package.table.interactor = Some(validator(files, Role::Interactor, flags, &mut package)?);
+        package.config.interactor = Some(validator(files, Role::Interactor, flags, &mut package)?);
     } else if is("custom") || !files.under("output_validator/").is_empty() {
-        package.table.checker = Some(validator(files, Role::Checker, flags, &mut package)?);
+        package.config.checker = Some(validator(files, Role::Checker, flags, &mut package)?);
     } else {
         set_comparison(flags, &mut package)?;
     }
@@ -64,14 +64,14 @@ fn set_limits(files: &mut Files, limits: &Yaml, package: &mut Package) -> Result
     match scalar(&limits["time_limit"]).or(files.text(".timelimit")?).or(in_ini) {
         Some(seconds) => {
             let milliseconds = (1000.0 * number("time limit", &seconds)?).round();
-            package.table.time_limit_ms = limit("time limit", milliseconds)?;
+            package.config.time_limit_ms = limit("time limit", milliseconds)?;
         }
         None => package.caveats.push(Caveat::NoTimeLimit),
     }
     let megabytes = |key: &str| scalar(&limits[key]).map(|it| number(key, &it)).transpose();
-    package.table.memory_limit_mb =
+    package.config.memory_limit_mb =
         limit("memory", megabytes("memory")?.unwrap_or(USUAL_MEMORY_MB))?;
-    package.table.output_limit_mb =
+    package.config.output_limit_mb =
         megabytes("output")?.map(|it| limit("output", it)).transpose()?;
     Ok(())
 }
@@ -169,10 +169,10 @@ fn validator(files: &mut Files, role: Role, flags: Flags, package: &mut Package)
 /// The default validator. Flags that our rules cannot express get a checker that can.
 fn set_comparison(flags: Flags, package: &mut Package) -> Result<()> {
     match &flags[..] {
-        [] => package.table.compare = Some(Rule::Tokens),
+        [] => package.config.compare = Some(Rule::Tokens),
         [flag, value] if flag == "float_tolerance" && number(flag, value)? < 1.0 => {
-            package.table.compare = Some(Rule::Tokens);
-            package.table.tolerance = Some(number(flag, value)?);
+            package.config.compare = Some(Rule::Tokens);
+            package.config.tolerance = Some(number(flag, value)?);
         }
         _ => {
             check_flags(&flags)?;
@@ -180,7 +180,7 @@ fn set_comparison(flags: Flags, package: &mut Package) -> Result<()> {
             package
                 .files
                 .push((source.clone(), include_bytes!("../template/kattis.rs.txt").into()));
-            package.table.checker =
+            package.config.checker =
                 Some(Helper { source, protocol: Protocol::Kattis, args: flags });
         }
     }

@@ -7,7 +7,7 @@ use super::archive::{Archive, Entry};
 use super::import::{Conflicts, Imported, import};
 use super::pairing::Pair;
 use super::scaffold::{self, one_line};
-use crate::model::{Problem, Profiles, Table, is_device};
+use crate::model::{Problem, ProblemConfig, Profiles, is_device};
 use crate::workspace::helpers::Sources;
 use crate::workspace::{Workspace, files, text};
 use anyhow::{Context, Result, bail, ensure};
@@ -23,7 +23,7 @@ enum Format {
 
 /// What a package says of its problem.
 struct Package {
-    table: Table,
+    config: ProblemConfig,
     cases: Vec<Pair>,
     /// The sources of its helpers, by their paths in the new crate.
     files: Vec<(Utf8PathBuf, Vec<u8>)>,
@@ -62,14 +62,14 @@ pub fn unpack(
 ) -> Result<Unpacked> {
     let (format, mut source) = Files::open(Archive::open(path)?)?;
     let own_judge = Some(format.name()).filter(|it| workspace.profiles.get(it).is_ok());
-    let table = Table::new(name, judge.or(own_judge).unwrap_or(Profiles::DEFAULT));
+    let config = ProblemConfig::new(name, judge.or(own_judge).unwrap_or(Profiles::DEFAULT));
     let mut package = match format {
-        Format::Kattis => kattis::read(&mut source, table)?,
-        Format::Polygon => polygon::read(&mut source, table)?,
+        Format::Kattis => kattis::read(&mut source, config)?,
+        Format::Polygon => polygon::read(&mut source, config)?,
     };
     ensure!(!package.cases.is_empty(), "it has no cases");
-    package.table.title = one_line(&package.table.title);
-    let (problem, imported) = scaffold::create(workspace, name, &package.table, |problem| {
+    package.config.title = one_line(&package.config.title);
+    let (problem, imported) = scaffold::create(workspace, name, &package.config, |problem| {
         // A header may be listed twice.
         for (path, bytes) in BTreeMap::from_iter(package.files.iter().cloned()) {
             write_file(problem, &path, &bytes)?;
@@ -162,8 +162,8 @@ impl Files {
 }
 
 impl Package {
-    fn new(table: Table) -> Self {
-        Self { table, cases: Vec::new(), files: Vec::new(), caveats: Vec::new() }
+    fn new(config: ProblemConfig) -> Self {
+        Self { config, cases: Vec::new(), files: Vec::new(), caveats: Vec::new() }
     }
 
     /// Refuses a helper, among the files so far, that `verify` could not build.

@@ -3,13 +3,13 @@
 use super::{Caveat, Files, Package, limit};
 use crate::intake::archive::MAX_FILES;
 use crate::intake::pairing::{Pair, case_name};
-use crate::model::{FileName, Helper, Protocol, Role, Table};
+use crate::model::{FileName, Helper, ProblemConfig, Protocol, Role};
 use crate::workspace::layout;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::camino::Utf8Path;
 use roxmltree::{Document, Node};
 
-pub(super) fn read(files: &mut Files, table: Table) -> Result<Package> {
+pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> {
     let text = files.text("problem.xml")?.unwrap_or_default();
     let document = Document::parse(text.trim_start()).context("problem.xml is not XML")?;
     let problem = document.root_element();
@@ -21,18 +21,18 @@ pub(super) fn read(files: &mut Files, table: Table) -> Result<Package> {
     let testset =
         children(judging, "testset").find(is_main).map_or_else(|| child(judging, "testset"), Ok)?;
 
-    let mut package = Package::new(table);
+    let mut package = Package::new(config);
     if let Some(title) = title(problem) {
-        package.table.title = title.into();
+        package.config.title = title.into();
     }
-    package.table.time_limit_ms = limit("time limit", number(testset, "time-limit")?)?;
+    package.config.time_limit_ms = limit("time limit", number(testset, "time-limit")?)?;
     let megabytes = number(testset, "memory-limit")? / f64::from(1 << 20);
-    package.table.memory_limit_mb = limit("memory limit", megabytes)?;
-    package.table.input_file = file_name(judging.attribute("input-file"))?;
-    package.table.output_file = file_name(judging.attribute("output-file"))?;
+    package.config.memory_limit_mb = limit("memory limit", megabytes)?;
+    package.config.input_file = file_name(judging.attribute("input-file"))?;
+    package.config.output_file = file_name(judging.attribute("output-file"))?;
     add_cases(files, testset, &mut package)?;
-    package.table.checker = helper(files, problem, Role::Checker, &mut package)?;
-    package.table.interactor = helper(files, problem, Role::Interactor, &mut package)?;
+    package.config.checker = helper(files, problem, Role::Checker, &mut package)?;
+    package.config.interactor = helper(files, problem, Role::Interactor, &mut package)?;
     Ok(package)
 }
 

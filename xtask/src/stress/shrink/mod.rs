@@ -38,7 +38,7 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-use super::trial::{Recipe, Rig, Trial};
+use super::trial::{GeneratorArgs, StressPrograms, Trial};
 use crate::model::{Failure, Outcome, hash};
 use crate::run::{Pool, Runner};
 use anyhow::Result;
@@ -70,7 +70,7 @@ pub struct Shrunk {
 }
 
 struct Shrinker<'a> {
-    rig: &'a Rig<'a>,
+    programs: &'a StressPrograms<'a>,
     pool: &'a mut Pool,
     seed: u64,
     /// The hashes of inputs that did not fail alike.
@@ -79,20 +79,20 @@ struct Shrinker<'a> {
 
 /// `size` is the one at which the generator made the finding.
 pub fn shrink(
-    rig: &Rig,
+    programs: &StressPrograms,
     pool: &mut Pool,
     seed: u64,
     size: u64,
     finding: Outcome,
 ) -> Result<Shrunk> {
-    let mut shrinker = Shrinker { rig, pool, seed: !seed, tried: Mutex::default() };
+    let mut shrinker = Shrinker { programs, pool, seed: !seed, tried: Mutex::default() };
     let printed = shrinker.regenerate(finding, size)?;
     let edited = match shrinker.learn(&printed)? {
         Some(format) => shrinker.edit(&printed, &format)?,
         None => None,
     };
     Ok(match edited {
-        Some(finding) if rig.judge.has_validator() => {
+        Some(finding) if programs.judge.has_validator() => {
             Shrunk { finding, is_edited: true, lead: None }
         }
         lead => Shrunk { finding: printed, is_edited: false, lead },
@@ -102,17 +102,17 @@ pub fn shrink(
 impl Shrinker<'_> {
     /// The smallest finding among the generator's inputs, with most tries at the small sizes.
     fn regenerate(&mut self, mut best: Outcome, size: u64) -> Result<Outcome> {
-        let (rig, seed, start) = (self.rig, self.seed, Instant::now());
-        let largest = if is_exhaustion(&best) { size.min(Recipe::MAX_SIZE) } else { size };
-        let recipe = |number: usize| {
+        let (programs, seed, start) = (self.programs, self.seed, Instant::now());
+        let largest = if is_exhaustion(&best) { size.min(GeneratorArgs::MAX_SIZE) } else { size };
+        let args = |number: usize| {
             let size = (largest as f64).powf(number as f64 / REGENERATIONS as f64);
-            Recipe::nth(seed, SAMPLES + number, size.round() as u64)
+            GeneratorArgs::nth(seed, SAMPLES + number, size.round() as u64)
         };
         let mut next = 0;
         loop {
-            let generate = |runner: &mut Runner, recipe| Ok(rig.generate(runner, recipe)?.ok());
-            let recipes = (next..REGENERATIONS).map(recipe);
-            match self.improve(&best, start, PATIENCE, recipes, generate)? {
+            let generate = |runner: &mut Runner, args| Ok(programs.generate(runner, args)?.ok());
+            let all_args = (next..REGENERATIONS).map(args);
+            match self.improve(&best, start, PATIENCE, all_args, generate)? {
                 Some((index, smaller)) => (best, next) = (smaller, next + index + 1),
                 None => return Ok(best),
             }
@@ -128,12 +128,12 @@ impl Shrinker<'_> {
         }
         // Half are tiny, to show the lower bounds.
         let size = |i: usize| if i.is_multiple_of(2) { 1 + i as u64 % 3 } else { 1 + i as u64 / 2 };
-        let (rig, seed, start) = (self.rig, self.seed, Instant::now());
-        let recipes = (0..SAMPLES).map(|i| Recipe::nth(seed, i, size(i)));
+        let (programs, seed, start) = (self.programs, self.seed, Instant::now());
+        let all_args = (0..SAMPLES).map(|i| GeneratorArgs::nth(seed, i, size(i)));
         let is_short = |sample: &Vec<u8>| sample.len() < SAMPLE_BYTES / MIN_SAMPLES;
         let work =
-            |runner: &mut Runner, recipe| Ok(rig.generate(runner, recipe)?.ok().filter(is_short));
-        let samples = self.pool.map(recipes.take_while(|_| start.elapsed() < STAGE_TIME), work)?;
+            |runner: &mut Runner, args| Ok(programs.generate(runner, args)?.ok().filter(is_short));
+        let samples = self.pool.map(all_args.take_while(|_| start.elapsed() < STAGE_TIME), work)?;
         let mut samples: Vec<Vec<u8>> = samples.into_iter().flatten().collect();
         if samples.len() < MIN_SAMPLES {
             return Ok(None);
@@ -178,11 +178,11 @@ impl Shrinker<'_> {
         candidates: impl Iterator<Item = Candidate> + Send,
         input_of: impl Fn(&mut Runner, Candidate) -> Result<Option<Vec<u8>>> + Sync,
     ) -> Result<Option<(usize, Outcome)>> {
-        let (rig, tried, bulk) = (self.rig, &self.tried, sheet::bulk(&best.input));
+        let (programs, tried, bulk) = (self.programs, &self.tried, sheet::bulk(&best.input));
         let work = |runner: &mut Runner, candidate| {
             Ok(match input_of(runner, candidate)? {
                 Some(input) if sheet::bulk(&input) < bulk => {
-                    attempt(rig, runner, tried, best, input)?
+                    attempt(programs, runner, tried, best, input)?
                 }
                 _ => Attempt::NoSmaller,
             })
@@ -209,7 +209,7 @@ enum Attempt {
 }
 
 fn attempt(
-    rig: &Rig,
+    programs: &StressPrograms,
     runner: &mut Runner,
     tried: &Mutex<HashSet<u64>>,
     best: &Outcome,
@@ -219,9 +219,9 @@ fn attempt(
     if tried().contains(&key) {
         return Ok(Attempt::Other);
     }
-    if let Trial::Finding(finding) = rig.try_input(runner, input)?
+    if let Trial::Finding(finding) = programs.try_input(runner, input)?
         && finding.fails_like(best)
-        && rig.judge.refusal(runner, &finding.input)?.is_none()
+        && programs.judge.refusal(runner, &finding.input)?.is_none()
     {
         return Ok(Attempt::FailsAlike(finding));
     }
