@@ -25,23 +25,13 @@ pub struct Crate {
     /// This is an error only once the solution reaches the crate.
     pub obstacle: Option<Obstacle>,
     pub has_build_script: bool,
-    /// Whether it is a folder of the user's, and not one of cargo's downloads.
-    pub is_editable: bool,
     /// Whose it is, if it may be somebody else's.
     pub credit: Option<String>,
-}
-
-#[derive(Debug)]
-pub struct Feature {
-    pub package: String,
-    pub name: String,
 }
 
 /// The crates found so far. Each has its node at the same index.
 struct Walk<'a> {
     packages: &'a Packages<'a>,
-    /// It stays off, and so does every feature that implies it.
-    banned: Option<&'a Feature>,
     crates: Vec<Crate>,
     nodes: Vec<Node<'a>>,
 }
@@ -57,9 +47,9 @@ struct Node<'a> {
 }
 
 /// The solution, then its libraries.
-pub fn of<'a>(packages: &'a Packages<'a>, banned: Option<&'a Feature>) -> Vec<Crate> {
+pub fn of<'a>(packages: &'a Packages<'a>) -> Vec<Crate> {
     let node = Node { package: Some(packages.solution), ..Node::default() };
-    let mut walk = Walk { packages, banned, crates: vec![Crate::default()], nodes: vec![node] };
+    let mut walk = Walk { packages, crates: vec![Crate::default()], nodes: vec![node] };
     walk.activate_required(SOLUTION);
     walk.enable(SOLUTION, "default");
     walk.crates
@@ -120,7 +110,6 @@ impl<'a> Walk<'a> {
             root: library.src_path.clone(),
             edition: Edition::of_year(library.edition.as_str()),
             has_build_script: package.targets.iter().any(Target::is_custom_build),
-            is_editable: package.source.is_none(),
             credit: self.packages.needs_credit(package).then(|| credit::line(package)),
             ..Crate::default()
         });
@@ -152,26 +141,12 @@ impl<'a> Walk<'a> {
             }
             self.enable_in_dependency(id, key, feature);
         } else if let Some(implied) = self.nodes[id].package.and_then(|it| it.features.get(entry))
-            && !self.is_banned(id, entry)
             && self.crates[id].features.insert(entry.into())
         {
             for entry in implied {
                 self.enable(id, entry);
             }
-            if implied.iter().any(|entry| self.is_missing(id, entry)) {
-                self.crates[id].features.remove(entry);
-            }
         }
-    }
-
-    fn is_banned(&self, id: CrateId, feature: &str) -> bool {
-        self.banned.is_some_and(|it| it.package == self.crates[id].package && it.name == feature)
-    }
-
-    /// Whether an entry is a feature of the crate's own that could not be turned on.
-    fn is_missing(&self, id: CrateId, entry: &str) -> bool {
-        let is_feature = self.nodes[id].package.is_some_and(|it| it.features.contains_key(entry));
-        is_feature && !self.crates[id].features.contains(entry)
     }
 
     /// Tells whether there is such a dependency.

@@ -2,13 +2,12 @@
 
 use super::block::Frame;
 use super::editions::Edition;
-use super::libraries::{self, Crate, Feature, SOLUTION};
-use super::obstacle::Refusal;
+use super::libraries::{self, Crate, SOLUTION};
 use super::packages::Packages;
 use super::render::{self, Layout};
 use super::shake::{self, Extent, Kept};
 use super::tree::Tree;
-use super::{cautions, load, remedy, weights};
+use super::{cautions, load, weights};
 use crate::model::{BlockNotes, Problem, Profile};
 use crate::workspace::{Workspace, layout, memo};
 use anyhow::Result;
@@ -38,7 +37,7 @@ impl<'a> Maker<'a> {
 
     /// A large library takes a second to read, so the block is remembered.
     pub fn block(&self, extent: Extent) -> Result<Block> {
-        let crates = self.crates(None);
+        let crates = self.crates();
         let name = match extent {
             Extent::Lean => "lean",
             Extent::Whole => "whole",
@@ -46,27 +45,19 @@ impl<'a> Maker<'a> {
         let path = layout::memo(&self.workspace.cache, &self.problem.name, name);
         memo::remember(&path, (&crates, &self.frame, self.profile.source_limit), || {
             let tree = self.tree(crates.clone())?;
-            let kept =
-                shake::keep(&tree, extent).map_err(|it| self.with_remedy(it, &tree, extent))?;
+            let kept = shake::keep(&tree, extent)?;
             Ok((self.write(&tree, &kept), tree.stamps))
         })
     }
 
-    fn crates(&self, banned: Option<&Feature>) -> Vec<Crate> {
-        let mut crates = libraries::of(&self.packages, banned);
+    fn crates(&self) -> Vec<Crate> {
+        let mut crates = libraries::of(&self.packages);
         crates[SOLUTION].edition = Edition::of_flags(&self.profile.rustc);
         crates
     }
 
     fn tree(&self, crates: Vec<Crate>) -> Result<Tree> {
         load::tree(crates, &self.problem.main_rs, &self.frame.text())
-    }
-
-    /// Nobody sees why the whole libraries were refused, so that is not worth the search.
-    fn with_remedy(&self, refusal: Refusal, tree: &Tree, extent: Extent) -> Refusal {
-        let Extent::Lean = extent else { return refusal };
-        let remedy = remedy::find(tree, |it| self.crates(Some(it)), |it| self.tree(it).ok());
-        Refusal { remedy: remedy.map(Box::new), ..refusal }
     }
 
     fn write(&self, tree: &Tree, kept: &Kept) -> Block {

@@ -60,7 +60,6 @@ mod obstacle;
 mod packages;
 mod parts;
 mod relocate;
-mod remedy;
 mod render;
 mod resolve;
 mod shake;

@@ -1,6 +1,6 @@
 //! What cannot be embedded, and what to do instead.
 
-use super::libraries::{CrateId, Feature, SOLUTION};
+use super::libraries::{CrateId, SOLUTION};
 use super::shake::Kept;
 use super::tokens::{Cursor, Token};
 use super::tree::{ItemId, Kind, Tree};
@@ -25,8 +25,8 @@ pub struct Refusal {
     pub obstacle: Obstacle,
     /// The library that uses the package, unless the solution itself does.
     pub user: Option<String>,
-    /// A feature without which the solution would not reach it.
-    pub remedy: Option<Box<Feature>>,
+    /// The features that are on in that library, any of which may have brought the package in.
+    pub features: Vec<String>,
 }
 
 impl Refusal {
@@ -44,7 +44,9 @@ impl Refusal {
         let mut users = kept.trail(id).map(|cause| tree.crate_of(cause));
         let user = users.find(|&user| user != krate && user != SOLUTION);
         let package = |krate: CrateId| tree.crates[krate].package.clone();
-        Err(Self { package: package(krate), obstacle, user: user.map(package), remedy: None })
+        let features = user.iter().flat_map(|&user| &tree.crates[user].features);
+        let features = features.filter(|name| *name != "default").cloned().collect();
+        Err(Self { package: package(krate), obstacle, user: user.map(package), features })
     }
 }
 
@@ -75,17 +77,18 @@ impl Obstacle {
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { package, obstacle, user, remedy } = self;
+        let Self { package, obstacle, user, features } = self;
         let user = user.as_deref().unwrap_or("the solution");
         write!(f, "{user} uses a dependency that cannot be embedded: `{package}` {obstacle}; ")?;
-        match remedy.as_deref() {
-            Some(Feature { package, name }) => write!(
+        f.write_str(obstacle.advice())?;
+        if !features.is_empty() {
+            write!(
                 f,
-                "turn off the feature `{name}` of `{package}`, with `default-features = false` \
-                 if it is on by default"
-            ),
-            None => f.write_str(obstacle.advice()),
+                ", or turn off the feature of {user} that needs it: {}",
+                features.join(", ")
+            )?;
         }
+        Ok(())
     }
 }
 

@@ -36,8 +36,6 @@ pub struct Found {
     pub trail: Vec<ItemId>,
     /// The items that the path ends at. `Type::method` ends at the type.
     pub ends: BTreeSet<ItemId>,
-    /// It ends at nothing, but a crate with an obstacle may have the name.
-    pub may_be_unread: bool,
 }
 
 /// The search for one key, through a module and its globs.
@@ -89,10 +87,7 @@ impl<'a> Resolver<'a> {
             if position == 0 {
                 hits.extend(self.library_called(name, krate, scope));
             } else if hits.is_empty() {
-                let globs: Vec<ItemId> =
-                    modules.iter().flat_map(|&it| self.unread_globs(it)).collect();
-                found.may_be_unread = !globs.is_empty();
-                found.trail.extend(globs);
+                found.trail.extend(modules.iter().flat_map(|&it| self.unread_globs(it)));
             }
             found.trail.extend(&hits);
             found.ends = self.ends(&hits);

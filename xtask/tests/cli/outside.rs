@@ -86,7 +86,7 @@ fn a_dependency_that_cargo_cannot_get_matters_only_if_it_is_used() {
 }
 
 #[test]
-fn a_feature_is_named_only_if_turning_it_off_is_enough() {
+fn a_refusal_lists_the_features_that_may_have_caused_it() {
     let manifest = "[features]\ndefault = ['fast', 'pretty']\nfast = []\npretty = ['dep:derive']\n\
         [dependencies]\nderive = { path = '../derive', optional = true }";
     let library = "#[cfg_attr(feature = \"pretty\", derive(derive::Pretty))] pub struct S;
@@ -99,10 +99,10 @@ fn a_feature_is_named_only_if_turning_it_off_is_enough() {
     sandbox.xtask(&["bundle"]).exits(0);
 
     sandbox.write(MAIN, "#[derive(lib::Pretty)] struct T; fn main() {}");
-    sandbox.xtask(&["bundle"]).exits(2).says("use macro_rules!").never_says("feature");
+    sandbox.xtask(&["bundle"]).exits(2).says("use macro_rules!");
 
     sandbox.write(MAIN, "fn main() { let _ = lib::S; }");
-    sandbox.xtask(&["bundle"]).exits(2).says("turn off the feature `pretty` of `lib`");
+    sandbox.xtask(&["bundle"]).exits(2).says("of lib that needs it: fast, pretty");
     sandbox.replace("crates/p/Cargo.toml", "'../lib'", "'../lib', default-features = false");
     sandbox.xtask(&["bundle"]).exits(0);
 }
