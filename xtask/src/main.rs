@@ -8,14 +8,13 @@
 //! | [`workspace`] | Finding and storing |
 //! | [`embed`] | The generated block |
 //! | [`build`] | A solver or a helper, from source |
-//! | [`run`] | One job under limits |
 //! | [`judge`] | From a solver and an input to an outcome |
 //! | [`stress`] | Search and shrinking |
 //! | [`intake`] | New problems and cases |
 //! | [`report`] | Everything that is printed |
 //! | [`commands`] | Arguments, and a few calls to the above |
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
 mod build;
@@ -25,7 +24,6 @@ mod intake;
 mod judge;
 mod model;
 mod report;
-mod run;
 mod stress;
 mod workspace;
 
@@ -61,7 +59,7 @@ enum Command {
     Import(commands::import::Args),
     /// Say that problems are accepted or unsolved, or open them again
     Mark(commands::mark::Args),
-    #[command(name = run::launcher::COMMAND, hide = true)]
+    #[command(name = xtask_runner::launcher::COMMAND, hide = true)]
     Launcher { io_dir: Utf8PathBuf },
 }
 
@@ -88,6 +86,8 @@ fn dispatch(command: Command, reporter: &mut Reporter) -> anyhow::Result<Status>
         Command::Listen(args) => commands::listen::run(&args, reporter),
         Command::Import(args) => commands::import::run(&args, reporter),
         Command::Mark(args) => commands::mark::run(&args, reporter),
-        Command::Launcher { io_dir } => run::launcher::serve(&io_dir).map(|()| Status::Passed),
+        Command::Launcher { io_dir } => {
+            xtask_runner::launcher::serve(&io_dir).map(|()| Status::Passed)
+        }
     }
 }

@@ -4,12 +4,12 @@ use crate::intake::inbox::{self, Inbox};
 use crate::intake::receive::receive;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
-use crate::workspace::interrupt::{self, InterruptGuard};
 use anyhow::Result;
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
+use xtask_runner::interrupt::{self, InterruptGuard};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,10 +6,10 @@ use crate::judge::Judge;
 use crate::judge::proposals::Proposals;
 use crate::model::{Fault, Limits, Problem, Program, ProgramKind};
 use crate::report::{ProblemEvent, Reporter, Rerun, VerifyEvent};
-use crate::run::{self, Pool, Runner};
 use crate::workspace::cases::{self, Listing};
 use anyhow::Result;
 use std::ops::ControlFlow;
+use xtask_runner::{Pool, Runner};
 
 pub struct Options<'a> {
     /// Chooses among the cases.
@@ -57,7 +57,7 @@ impl<'a> Plan<'a> {
 /// Tells which problem is next, and what is wrong with it before anything runs.
 pub fn announce(problem: &Problem, listing: &Listing, reporter: &mut Reporter) -> Status {
     reporter.tell(ProblemEvent::Started(problem));
-    for machine_limit in run::machine_limits_below(&problem.limits()) {
+    for machine_limit in xtask_runner::machine_limits_below(&problem.limits()) {
         reporter.tell(ProblemEvent::MachineLimit(machine_limit));
     }
     let faults = listing.faults.iter().map(|fault| tell_fault(reporter, &problem.name, fault));

@@ -3,11 +3,11 @@ use crate::build::Builder;
 use crate::judge::Judge;
 use crate::model::{Case, Fault, Problem, Snapshot};
 use crate::report::{Choice, Reporter, ReviewEvent};
-use crate::run::Runner;
 use crate::workspace::{Selection, Workspace, cases, files, layout};
 use anyhow::{Result, anyhow};
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
+use xtask_runner::Runner;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,7 +3,6 @@ use crate::build::Builder;
 use crate::judge::Judge;
 use crate::model::{Fault, Problem, Program, Role};
 use crate::report::{ProblemEvent, Reporter, StressEvent};
-use crate::run::{Pool, parse_program};
 use crate::stress::search::{End, Search};
 use crate::stress::shrink::shrink;
 use crate::stress::trial::StressPrograms;
@@ -12,6 +11,7 @@ use crate::workspace::batch::Batch;
 use anyhow::{Result, ensure};
 use std::num::NonZeroUsize;
 use std::time::Instant;
+use xtask_runner::{Pool, parse_program};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,13 +3,13 @@ use super::{Status, tell_fault};
 use crate::build::Builder;
 use crate::model::{Fault, Program};
 use crate::report::{self, Detail, Reporter, Rerun, VerifyEvent};
-use crate::run::{self, Pool, parse_program};
 use crate::workspace::{Selection, Workspace, files};
 use anyhow::{Result, ensure};
 use cargo_metadata::camino::Utf8PathBuf;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Instant;
+use xtask_runner::{Pool, parse_program};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -93,9 +93,10 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
     };
     // Later problems compile while the earlier ones run.
     let compilers = &mut vec![(); args.jobs.min(Pool::cores()).get()];
-    let plan =
-        |(): &mut (), problem| Ok(run::with_shared_cpu(|| Plan::new(&options, &builder, problem)));
-    run::parallel_for_each(compilers, problems.iter(), plan, |plan| {
+    let plan = |(): &mut (), problem| {
+        Ok(xtask_runner::with_shared_cpu(|| Plan::new(&options, &builder, problem)))
+    };
+    xtask_runner::parallel_for_each(compilers, problems.iter(), plan, |plan| {
         if let Some(plan) = plan {
             reported += 1;
             status.worsen(plan.run(&mut pool, reporter));

@@ -3,11 +3,12 @@
 use super::names;
 use crate::embed::Bundle;
 use crate::model::{FileName, Problem, ProblemConfig};
-use crate::workspace::{Workspace, files, interrupt, layout, manifest, names_crate, text};
+use crate::workspace::{Workspace, files, layout, manifest, names_crate, text};
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use cargo_metadata::camino::Utf8Path;
 use std::fs;
+use xtask_runner::interrupt;
 
 /// Makes the crate and its `testdata/` folder, or nothing. `furnish` may add to them.
 pub fn create<T>(

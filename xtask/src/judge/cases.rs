@@ -2,9 +2,9 @@
 
 use super::{Judge, hints};
 use crate::model::{Case, Fault, Hint, MachineLimit, NoAnswer, Outcome, Program};
-use crate::run::Runner;
 use crate::workspace::{cases, text};
 use anyhow::{Result, anyhow};
+use xtask_runner::Runner;
 
 pub struct CaseResult<'a> {
     pub case: &'a Case,

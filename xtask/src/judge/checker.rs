@@ -3,8 +3,8 @@
 use super::protocol::{Call, Texts};
 use super::{Judge, hints};
 use crate::model::{CheckerResult, Hint, Outcome, Protocol, Role, Rule, Verdict};
-use crate::run::{Job, Runner};
 use anyhow::Result;
+use xtask_runner::{Job, Runner};
 
 impl Judge<'_> {
     /// Gives its verdict to an outcome whose solver ended well.

@@ -4,8 +4,8 @@ use super::Judge;
 use crate::build::BuildMode;
 use crate::embed;
 use crate::model::{Failure, Outcome, Panic, Verdict};
-use crate::run::Runner;
 use anyhow::Result;
+use xtask_runner::Runner;
 
 const PANIC: &str = " panicked at ";
 

@@ -11,8 +11,8 @@ use crate::build::BuiltHelper;
 use crate::model::{
     CheckerResult, Failure, Limit, Limits, Outcome, Role, Run, Speaker, Stall, Verdict,
 };
-use crate::run::{Connection, InteractorJob, Job, Runner};
 use anyhow::Result;
+use xtask_runner::{Connection, InteractorJob, Job, Runner};
 
 impl Judge<'_> {
     pub(super) fn interact(

@@ -20,9 +20,9 @@ use crate::model::{
     Comparison, Failure, Fault, Hint, Limits, Outcome, Problem, Program, ProgramKind, Role, Rule,
     Run, Verdict,
 };
-use crate::run::{self, Connection, Job, NamedFiles, Runner};
 use anyhow::{Result, bail};
 use std::sync::OnceLock;
+use xtask_runner::{Connection, Job, Runner};
 
 /// One problem's rules and helpers.
 pub struct Judge<'a> {
@@ -110,7 +110,7 @@ impl<'a> Judge<'a> {
     }
 
     fn job(&self, solver: &Program, answer: &[u8]) -> Job {
-        let files = NamedFiles::of(&self.problem.config);
+        let files = self.problem.config.named_files();
         let mut job = Job {
             program: solver.clone(),
             limits: self.problem.limits_for(answer),
@@ -144,7 +144,7 @@ fn outcome_from_exit(
         failure = Some(Failure::Crash(run.exit));
     }
     if let Some(failure) = failure.as_ref().filter(|_| job.program.kind != ProgramKind::Checked) {
-        let mut machine_limits_below = run::machine_limits_below(&job.limits).into_iter();
+        let mut machine_limits_below = xtask_runner::machine_limits_below(&job.limits).into_iter();
         if let Some(machine_limit) =
             machine_limits_below.find(|it| failure.may_follow_from(it.limit))
         {

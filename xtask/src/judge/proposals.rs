@@ -6,10 +6,10 @@
 
 use super::{CaseResult, Judge};
 use crate::model::{Case, Golden, Outcome, Program, ReferenceCheck, Snapshot, Verdict};
-use crate::run::{Pool, Runner};
 use crate::workspace::{cases, files, layout};
 use anyhow::Result;
 use std::ops::ControlFlow;
+use xtask_runner::{Pool, Runner};
 
 /// What one run of the solver has shown so far.
 #[derive(Default)]

@@ -10,11 +10,11 @@
 use super::failure;
 use crate::build::BuiltHelper;
 use crate::model::{CheckerResult, Exit, Failure, Limits, Program, Protocol, Role, Run, Verdict};
-use crate::run::IoDir;
 use anyhow::Result;
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 use std::path::MAIN_SEPARATOR;
+use xtask_runner::IoDir;
 
 /// A helper with its arguments, whose files are in place.
 pub struct Call {

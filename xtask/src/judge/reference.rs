@@ -3,9 +3,9 @@
 use super::protocol::Texts;
 use super::{Judge, failure};
 use crate::model::{Exit, Failure, HelperFailure, NoAnswer, Program, ReferenceCheck, Role};
-use crate::run::{Connection, Job, NamedFiles, Runner};
 use crate::workspace::text;
 use anyhow::{Result, anyhow};
+use xtask_runner::{Connection, Job, Runner};
 
 /// How a reference declines an input.
 const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));
@@ -32,7 +32,10 @@ impl Judge<'_> {
     /// The reference's answer.
     pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Result<Vec<u8>, NoAnswer>> {
         let Some(reference) = self.reference()? else { return Ok(Err(NoAnswer::Missing)) };
-        let connection = NamedFiles::of(&self.problem.config)
+        let connection = self
+            .problem
+            .config
+            .named_files()
             .map_or(Connection::Streams, Connection::FilesOrStreams);
         let job = Job { connection, ..Job::on_streams(reference, self.helper_limits()) };
         Ok(match ask(runner, &job, input)? {

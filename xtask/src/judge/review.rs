@@ -2,9 +2,9 @@
 
 use super::Judge;
 use crate::model::{Case, Golden, ReferenceCheck, Snapshot};
-use crate::run::Runner;
 use crate::workspace::{cases, layout, text};
 use anyhow::Result;
+use xtask_runner::Runner;
 
 pub struct Review {
     pub input: Vec<u8>,

@@ -2,8 +2,8 @@
 
 use super::{Judge, failure};
 use crate::model::Failure;
-use crate::run::{Job, Runner};
 use anyhow::{Result, bail};
+use xtask_runner::{Job, Runner};
 
 impl Judge<'_> {
     pub fn has_validator(&self) -> bool {

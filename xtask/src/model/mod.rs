@@ -3,32 +3,28 @@
 mod block;
 mod case;
 mod fault;
-mod file_name;
+mod helper;
 mod offer;
 mod outcome;
 mod problem;
 mod profile;
-mod program;
-mod run;
-mod shell;
 mod verdict;
 
 pub use block::{BlockNotes, Caution, Difference, Weight};
 pub use case::{Case, Golden, Snapshot};
 pub use fault::{Cause, CompileError, Fault};
-pub use file_name::{FileName, is_device};
+pub use helper::{Helper, Protocol, Role};
 pub use offer::{JudgeCrate, JudgeCrates, OtherVersion};
 pub use outcome::{
     CheckerResult, Damage, Failure, HelperFailure, Hint, NoAnswer, Outcome, Panic, ReferenceCheck,
 };
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceSize, Stack, slug};
-pub use program::{CommandLine, Helper, Program, ProgramKind, Protocol, Role};
-pub use run::{
-    Dialogue, Exit, Interaction, Limit, Limits, MachineLimit, Run, Speaker, Stall, Usage,
-};
-pub use shell::Shell;
 pub use verdict::Verdict;
+pub use xtask_runner::{
+    Dialogue, Exit, FileName, Limit, Limits, MachineLimit, Program, ProgramKind, Run, Shell,
+    Speaker, Stall, Usage, is_device,
+};
 pub use xtask_text::{Comparison, Match, Rule};
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};

@@ -6,6 +6,7 @@ use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 use std::time::Duration;
+use xtask_runner::NamedFiles;
 
 pub struct Problem {
     pub name: String,
@@ -81,6 +82,12 @@ impl ProblemConfig {
             interactor: None,
             validator: None,
         }
+    }
+
+    /// Returns the files that take the place of the streams, or `None` if there are none.
+    pub fn named_files(&self) -> Option<NamedFiles> {
+        let files = NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() };
+        (files.input.is_some() || files.output.is_some()).then_some(files)
     }
 
     /// The helper that has a key of its own here.

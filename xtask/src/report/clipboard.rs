@@ -1,11 +1,11 @@
 //! The clipboard, through whichever of the system's own tools is there.
 
 use super::Reporter;
-use crate::workspace::interrupt;
 use anyhow::{Result, bail};
 use std::env;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
+use xtask_runner::interrupt;
 
 struct Tool {
     words: &'static [&'static str],

@@ -2,10 +2,10 @@
 
 use super::trial::{Broken, GeneratorArgs, StressPrograms, Trial};
 use crate::model::{Failure, Outcome, Role, Usage};
-use crate::run::{Pool, Runner};
 use anyhow::Result;
 use std::ops::ControlFlow;
 use std::time::Duration;
+use xtask_runner::{Pool, Runner};
 
 /// The sizes rise from 1 to 100 over this many runs, and then start again.
 const RAMP: usize = 1000;

@@ -4,8 +4,8 @@ use crate::judge::Judge;
 use crate::model::{
     Failure, HelperFailure, NoAnswer, Outcome, Panic, Program, Role, Usage, Verdict,
 };
-use crate::run::Runner;
 use anyhow::Result;
+use xtask_runner::Runner;
 
 /// The programs of one stress test.
 pub struct StressPrograms<'a> {

@@ -5,12 +5,13 @@
 //! and the same batch again adds just the rest.
 
 use super::scratch::{self, Scratch};
-use super::{Workspace, cases, files, interrupt, layout, text};
+use super::{Workspace, cases, files, layout, text};
 use crate::model::{Case, Golden, Problem, Rule, Snapshot};
 use anyhow::{Context, Result};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
+use xtask_runner::interrupt;
 
 /// A file on its way from another file system.
 const INCOMING: &str = ".incoming";

@@ -1,6 +1,5 @@
 //! Reading and writing a user's files. A file appears whole or not at all.
 
-use super::interrupt;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::Utf8Path;
 use std::fs::{self, File, Metadata};
@@ -9,6 +8,7 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
+use xtask_runner::interrupt;
 
 pub fn read_source(path: &Utf8Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {path} as UTF-8 text"))

@@ -30,6 +30,10 @@ pub fn from_new_crate(dir: &str) -> String {
     }
 }
 
+pub fn xtask_source(root: &Utf8Path) -> Utf8PathBuf {
+    root.join("xtask")
+}
+
 pub fn template(root: &Utf8Path) -> Utf8PathBuf {
     new_crate(root, "template.rs")
 }

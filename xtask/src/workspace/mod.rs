@@ -4,7 +4,6 @@ pub mod batch;
 pub mod cases;
 pub mod files;
 pub mod helpers;
-pub mod interrupt;
 pub mod layout;
 mod lookup;
 pub mod manifest;
@@ -24,6 +23,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package};
 use serde::Deserialize;
+use xtask_runner::interrupt;
 
 pub struct Workspace {
     pub root: Utf8PathBuf,
@@ -84,9 +84,12 @@ impl Workspace {
         })
     }
 
-    /// Each with the name that code gives it.
+    /// Lists the user's libraries, each with the name that code gives it. xtask's own are not among them.
     pub fn libraries(&self) -> impl Iterator<Item = (&str, &Package)> {
-        self.packages.iter().filter_map(|package| {
+        let own_source = layout::xtask_source(&self.root);
+        let packages =
+            self.packages.iter().filter(move |it| !it.manifest_path.starts_with(&own_source));
+        packages.filter_map(|package| {
             Some((package.targets.iter().find(|target| target.is_lib())?.name.as_str(), package))
         })
     }

@@ -4,18 +4,8 @@ use crate::sandbox::repository;
 use std::fs;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 10] = [
-    "model",
-    "workspace",
-    "embed",
-    "build",
-    "run",
-    "judge",
-    "stress",
-    "intake",
-    "report",
-    "commands",
-];
+const LAYERS: [&str; 9] =
+    ["model", "workspace", "embed", "build", "judge", "stress", "intake", "report", "commands"];
 
 #[test]
 fn each_layer_imports_only_those_above_it() {

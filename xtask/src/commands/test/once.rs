@@ -8,12 +8,12 @@ use crate::judge::proposals::is_candidate;
 use crate::judge::{self, CaseResult, Judge};
 use crate::model::{Problem, Program, Verdict};
 use crate::report::{BundleEvent, ProblemEvent, Reporter, Rerun, TestEvent, VerifyEvent};
-use crate::run::{Pool, Runner};
 use crate::workspace::watch::Watch;
 use crate::workspace::{Workspace, cases, files};
 use anyhow::{Context, Result};
 use std::sync::Arc;
 use std::thread::{self, ScopedJoinHandle};
+use xtask_runner::{Pool, Runner};
 
 /// Enough for any debugging, while an endless loop that prints does not flood the terminal.
 const STDERR_KEPT: usize = 128 << 10;

@@ -40,13 +40,13 @@ mod tests;
 
 use super::trial::{GeneratorArgs, StressPrograms, Trial};
 use crate::model::{Failure, Outcome, hash};
-use crate::run::{Pool, Runner};
 use anyhow::Result;
 use format::{Edit, Format};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+use xtask_runner::{Pool, Runner};
 
 /// Regenerating, learning and editing may each take this long.
 const STAGE_TIME: Duration = Duration::from_secs(10);

@@ -99,7 +99,6 @@ pub enum Speaker {
 
 impl Exit {
     /// There an exception's code takes the place of the status. `exit(-1)` is not one.
-    #[cfg(any(windows, test))]
     pub fn on_windows(status: i32) -> Self {
         match status.cast_unsigned() {
             code @ (0x8000_0001..=0x8000_0004 | 0xC000_0000..=0xC0FF_FFFF | 0xE06D_7363) => {

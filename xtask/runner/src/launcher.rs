@@ -10,9 +10,9 @@
 use super::job::{Connection, Job};
 use super::watched::{TICK, Watched};
 use super::{command, interaction, io_dir, os};
-use crate::model::Run;
+use crate::Run;
 use anyhow::{Result, ensure};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::Path;

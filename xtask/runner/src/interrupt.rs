@@ -1,7 +1,5 @@
 //! Putting off Ctrl-C until some files are all in place.
 
-#![allow(unsafe_code)]
-
 use libc::{SIG_DFL, SIG_IGN, SIGINT, SIGTERM, c_int, sighandler_t};
 use std::process::Command;
 use std::sync::Once;

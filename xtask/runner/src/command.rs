@@ -2,9 +2,9 @@
 
 use super::job::{Connection, Job, NamedFiles};
 use super::os;
-use crate::model::{CommandLine, Program, ProgramKind, Shell};
+use crate::{CommandLine, Program, ProgramKind, Shell};
 use anyhow::{Context, Result};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::Path;
 use std::process::Command;

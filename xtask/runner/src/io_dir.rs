@@ -1,7 +1,7 @@
 //! The folder through which a runner and its launcher pass what is too large for a message.
 
 use anyhow::{Context, Result};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use tempfile::TempDir;

@@ -3,9 +3,7 @@
 //! A program runs in a job object of its own, with all that it starts. Windows ends a job object's
 //! processes when its last handle closes, so they go however we do. The stack is the linker's to set.
 
-#![allow(unsafe_code)]
-
-use crate::model::{Exit, Limits, MachineLimit, Usage};
+use crate::{Exit, Limits, MachineLimit, Usage};
 use std::cell::Cell;
 use std::fs::File;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};

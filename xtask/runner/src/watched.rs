@@ -2,7 +2,7 @@
 
 use super::job::Job;
 use super::os::{self, Process};
-use crate::model::{Exit, Limit, Limits, Run, Usage};
+use crate::{Exit, Limit, Limits, Run, Usage};
 use anyhow::{Context, Result};
 use std::io::Read;
 use std::process::{Command, Stdio};

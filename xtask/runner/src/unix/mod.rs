@@ -4,7 +4,7 @@
 #[cfg_attr(not(target_os = "macos"), path = "procfs.rs")]
 mod system;
 
-use crate::model::{Exit, Limit, Limits, MachineLimit, Usage};
+use crate::{Exit, Limit, Limits, MachineLimit, Usage};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use std::fs::File;
@@ -81,7 +81,6 @@ pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
 }
 
 impl Process {
-    #[allow(unsafe_code)]
     pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, ChildStderr)> {
         // In a group of its own, one signal reaches all that it starts.
         command.process_group(0);
@@ -96,7 +95,6 @@ impl Process {
     }
 
     /// Only `wait4` gives one child's own usage, and rustix does not have it.
-    #[allow(unsafe_code)]
     pub fn try_wait(&mut self) -> io::Result<Option<(Exit, Usage)>> {
         let mut status = 0;
         // SAFETY: `rusage` is plain integers, and the pointers are to live locals.
@@ -165,7 +163,6 @@ fn confine(limits: &Limits) -> io::Result<()> {
 /// The pages of our own code that the child has touched would count towards the program's peak, and
 /// outweigh a small program.
 #[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
 fn forget_peak() {
     unsafe extern "C" {
         static __executable_start: u8;

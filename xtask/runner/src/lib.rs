@@ -1,11 +1,16 @@
 //! One job under limits.
 
 mod command;
+mod file_name;
 mod interaction;
+pub mod interrupt;
 mod io_dir;
 mod job;
 pub mod launcher;
 mod pool;
+mod program;
+mod run;
+mod shell;
 #[cfg(unix)]
 mod unix;
 mod watched;
@@ -14,17 +19,21 @@ mod windows;
 mod wire;
 
 pub use command::parse_program;
+pub use file_name::{FileName, is_device};
 pub use io_dir::IoDir;
 pub use job::{Connection, InteractorJob, Job, NamedFiles};
 pub use os::machine_limits_below;
 pub use pool::{Pool, parallel_for_each};
+pub use program::{CommandLine, Program, ProgramKind};
+pub use run::{
+    Dialogue, Exit, Interaction, Limit, Limits, MachineLimit, Run, Speaker, Stall, Usage,
+};
+pub use shell::Shell;
 #[cfg(unix)]
 use unix as os;
 #[cfg(windows)]
 use windows as os;
 
-use crate::model::{Limit, ProgramKind, Run};
-use crate::workspace::interrupt;
 use anyhow::{Context, Result, anyhow};
 use std::env;
 use std::ffi::OsString;

@@ -1,6 +1,6 @@
 //! One direction of a dialogue.
 
-use crate::model::{Dialogue, Speaker};
+use crate::{Dialogue, Speaker};
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::sync::atomic::{AtomicU64, Ordering};

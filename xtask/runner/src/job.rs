@@ -1,6 +1,6 @@
 //! What to run, and how it is connected.
 
-use crate::model::{Exit, FileName, Limits, ProblemConfig, Program};
+use crate::{Exit, FileName, Limits, Program};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -42,12 +42,6 @@ pub struct NamedFiles {
 }
 
 impl NamedFiles {
-    /// Nothing, if the problem uses only the streams.
-    pub fn of(table: &ProblemConfig) -> Option<Self> {
-        let files = Self { input: table.input_file.clone(), output: table.output_file.clone() };
-        (files.input.is_some() || files.output.is_some()).then_some(files)
-    }
-
     pub fn includes(&self, name: &str) -> bool {
         self.input.iter().chain(&self.output).any(|file| file.as_str() == name)
     }

@@ -10,7 +10,7 @@ use super::job::{InteractorJob, Job};
 use super::watched::{TICK, Watched};
 use super::wire::{Recorder, Wire};
 use super::{command, os};
-use crate::model::{Exit, Interaction, Limit, Run, Speaker, Stall};
+use crate::{Exit, Interaction, Limit, Run, Speaker, Stall};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;

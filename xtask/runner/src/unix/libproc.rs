@@ -1,8 +1,6 @@
 //! What macOS tells of a running process. `procfs` has the same interface.
 
-#![allow(unsafe_code)]
-
-use crate::model::Usage;
+use crate::Usage;
 use rustix::process::Pid;
 use std::time::Duration;
 

@@ -1,7 +1,7 @@
-//! Programs, and the parts that they play.
+//! A program and its arguments.
 
-use super::{Exit, Shell};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use super::Shell;
+use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -28,51 +28,6 @@ pub enum ProgramKind {
 pub enum CommandLine {
     Direct { path: String, args: Vec<String> },
     Shell(String),
-}
-
-/// What a helper does for its problem.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Role {
-    Reference,
-    Generator,
-    Validator,
-    Checker,
-    Interactor,
-}
-
-/// A helper's source, and how it is spoken to. In a manifest, the path starts at the crate.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Helper {
-    pub source: Utf8PathBuf,
-    #[serde(default)]
-    pub protocol: Protocol,
-    #[serde(default)]
-    pub args: Vec<String>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-}
-
-impl Protocol {
-    /// How a helper ends when all is well.
-    pub fn acceptance(self) -> Exit {
-        match self {
-            Self::Testlib => Exit::Status(0),
-            Self::Kattis => Exit::Status(42),
-        }
-    }
-}
-
-impl Helper {
-    pub fn new(source: impl Into<Utf8PathBuf>, protocol: Protocol) -> Self {
-        Self { source: source.into(), protocol, args: Vec::new() }
-    }
 }
 
 impl Program {
@@ -102,17 +57,5 @@ impl fmt::Display for Program {
             }
             CommandLine::Shell(script) => f.write_str(script),
         }
-    }
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Reference => "reference",
-            Self::Generator => "generator",
-            Self::Validator => "validator",
-            Self::Checker => "checker",
-            Self::Interactor => "interactor",
-        })
     }
 }

@@ -1,0 +1,63 @@
+//! The programs that help to judge a solver.
+
+use super::Exit;
+use cargo_metadata::camino::Utf8PathBuf;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What a helper does for its problem.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Role {
+    Reference,
+    Generator,
+    Validator,
+    Checker,
+    Interactor,
+}
+
+/// A helper's source, and how it is spoken to. In a manifest, the path starts at the crate.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Helper {
+    pub source: Utf8PathBuf,
+    #[serde(default)]
+    pub protocol: Protocol,
+    #[serde(default)]
+    pub args: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+}
+
+impl Protocol {
+    /// How a helper ends when all is well.
+    pub fn acceptance(self) -> Exit {
+        match self {
+            Self::Testlib => Exit::Status(0),
+            Self::Kattis => Exit::Status(42),
+        }
+    }
+}
+
+impl Helper {
+    pub fn new(source: impl Into<Utf8PathBuf>, protocol: Protocol) -> Self {
+        Self { source: source.into(), protocol, args: Vec::new() }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Reference => "reference",
+            Self::Generator => "generator",
+            Self::Validator => "validator",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+        })
+    }
+}
