@@ -1,7 +1,6 @@
 //! The two builds that `test` needs, side by side.
 
 use super::{BuildMode, Builder, Prepared, Refreshed};
-use crate::embed;
 use crate::model::{BlockNotes, CompileError, Problem};
 use anyhow::{Context, Result};
 use std::thread::{Scope, ScopedJoinHandle};
@@ -33,12 +32,13 @@ impl Builder<'_> {
                 program,
                 lean_error: None,
                 notes,
+                other_versions: Vec::new(),
             })
         } else {
             match self.refresh(problem, source, &mut compile) {
                 Ok(checked) => checked,
                 // The compiler explains an unclosed bracket or string better than the bundler does.
-                Err(_) if !embed::has_tokens(source) => {
+                Err(_) if !xtask_bundler::has_tokens(source) => {
                     Err(compile(source)?.err().context("main.rs cannot be parsed")?)
                 }
                 Err(error) => return Err(error),

@@ -1,17 +1,17 @@
 //! What may lie behind a compiler's messages.
 
 use super::Builder;
-use crate::embed;
 use crate::model::{Cause, Problem};
 
 impl Builder<'_> {
     pub(super) fn causes(&self, problem: &Problem, source: &str, messages: &str) -> Vec<Cause> {
         let mut causes: Vec<Cause> =
             self.other_versions(problem, source).into_iter().map(Cause::OtherVersion).collect();
-        if first_error_line(messages).is_some_and(|line| embed::is_generated(source, line)) {
+        if first_error_line(messages).is_some_and(|line| xtask_bundler::is_generated(source, line))
+        {
             causes.push(Cause::InLibrary { problem: problem.name.clone() });
         }
-        let named = embed::crates_named(source);
+        let named = xtask_bundler::crates_named(source);
         for (name, package) in self.workspace.libraries() {
             let is_named = named.contains(name);
             if is_named && problem.package.dependencies.iter().all(|it| package.name != it.name) {

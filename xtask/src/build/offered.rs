@@ -2,7 +2,6 @@
 
 use super::Builder;
 use super::compile::{cargo, run_cargo};
-use crate::embed;
 use crate::model::{JudgeCrate, OtherVersion, Problem, hash};
 use crate::workspace::{files, layout, memo, outside};
 use anyhow::{Context, Result};
@@ -100,7 +99,7 @@ fn named_offers<'a>(problem: &'a Problem, source: &str) -> Vec<&'a JudgeCrate> {
     if offers.is_empty() {
         return Vec::new();
     }
-    let names = embed::crates_named(source);
+    let names = xtask_bundler::crates_named(source);
     offers.iter().filter(|offer| names.iter().any(|name| offer.answers_to(name))).collect()
 }
 

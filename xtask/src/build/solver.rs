@@ -2,7 +2,9 @@
 
 use super::{Build, BuildMode, Builder};
 use crate::embed::Bundle;
-use crate::model::{BlockNotes, Caution, CompileError, Fault, Problem, ProblemStatus, Program};
+use crate::model::{
+    BlockNotes, CompileError, Fault, OtherVersion, Problem, ProblemStatus, Program,
+};
 use crate::workspace::{Workspace, files};
 use anyhow::Result;
 
@@ -21,6 +23,7 @@ pub struct Refreshed {
     /// What the compiler said of the lean block, if the libraries had to go in whole.
     pub lean_error: Option<CompileError>,
     pub notes: BlockNotes,
+    pub other_versions: Vec<OtherVersion>,
 }
 
 impl Refreshed {
@@ -62,12 +65,13 @@ impl Builder<'_> {
     ) -> Result<Result<Refreshed, CompileError>> {
         let mut lean_error = None;
         let bundle = Bundle::new(self.workspace, problem, source)?;
-        let mut notes = bundle.notes.clone();
+        let notes = bundle.notes.clone();
         let other_versions = self.other_versions(problem, &bundle.lean);
-        notes.cautions.extend(other_versions.into_iter().map(Caution::OtherVersion));
         for source in bundle.candidates() {
             match compile(&source)? {
-                Ok(program) => return Ok(Ok(Refreshed { source, program, lean_error, notes })),
+                Ok(program) => {
+                    return Ok(Ok(Refreshed { source, program, lean_error, notes, other_versions }));
+                }
                 Err(error) => lean_error.get_or_insert(error),
             };
         }

@@ -86,5 +86,6 @@ fn refresh(
         reporter.tell(BundleEvent::TooLong(problem));
     }
     reporter.tell(&fresh.notes);
+    reporter.tell(&fresh.other_versions[..]);
     Ok(Status::Passed)
 }

@@ -1,7 +1,7 @@
 //! The line that says whose code a module is.
 
-use crate::workspace::text::breaks_a_comment;
 use cargo_metadata::Package;
+use xtask_bundler::breaks_a_comment;
 
 /// `proconio 0.6.0, MIT OR Apache-2.0, https://…`, with as much as the manifest gives.
 pub fn line(package: &Package) -> String {

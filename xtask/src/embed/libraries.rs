@@ -1,33 +1,9 @@
 //! The crates that a solution depends on, with their features as `cargo build -p` sets them.
 
 use super::credit;
-use super::editions::Edition;
-use super::obstacle::Obstacle;
 use super::packages::{Packages, Supply};
-use cargo_metadata::camino::Utf8PathBuf;
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
-use std::collections::{BTreeMap, BTreeSet};
-
-pub type CrateId = usize;
-pub const SOLUTION: CrateId = 0;
-
-#[derive(Clone, Default, Hash)]
-pub struct Crate {
-    /// The name of the module that it becomes.
-    pub name: String,
-    /// Its name in messages.
-    pub package: String,
-    pub root: Utf8PathBuf,
-    pub edition: Edition,
-    pub features: BTreeSet<String>,
-    /// Its dependencies, by the names that its code gives them.
-    pub externs: BTreeMap<String, CrateId>,
-    /// This is an error only once the solution reaches the crate.
-    pub obstacle: Option<Obstacle>,
-    pub has_build_script: bool,
-    /// Whose it is, if it may be somebody else's.
-    pub credit: Option<String>,
-}
+use xtask_bundler::{Crate, CrateId, Edition, SOLUTION, Unembeddable};
 
 /// The crates found so far. Each has its node at the same index.
 struct Walk<'a> {
@@ -70,9 +46,10 @@ impl<'a> Walk<'a> {
                 self.id_of(package).unwrap_or_else(|| self.add_package(package)),
                 library_of(package).map_or(&dependency.name, |library| &library.name),
             ),
-            Supply::Unavailable(why) => {
-                (self.add_obstacle(&dependency.name, Obstacle::Unavailable(why)), &dependency.name)
-            }
+            Supply::Unavailable(why) => (
+                self.add_obstacle(&dependency.name, Unembeddable::Unavailable(why)),
+                &dependency.name,
+            ),
         };
         let name = dependency.rename.as_ref().unwrap_or(own_name).replace('-', "_");
         self.crates[user].externs.insert(name, id);
@@ -100,7 +77,7 @@ impl<'a> Walk<'a> {
 
     fn add_package(&mut self, package: &'a Package) -> CrateId {
         let Some(library) = library_of(package) else {
-            return self.add_obstacle(&package.name, Obstacle::ProceduralMacro);
+            return self.add_obstacle(&package.name, Unembeddable::ProceduralMacro);
         };
         let id = self.crates.len();
         self.nodes.push(Node { package: Some(package), ..Node::default() });
@@ -117,7 +94,7 @@ impl<'a> Walk<'a> {
         id
     }
 
-    fn add_obstacle(&mut self, package: &str, obstacle: Obstacle) -> CrateId {
+    fn add_obstacle(&mut self, package: &str, obstacle: Unembeddable) -> CrateId {
         self.nodes.push(Node::default());
         self.crates.push(Crate {
             name: package.replace('-', "_"),

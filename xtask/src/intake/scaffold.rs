@@ -94,6 +94,6 @@ fn readme(config: &ProblemConfig) -> String {
 
 /// Safe in a comment.
 pub fn one_line(text: &str) -> String {
-    let is_gap = |c: char| c.is_whitespace() || text::breaks_a_comment(c);
+    let is_gap = |c: char| c.is_whitespace() || xtask_bundler::breaks_a_comment(c);
     text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -2,7 +2,6 @@
 
 use super::Judge;
 use crate::build::BuildMode;
-use crate::embed;
 use crate::model::{Failure, Outcome, Panic, Verdict};
 use anyhow::Result;
 use xtask_runner::Runner;
@@ -70,7 +69,7 @@ fn panic_in(stderr: &str, main_rs: &str, source: &str) -> Option<Panic> {
     let report = report.replace('\\', "/");
     let places = report.split(main_rs).skip(1);
     let mut lines = places.filter_map(|rest| rest.split(':').nth(1)?.parse::<usize>().ok());
-    let line = lines.find(|&line| !embed::is_generated(source, line))?;
+    let line = lines.find(|&line| !xtask_bundler::is_generated(source, line))?;
     let code = source.lines().nth(line.checked_sub(1)?)?.trim().into();
     Some(Panic { message: report.lines().nth(1)?.into(), line, code })
 }

@@ -1,6 +1,5 @@
 //! The words that every other layer uses. Plain data, with no I/O and no terminal styles.
 
-mod block;
 mod case;
 mod fault;
 mod helper;
@@ -10,7 +9,6 @@ mod problem;
 mod profile;
 mod verdict;
 
-pub use block::{BlockNotes, Caution, Difference, Weight};
 pub use case::{Case, Golden, Snapshot};
 pub use fault::{Cause, CompileError, Fault};
 pub use helper::{Helper, Protocol, Role};
@@ -21,6 +19,7 @@ pub use outcome::{
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceSize, Stack, slug};
 pub use verdict::Verdict;
+pub use xtask_bundler::{BlockNotes, Caution, Difference, Weight};
 pub use xtask_runner::{
     Dialogue, Exit, FileName, Limit, Limits, MachineLimit, Program, ProgramKind, Run, Shell,
     Speaker, Stall, Usage, is_device,

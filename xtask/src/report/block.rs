@@ -16,6 +16,14 @@ impl Event for &BlockNotes {
     }
 }
 
+impl Event for &[OtherVersion] {
+    fn show(self, Reporter { terminal, .. }: &mut Reporter) {
+        for versions in self {
+            terminal.warn("Warning", other_version(versions));
+        }
+    }
+}
+
 fn describe(caution: &Caution) -> String {
     match caution {
         Caution::BuildScript { package } => {
@@ -24,7 +32,6 @@ fn describe(caution: &Caution) -> String {
         Caution::Exit => {
             "`process::exit` loses what `Io` has not flushed; return, or `drop(io)` first".into()
         }
-        Caution::OtherVersion(versions) => other_version(versions),
         Caution::Edition { package, own, judges, item, difference } => format!(
             "`{package}` is of edition {own}, and the judge compiles it as {judges}; \
              check `{item}`: {}",

@@ -16,11 +16,6 @@ pub fn file_name(bytes: &[u8]) -> String {
     }
 }
 
-/// A line break would end the comment, and rustc refuses marks of writing direction in one.
-pub fn breaks_a_comment(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
 /// Decodes UTF-16, drops a byte-order mark and a final Ctrl-Z, and ends lines in LF. Other bytes
 /// stay as they are, UTF-8 or not.
 pub fn normalise(mut bytes: Vec<u8>) -> Vec<u8> {

@@ -1,4 +1,4 @@
-//! How little of a library goes in. The rules one by one are in `src/embed/tests.rs`.
+//! How little of a library goes in. The rules one by one are in `bundler/src/tests.rs`.
 
 use crate::bundle::{MAIN, with_library};
 use crate::like_cargo::assert_same_output;

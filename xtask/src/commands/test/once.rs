@@ -68,6 +68,7 @@ impl<'a> Tester<'a> {
             };
             store(problem, &old, &checked, watch, reporter)?;
             reporter.tell(&checked.notes);
+            reporter.tell(&checked.other_versions[..]);
             reporter.tell(TestEvent::Warnings(&builder.warnings(problem, &checked.source)));
 
             let mut judge = join(judge)?;

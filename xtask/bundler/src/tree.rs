@@ -6,7 +6,7 @@ use super::libraries::{Crate, CrateId, SOLUTION};
 use super::mentions::{Mentions, Path};
 use super::syntax::{self, Header, Shape, Syntax};
 use super::tokens::Token;
-use crate::workspace::memo::Stamp;
+use camino::Utf8PathBuf;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -24,7 +24,7 @@ pub struct Tree {
     /// For each crate, the dependencies that its code names. Cargo links only those.
     pub links: Vec<Vec<CrateId>>,
     /// The files that were read.
-    pub stamps: Vec<Stamp>,
+    pub files: Vec<Utf8PathBuf>,
     macros: HashMap<String, Vec<ItemId>>,
 }
 
@@ -160,7 +160,7 @@ impl Tree {
             modules: roots.collect(),
             items: Vec::new(),
             links,
-            stamps: Vec::new(),
+            files: Vec::new(),
             crates,
             macros: HashMap::new(),
         }

@@ -1,9 +1,8 @@
 //! What the user should know about a generated block.
 
-use super::OtherVersion;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BlockNotes {
     pub cautions: Vec<Caution>,
     /// Empty, unless the file is too long.
@@ -11,14 +10,13 @@ pub struct BlockNotes {
 }
 
 /// Why a library may not do on the judge what its user expects.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Caution {
     BuildScript {
         package: String,
     },
     /// The solution has an `Io`, and may exit with output still in it.
     Exit,
-    OtherVersion(OtherVersion),
     Edition {
         package: String,
         own: u16,
@@ -29,14 +27,14 @@ pub enum Caution {
 }
 
 /// Code that compiles on both sides of an edition, and may do something else on each.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Debug, Copy, Serialize, Deserialize)]
 pub enum Difference {
     ArrayIntoIter,
     BoxedSliceIntoIter,
     GuardInIfLet,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Weight {
     pub module: String,
     /// Without the modules inside it.

@@ -2,7 +2,7 @@
 
 use super::syntax::Syntax;
 use super::tokens::{Cursor, attributes};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 
 /// Where a module looks for those inside it.
 pub struct Folders {

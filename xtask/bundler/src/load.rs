@@ -5,15 +5,13 @@ use super::editions::{self, Edition};
 use super::folders::{Folders, Location, path_attribute};
 use super::libraries::{Crate, CrateId, SOLUTION};
 use super::mentions::Path;
-use super::obstacle::Obstacle;
+use super::obstacle::Unembeddable;
 use super::syntax::{self, Shape, Syntax};
 use super::tokens::{Cursor, Gap, Token, attributes};
 use super::tree::{Kind, ModuleId, Place, Reach, Tree};
 use super::{expand, imports, solution, source};
-use crate::workspace::files;
-use crate::workspace::memo::Stamp;
-use anyhow::{Result, ensure};
-use cargo_metadata::camino::Utf8Path;
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
 
 /// A module's other inner attributes are for a crate's root, or may deny what embedding causes.
 const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
@@ -73,7 +71,7 @@ fn load_library(tree: &mut Tree, library: CrateId) {
     let Crate { root, obstacle: None, .. } = &tree.crates[library] else { return };
     let root = root.clone();
     if let Err(error) = load_file(tree, library, &root, Folders::beside(&root)) {
-        tree.crates[library].obstacle = Some(Obstacle::Unreadable(format!("{error:#}")));
+        tree.crates[library].obstacle = Some(Unembeddable::Unreadable(format!("{error:#}")));
     }
 }
 
@@ -88,10 +86,11 @@ fn named_dependencies(tree: &Tree, krate: CrateId) -> Vec<CrateId> {
 
 fn load_file(tree: &mut Tree, module: ModuleId, path: &Utf8Path, folders: Folders) -> Result<()> {
     ensure!(tree.ancestors(module).count() <= DEEPEST_MODULE, "{path} is a module of itself");
-    let text = files::read_source(path);
-    tree.stamps.push(Stamp::new(path, text.as_deref().ok().map(str::as_bytes)));
+    tree.files.push(path.into());
+    let text = std::fs::read_to_string(path)
+        .with_context(|| format!("cannot read {path} as UTF-8 text"))?;
     let krate = &tree.crates[tree.modules[module].krate];
-    let mut tokens = source::tokens(path, &text?, &krate.features)?;
+    let mut tokens = source::tokens(path, &text, &krate.features)?;
     if krate.edition == Edition::E2015 {
         tokens = editions::with_2018_paths(&tokens, krate);
     }

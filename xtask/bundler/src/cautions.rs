@@ -5,7 +5,7 @@ use super::libraries::{CrateId, SOLUTION};
 use super::shake::Kept;
 use super::tokens::{Cursor, Token, contains, is_word};
 use super::tree::{ItemId, SOLUTION_CODE, Tree};
-use crate::model::{Caution, Difference};
+use crate::{Caution, Difference};
 
 /// Each with the first edition that has the new meaning.
 const DIFFERENCES: [(Difference, Edition); 3] = [

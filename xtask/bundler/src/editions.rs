@@ -2,8 +2,9 @@
 
 use super::libraries::Crate;
 use super::tokens::{Cursor, Gap, Token, is_keyword, is_string, is_variable, is_word};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Edition(pub u16);
 
 /// What the prelude gained in 2021, each with the method that code may call without naming it.

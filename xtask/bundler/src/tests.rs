@@ -5,7 +5,7 @@ use super::libraries::Crate;
 use super::render::Layout;
 use super::shake::Extent;
 use super::{load, render, shake};
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 
 /// The module `algo`, for a `main` with this body.
 fn embedded(library: &str, body: &str) -> String {
@@ -34,7 +34,7 @@ fn assert_prunes(library: &str, body: &str) {
 
 #[test]
 fn the_worked_example_is_true() {
-    let doc = include_str!("mod.rs").lines().filter_map(|line| line.strip_prefix("//! "));
+    let doc = include_str!("lib.rs").lines().filter_map(|line| line.strip_prefix("//! "));
     let doc: String = doc.map(|line| format!("{line}\n")).collect();
     let parts: Vec<&str> = doc.split("```").map(|it| it.trim_start_matches("text\n")).collect();
     assert_eq!(embedded(parts[1], "algo::math::lcm(4, 6);"), parts[3]);

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 const LINKER_ATTRIBUTES: [&str; 5] =
     ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub enum Extent {
     /// What the solution can reach.
     Lean,

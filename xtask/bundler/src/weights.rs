@@ -3,7 +3,7 @@
 use super::libraries::SOLUTION;
 use super::shake::Kept;
 use super::tree::{ItemId, Kind, ModuleId, Tree};
-use crate::model::Weight;
+use crate::Weight;
 
 const MODULES_LISTED: usize = 5;
 

@@ -3,7 +3,7 @@
 use super::cfg::{Truth, truth};
 use super::tokens::{Cursor, Gap, Token, is_keyword, is_variable, is_word};
 use anyhow::{Result, anyhow};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use proc_macro2::{Delimiter, Group, Punct, TokenStream, TokenTree};
 use std::collections::BTreeSet;
 

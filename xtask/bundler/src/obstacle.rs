@@ -4,10 +4,11 @@ use super::libraries::{CrateId, SOLUTION};
 use super::shake::Kept;
 use super::tokens::{Cursor, Token};
 use super::tree::{ItemId, Kind, Tree};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Debug, Hash)]
-pub enum Obstacle {
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub enum Unembeddable {
     /// With what cargo said.
     Unavailable(String),
     ProceduralMacro,
@@ -22,7 +23,7 @@ pub enum Obstacle {
 #[derive(Debug)]
 pub struct Refusal {
     pub package: String,
-    pub obstacle: Obstacle,
+    pub obstacle: Unembeddable,
     /// The library that uses the package, unless the solution itself does.
     pub user: Option<String>,
     /// The features that are on in that library, any of which may have brought the package in.
@@ -38,7 +39,7 @@ impl Refusal {
                 (root, tree.crates[root].obstacle.clone())
             }
             _ if item.module == SOLUTION => return Ok(()),
-            _ => (tree.crate_of(id), Obstacle::in_code(&item.tokens)),
+            _ => (tree.crate_of(id), Unembeddable::in_code(&item.tokens)),
         };
         let Some(obstacle) = obstacle else { return Ok(()) };
         let mut users = kept.trail(id).map(|cause| tree.crate_of(cause));
@@ -50,7 +51,7 @@ impl Refusal {
     }
 }
 
-impl Obstacle {
+impl Unembeddable {
     fn advice(&self) -> &'static str {
         match self {
             Self::Unavailable(_) => "make `cargo fetch` work first",
@@ -92,7 +93,7 @@ impl fmt::Display for Refusal {
     }
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for Unembeddable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unavailable(why) => write!(f, "cannot be had: {}", why.trim_end()),

@@ -9,7 +9,7 @@ use super::source;
 use super::syntax::{self, Shape, Syntax};
 use super::tokens::{Cursor, Token, contains};
 use anyhow::{Result, bail};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Finds the mistakes that compile under cargo, but not once the libraries are modules.
