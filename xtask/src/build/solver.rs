@@ -70,7 +70,13 @@ impl Builder<'_> {
         for source in bundle.candidates() {
             match compile(&source)? {
                 Ok(program) => {
-                    return Ok(Ok(Refreshed { source, program, lean_error, notes, other_versions }));
+                    return Ok(Ok(Refreshed {
+                        source,
+                        program,
+                        lean_error,
+                        notes,
+                        other_versions,
+                    }));
                 }
                 Err(error) => lean_error.get_or_insert(error),
             };

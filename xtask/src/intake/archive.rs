@@ -1,6 +1,5 @@
 //! The files of a folder or a zip. Nothing outside it is ever read.
 
-use crate::workspace::text;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::Utf8Path;
 use std::collections::HashMap;
@@ -194,7 +193,7 @@ fn resolve(link: &str, target: &str) -> Option<String> {
 }
 
 fn decode(name: &[u8]) -> String {
-    text::file_name(name).replace('\\', "/")
+    xtask_text::decode_file_name(name).replace('\\', "/")
 }
 
 fn is_litter(part: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::names;
 use crate::embed::Bundle;
 use crate::model::{FileName, Problem, ProblemConfig};
-use crate::workspace::{Workspace, files, layout, manifest, names_crate, text};
+use crate::workspace::{Workspace, files, layout, manifest, names_crate};
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use cargo_metadata::camino::Utf8Path;
@@ -55,7 +55,8 @@ fn finish<T>(name: &str, populate: impl FnOnce(&Problem) -> Result<T>) -> Result
 fn template(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
     let own = layout::template(&workspace.root);
     let source = if own.exists() {
-        String::from_utf8(text::read(&own)?).with_context(|| format!("{own} is not UTF-8 text"))?
+        String::from_utf8(files::read_text(&own)?)
+            .with_context(|| format!("{own} is not UTF-8 text"))?
     } else {
         include_str!("template/main.rs.txt").replace("\r\n", "\n")
     };

@@ -2,7 +2,7 @@
 
 use super::{Judge, hints};
 use crate::model::{Case, Fault, Hint, MachineLimit, NoAnswer, Outcome, Program};
-use crate::workspace::{cases, text};
+use crate::workspace::{cases, files};
 use anyhow::{Result, anyhow};
 use xtask_runner::Runner;
 
@@ -19,7 +19,7 @@ impl Judge<'_> {
         solver: &Program,
         case: &'c Case,
     ) -> Result<Result<CaseResult<'c>, Fault>> {
-        let (input, expected) = match (text::read(&case.input), cases::expected(case)) {
+        let (input, expected) = match (files::read_text(&case.input), cases::expected(case)) {
             (Ok(input), Ok(expected)) => (input, expected),
             (Err(error), _) | (_, Err(error)) => return Ok(Err(Fault::Damaged(error))),
         };

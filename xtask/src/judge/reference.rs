@@ -3,7 +3,6 @@
 use super::protocol::Texts;
 use super::{Judge, failure};
 use crate::model::{Exit, Failure, HelperFailure, NoAnswer, Program, ReferenceCheck, Role};
-use crate::workspace::text;
 use anyhow::{Result, anyhow};
 use xtask_runner::{Connection, Job, Runner};
 
@@ -81,7 +80,7 @@ impl Judge<'_> {
 fn ask(runner: &mut Runner, job: &Job, input: &[u8]) -> Result<Result<Vec<u8>, HelperFailure>> {
     let run = runner.run(job, input)?;
     Ok(match failure::of(&run, &job.limits) {
-        None => Ok(text::normalise(run.stdout)),
+        None => Ok(xtask_text::normalise(run.stdout)),
         Some(failure) => Err(HelperFailure { failure, stderr: run.stderr }),
     })
 }

@@ -2,7 +2,7 @@
 
 use super::Judge;
 use crate::model::{Case, Golden, ReferenceCheck, Snapshot};
-use crate::workspace::{cases, layout, text};
+use crate::workspace::{cases, files, layout};
 use anyhow::Result;
 use xtask_runner::Runner;
 
@@ -26,7 +26,8 @@ pub enum CannotAccept {
 impl Judge<'_> {
     /// The reference is asked afresh, since it may have changed.
     pub fn review(&self, runner: &mut Runner, case: &Case) -> Result<Review> {
-        let (input, proposed) = (text::read(&case.input)?, Snapshot::read(&layout::pending(case))?);
+        let (input, proposed) =
+            (files::read_text(&case.input)?, Snapshot::read(&layout::pending(case))?);
         let opinion = self.opinion(runner, &input, proposed.text.as_bytes())?;
         let is_outdated = match proposed.input {
             Some(_) => proposed.is_for_other_than(&input),

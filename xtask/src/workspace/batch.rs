@@ -5,7 +5,7 @@
 //! and the same batch again adds just the rest.
 
 use super::scratch::{self, Scratch};
-use super::{Workspace, cases, files, layout, text};
+use super::{Workspace, cases, files, layout};
 use crate::model::{Case, Golden, Problem, Rule, Snapshot};
 use anyhow::{Context, Result};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
@@ -49,7 +49,7 @@ impl<'a> Batch<'a> {
         let mut by_input: HashMap<u64, Vec<Case>> = HashMap::new();
         for case in cases::list(problem).cases {
             by_input
-                .entry(xtask_text::digest(&plain(text::read(&case.input)?)))
+                .entry(xtask_text::digest(&plain(files::read_text(&case.input)?)))
                 .or_default()
                 .push(case);
         }
@@ -122,7 +122,7 @@ impl<'a> Batch<'a> {
     fn case_with(&mut self, input: &[u8]) -> Result<Option<&mut Case>> {
         let input = plain(input.into());
         for case in self.cases.get_mut(&xtask_text::digest(&input)).into_iter().flatten() {
-            if plain(text::read(&case.input)?) == input {
+            if plain(files::read_text(&case.input)?) == input {
                 return Ok(Some(case));
             }
         }
@@ -168,7 +168,7 @@ impl<'a> Batch<'a> {
 
 /// The same for two texts that were only saved differently.
 fn plain(bytes: Vec<u8>) -> Vec<u8> {
-    let mut text = text::normalise(bytes);
+    let mut text = xtask_text::normalise(bytes);
     text.pop_if(|last| *last == b'\n');
     text
 }

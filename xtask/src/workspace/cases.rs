@@ -1,7 +1,7 @@
 //! The cases in `testdata/<problem>/`.
 
 use super::naming::{self, Trust};
-use super::{files, layout, text};
+use super::{files, layout};
 use crate::model::{self, Case, Fault, Golden, Problem, Snapshot};
 use anyhow::{Context, Result, anyhow};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
@@ -35,7 +35,7 @@ pub fn list(problem: &Problem) -> Listing {
     });
     let mut by_name: BTreeMap<String, SameStem> = BTreeMap::new();
     for file in files {
-        let path = problem.testdata.join(text::file_name(file.as_encoded_bytes()));
+        let path = problem.testdata.join(xtask_text::decode_file_name(file.as_encoded_bytes()));
         if file.to_str().is_none() {
             listing.faults.push(Fault::Misnamed { file: problem.relative(&path) });
             continue;
@@ -84,7 +84,7 @@ pub fn file_names(problem: &Problem) -> Result<Vec<OsString>> {
 
 pub fn expected(case: &Case) -> Result<Option<Vec<u8>>> {
     Ok(match &case.golden {
-        Some(Golden::Answer(path)) => Some(text::read(path)?),
+        Some(Golden::Answer(path)) => Some(files::read_text(path)?),
         Some(Golden::Snapshot(path)) => Some(Snapshot::read(path)?.text.into_bytes()),
         None => None,
     })
@@ -147,8 +147,9 @@ fn stray(problem: &Problem, path: &Utf8Path) -> Option<Fault> {
     let entries = WalkDir::new(path).sort_by_file_name().into_iter();
     let shown = entries.filter_entry(|entry| !is_hidden(entry.file_name())).flatten();
     let files = shown.filter(|entry| !entry.file_type().is_dir());
-    let mut paths = files
-        .map(|file| Utf8PathBuf::from(text::file_name(file.path().as_os_str().as_encoded_bytes())));
+    let mut paths = files.map(|file| {
+        Utf8PathBuf::from(xtask_text::decode_file_name(file.path().as_os_str().as_encoded_bytes()))
+    });
     let is_case = |file: &Utf8PathBuf| {
         let inside = model::relative(&problem.testdata, file);
         naming::is_numbered_text(&inside) || naming::classify(&inside, Trust::File).is_some()

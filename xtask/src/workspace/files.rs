@@ -14,6 +14,11 @@ pub fn read_source(path: &Utf8Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {path} as UTF-8 text"))
 }
 
+/// Reads a case file or a template as UTF-8 with LF, however an editor saved it.
+pub fn read_text(path: &Utf8Path) -> Result<Vec<u8>> {
+    fs::read(path).map(xtask_text::normalise).with_context(|| format!("cannot read {path}"))
+}
+
 /// Writes or replaces a file. It keeps its permissions, and a link to it stays a link.
 pub fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {

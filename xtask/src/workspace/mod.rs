@@ -13,7 +13,6 @@ pub mod outside;
 pub mod scratch;
 mod select;
 mod snapshot;
-pub mod text;
 pub mod watch;
 
 pub use select::{Guess, Selection};

@@ -1,7 +1,7 @@
 //! The problems that a command is to work on.
 
 use super::lookup::{Lookup, Meaning};
-use super::{Workspace, layout, text};
+use super::{Workspace, layout};
 use crate::model::{Problem, ProblemStatus};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
@@ -73,8 +73,9 @@ impl Workspace {
     pub fn ownerless_testdata(&self) -> Vec<String> {
         let entries = fs::read_dir(layout::testdata(&self.root)).into_iter().flatten().flatten();
         let folders = entries.filter(|entry| entry.path().is_dir());
-        let mut names: Vec<String> =
-            folders.map(|it| text::file_name(it.file_name().as_encoded_bytes())).collect();
+        let mut names: Vec<String> = folders
+            .map(|it| xtask_text::decode_file_name(it.file_name().as_encoded_bytes()))
+            .collect();
         names.retain(|name| {
             !name.starts_with('.') && self.packages.iter().all(|it| it.name != name)
         });

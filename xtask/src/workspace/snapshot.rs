@@ -1,6 +1,6 @@
 //! insta's snapshot files.
 
-use super::text;
+use super::files;
 use crate::model::{Comparison, Snapshot};
 use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::camino::Utf8Path;
@@ -27,7 +27,7 @@ impl Snapshot {
     }
 
     pub fn read(path: &Utf8Path) -> Result<Self> {
-        let bytes = text::read(path)?;
+        let bytes = files::read_text(path)?;
         Self::parse(path, &bytes).with_context(|| format!("{path} is a damaged snapshot"))
     }
 

@@ -7,10 +7,11 @@
 
 mod align;
 mod compare;
+mod decode;
 mod line_ends;
 
 pub use compare::{Comparison, Match, Rule};
-pub use line_ends::unify_line_ends;
+pub use decode::{decode_file_name, normalise};
 
 /// FNV-1a. Snapshots store it, so it must never change.
 pub fn digest(bytes: &[u8]) -> u64 {

@@ -9,7 +9,7 @@ use super::pairing::Pair;
 use super::scaffold::{self, one_line};
 use crate::model::{Problem, ProblemConfig, Profiles, is_device};
 use crate::workspace::helpers::Sources;
-use crate::workspace::{Workspace, files, text};
+use crate::workspace::{Workspace, files};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
@@ -156,7 +156,7 @@ impl Files {
 
     fn text(&mut self, path: &str) -> Result<Option<String>> {
         let Some(entry) = self.get(path) else { return Ok(None) };
-        let bytes = text::normalise(self.archive.read(&entry)?);
+        let bytes = xtask_text::normalise(self.archive.read(&entry)?);
         Ok(Some(String::from_utf8_lossy(&bytes).into()))
     }
 }

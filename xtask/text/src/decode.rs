@@ -1,15 +1,9 @@
 //! Text from elsewhere: case files, however an editor saved them, and names.
 
-use anyhow::{Context, Result};
-use cargo_metadata::camino::Utf8Path;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-pub fn read(path: &Utf8Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map(normalise).with_context(|| format!("cannot read {path}"))
-}
-
 /// Chinese Windows writes names in GBK.
-pub fn file_name(bytes: &[u8]) -> String {
+pub fn decode_file_name(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {
         Ok(name) => name.into(),
         Err(_) => encoding_rs::GBK.decode(bytes).0.into(),
@@ -28,7 +22,7 @@ pub fn normalise(mut bytes: Vec<u8>) -> Vec<u8> {
         None => {}
     }
     bytes.pop_if(|last| *last == 0x1a);
-    xtask_text::unify_line_ends(&mut bytes);
+    crate::line_ends::unify_line_ends(&mut bytes);
     bytes
 }
 
