@@ -1,23 +1,52 @@
 //! The crates that a finished file names, which its judge must have.
 
 use super::cfg::is_excluded;
+use super::folders::{Folders, Location};
+use super::load::DEEPEST_MODULE;
 use super::syntax::{self, Shape};
 use super::tokens::{Cursor, Token, is_word};
 use super::{imports, source};
+use camino::Utf8Path;
 use std::collections::BTreeSet;
 
-/// Each word that starts a path and is not the file's own. Some, such as `Vec`, are no crates.
+/// Lists each word of a single file that starts a path and is not the file's own. Some, such as
+/// `Vec`, are no crates.
 pub fn crates_named(file: &str) -> BTreeSet<String> {
-    // The compiler will say what is wrong with a file that cannot be read.
-    in_module(&source::tokens("main.rs".into(), file, &BTreeSet::new()).unwrap_or_default())
+    in_module(&tokens(file), None, 0)
 }
 
-fn in_module(tokens: &[Token]) -> BTreeSet<String> {
-    let (mut named, mut own, mut in_children) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+/// Does what [`crates_named`] does for the program that starts at `root`, with its `mod x;` files.
+pub fn crates_named_by_program(root: &Utf8Path) -> BTreeSet<String> {
+    in_file(root, Folders::beside(root), 0)
+}
+
+/// Splits a file into tokens. One that cannot be split has none, and the compiler will say why.
+fn tokens(file: &str) -> Vec<Token> {
+    source::tokens("main.rs".into(), file, &BTreeSet::new()).unwrap_or_default()
+}
+
+fn in_file(path: &Utf8Path, folders: Folders, depth: usize) -> BTreeSet<String> {
+    let text = std::fs::read_to_string(path).unwrap_or_default();
+    in_module(&tokens(&text), Some(folders), depth)
+}
+
+fn in_module(tokens: &[Token], folders: Option<Folders>, depth: usize) -> BTreeSet<String> {
+    let mut named = BTreeSet::new();
+    let mut own = BTreeSet::new();
+    let mut in_children = BTreeSet::new();
     for item in syntax::items(tokens).into_iter().filter(|item| !is_excluded(item.tokens)) {
         if item.shape == Shape::Module {
             own.insert(item.name().to_string());
-            in_children.extend(in_module(item.body().unwrap_or_default()));
+            match (item.body(), folders.as_ref().map(|folders| folders.of_child(item))) {
+                (Some(body), location) => {
+                    in_children.extend(in_module(body, location.map(Location::inline), depth + 1));
+                }
+                (None, Some(location)) if depth < DEEPEST_MODULE => {
+                    let (file, folders) = location.file();
+                    in_children.extend(in_file(&file, folders, depth + 1));
+                }
+                (None, _) => {}
+            }
             continue;
         }
         for import in imports::within(item.tokens) {
@@ -32,7 +61,7 @@ fn in_module(tokens: &[Token]) -> BTreeSet<String> {
             named.extend(words.map(|at| at.text().to_string()));
         }
     }
-    &(&named - &own) | &in_children
+    named.difference(&own).chain(&in_children).cloned().collect()
 }
 
 fn may_be_a_crate(at: Cursor) -> bool {

@@ -17,7 +17,7 @@ use camino::Utf8Path;
 const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
 
 /// Only a `#[path]` that leads back to its own file nests modules deeper than this.
-const DEEPEST_MODULE: usize = 64;
+pub const DEEPEST_MODULE: usize = 64;
 
 /// Reads the items of one place.
 struct Loader<'a> {
