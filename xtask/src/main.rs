@@ -24,6 +24,7 @@ mod intake;
 mod judge;
 mod model;
 mod report;
+mod store;
 mod stress;
 mod workspace;
 

@@ -3,8 +3,8 @@
 use super::libraries;
 use super::packages::Packages;
 use crate::model::{Problem, Profile};
-use crate::workspace::memo::Stamp;
-use crate::workspace::{Workspace, layout, memo};
+use crate::store::Store;
+use crate::workspace::Workspace;
 use anyhow::Result;
 use xtask_bundler::{Block, Crate, Edition, Extent, HandWritten, SOLUTION};
 
@@ -27,12 +27,9 @@ impl<'a> Maker<'a> {
     /// A large library takes a second to read, so the block is remembered.
     pub fn block(&self, extent: Extent) -> Result<Block> {
         let crates = self.crates();
-        let name = match extent {
-            Extent::Lean => "lean",
-            Extent::Whole => "whole",
-        };
-        let path = layout::memo(&self.workspace.cache, &self.problem.name, name);
-        memo::remember(&path, (&crates, &self.hand_written, self.profile.source_limit), || {
+        let store = Store::open(&self.workspace.target_dir)?;
+        let key = (&crates, &self.hand_written, self.profile.source_limit);
+        store.remember(("block", &self.problem.name, extent), key, |_| {
             let fits = |file: &str| self.profile.source_limit.measure(file).fits();
             let block = xtask_bundler::make_block(
                 crates.clone(),
@@ -41,8 +38,8 @@ impl<'a> Maker<'a> {
                 extent,
                 fits,
             )?;
-            let stamps = block.files.iter().map(|file| Stamp::read(file)).collect();
-            Ok((block, stamps))
+            let files = block.files.clone();
+            Ok((block, files))
         })
     }
 

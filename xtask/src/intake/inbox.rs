@@ -2,6 +2,7 @@
 //! lost if `listen` is killed, or the workspace is broken just then.
 
 use super::companion::Task;
+use crate::store;
 use crate::workspace::{Workspace, files};
 use anyhow::{Context, Result};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
@@ -16,7 +17,7 @@ pub struct Inbox {
 
 impl Inbox {
     pub fn new(workspace: &Workspace) -> Self {
-        Self { dir: workspace.cache.join("inbox"), arrivals: AtomicUsize::new(0) }
+        Self { dir: store::inbox(&workspace.target_dir), arrivals: AtomicUsize::new(0) }
     }
 
     pub fn put(&self, task: &Task) -> Result<()> {

@@ -4,13 +4,14 @@
 //! killed even then, what has arrived is a prefix of the batch, with each input before its golden,
 //! and the same batch again adds just the rest.
 
-use super::scratch::{self, Scratch};
 use super::{Workspace, cases, files, layout};
 use crate::model::{Case, Golden, Problem, Rule, Snapshot};
+use crate::store::Store;
 use anyhow::{Context, Result};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
+use tempfile::TempDir;
 use xtask_runner::interrupt;
 
 /// A file on its way from another file system.
@@ -25,8 +26,9 @@ pub struct Batch<'a> {
     staging: Utf8PathBuf,
     /// The names of the files there, in order.
     staged: Vec<String>,
-    _scratch: Scratch,
-    _alone: File,
+    _scratch: TempDir,
+    _lock: File,
+    _store: Store,
 }
 
 /// Each holds the name of a case.
@@ -41,8 +43,9 @@ pub enum Added {
 
 impl<'a> Batch<'a> {
     pub fn new(workspace: &Workspace, problem: &'a Problem) -> Result<Self> {
-        let _scratch = Scratch::new(&workspace.cache)?;
-        let _alone = scratch::lock(&workspace.cache.join("testdata.lock"))?;
+        let _store = Store::open(&workspace.target_dir)?;
+        let _lock = _store.lock("testdata")?;
+        let _scratch = _store.scratch_folder()?;
         let files = cases::file_names(problem)?;
         let stems = files.iter().filter_map(|file| Utf8Path::new(file.to_str()?).file_stem());
         let names = stems.map(str::to_lowercase).collect();
@@ -53,8 +56,17 @@ impl<'a> Batch<'a> {
                 .or_default()
                 .push(case);
         }
-        let staging = _scratch.folder()?;
-        Ok(Self { problem, names, cases: by_input, staging, staged: Vec::new(), _scratch, _alone })
+        let staging = _scratch.path().to_owned().try_into()?;
+        Ok(Self {
+            problem,
+            names,
+            cases: by_input,
+            staging,
+            staged: Vec::new(),
+            _scratch,
+            _lock,
+            _store,
+        })
     }
 
     /// Adds an input and its answer as `name`, or as `name-2` and so on while those are taken.

@@ -26,7 +26,7 @@ use xtask_runner::interrupt;
 
 pub struct Workspace {
     pub root: Utf8PathBuf,
-    /// Our folder in cargo's target directory.
+    pub target_dir: Utf8PathBuf,
     pub cache: Utf8PathBuf,
     pub packages: Vec<Package>,
     pub profiles: Profiles,
@@ -50,7 +50,13 @@ impl Workspace {
             .with_context(|| format!("{}: [workspace.metadata.judges]", layout::manifest(&root)))?;
         let mut packages = metadata.packages;
         packages.sort_by(|a, b| natord::compare(&a.name, &b.name));
-        Ok(Self { cache: layout::cache(&metadata.target_directory), root, packages, profiles })
+        Ok(Self {
+            cache: layout::cache(&metadata.target_directory),
+            target_dir: metadata.target_directory,
+            root,
+            packages,
+            profiles,
+        })
     }
 
     pub fn problem(&self, package: &Package) -> Result<Problem> {

@@ -1,0 +1,93 @@
+//! One result in the cache, and the one rule for when it is stale.
+//!
+//! A result is stale once its key, xtask itself or the contents of a file that it was made from have
+//! changed. A file's time never shows that it is unchanged, since a restored backup keeps an old one.
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::fs::{self, File};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+/// The file that completes an entry's folder. Its time is that of the entry's last use.
+pub const RECORD: &str = "record.json";
+
+#[derive(Debug)]
+pub struct Entry<'a> {
+    slot: Utf8PathBuf,
+    key: u64,
+    store_has_grown: &'a AtomicBool,
+}
+
+/// A result that is being made. Unless it is kept, a sweep removes its folder.
+#[derive(Debug)]
+pub struct Draft {
+    pub folder: Utf8PathBuf,
+    key: u64,
+    started: SystemTime,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    key: u64,
+    /// Each file that was read, with the digest of its contents if it exists.
+    files: Vec<(Utf8PathBuf, Option<u64>)>,
+    value: serde_json::Value,
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn new(slot: Utf8PathBuf, key: u64, store_has_grown: &'a AtomicBool) -> Self {
+        Self { slot, key, store_has_grown }
+    }
+
+    /// Returns the result, or `None` if there is none that is fresh.
+    pub fn get<T: DeserializeOwned>(&self) -> Option<T> {
+        let mut folders = self.slot.read_dir_utf8().ok()?.flatten();
+        let value = folders.find_map(|folder| self.read_if_fresh(&folder.path().join(RECORD)))?;
+        serde_json::from_value(value).ok()
+    }
+
+    /// Starts a new result in an empty folder.
+    pub fn draft(&self) -> Result<Draft> {
+        self.store_has_grown.store(true, Ordering::Relaxed);
+        let folder = self.slot.join(format!("{:08x}", fastrand::u32(..)));
+        fs::create_dir_all(&folder).with_context(|| format!("cannot create {folder}"))?;
+        Ok(Draft { folder, key: self.key, started: SystemTime::now() })
+    }
+
+    fn read_if_fresh(&self, path: &Utf8Path) -> Option<serde_json::Value> {
+        let record: Record = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+        if record.key != self.key || record.files.iter().any(|(file, old)| digest(file) != *old) {
+            return None;
+        }
+        let file = File::options().write(true).open(path);
+        file.and_then(|file| file.set_modified(SystemTime::now())).ok();
+        Some(record.value)
+    }
+}
+
+impl Draft {
+    /// Keeps a result that was made from these files. It is not kept if one of them was saved
+    /// meanwhile, since either version may have been read. A failure to keep it only costs time.
+    pub fn keep(self, value: &impl Serialize, mut files: Vec<Utf8PathBuf>) {
+        files.sort();
+        files.dedup();
+        let files: Vec<_> = files.into_iter().map(|file| (file.clone(), digest(&file))).collect();
+        let meanwhile = self.started..=SystemTime::now();
+        let was_saved = |file: &Utf8Path| {
+            file.metadata().and_then(|it| it.modified()).is_ok_and(|time| meanwhile.contains(&time))
+        };
+        if files.iter().any(|(file, _)| was_saved(file)) {
+            return;
+        }
+        let record = Record { key: self.key, files, value: serde_json::json!(value) };
+        let json = serde_json::to_vec(&record).expect("a record is plain data");
+        fs::write(self.folder.join(RECORD), json).ok();
+    }
+}
+
+fn digest(file: &Utf8Path) -> Option<u64> {
+    fs::read(file).ok().map(|bytes| xtask_text::digest(&bytes))
+}
