@@ -151,33 +151,8 @@ fn confine(limits: &Limits) -> io::Result<()> {
         // Where a cap is refused, the watching remains.
         process::setrlimit(resource, Rlimit { current, maximum }).ok();
     }
+    // This ends the child even if the launcher is killed.
     #[cfg(target_os = "linux")]
-    {
-        // This ends the child even if the launcher is killed.
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        forget_peak();
-    }
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
     Ok(())
-}
-
-/// The pages of our own code that the child has touched would count towards the program's peak, and
-/// outweigh a small program.
-#[cfg(target_os = "linux")]
-fn forget_peak() {
-    unsafe extern "C" {
-        static __executable_start: u8;
-        static etext: u8;
-    }
-    let (start, end) = (&raw const __executable_start, &raw const etext);
-    // SAFETY: between these symbols of the linker's are only read-only pages of our executable,
-    // which are read again when needed. The strings are static.
-    unsafe {
-        let file = libc::open(c"/proc/self/clear_refs".as_ptr(), libc::O_WRONLY | libc::O_CLOEXEC);
-        libc::madvise(
-            start as *mut libc::c_void,
-            end as usize - start as usize,
-            libc::MADV_DONTNEED,
-        );
-        libc::write(file, c"5".as_ptr().cast(), 1);
-    }
 }
