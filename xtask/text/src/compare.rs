@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Added to a tolerance, as testlib does, so that an error of exactly the tolerance passes.
 const ROUNDING: f64 = 1e-15;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
     /// Exact but for one final newline. A difference in whitespace alone is PE.
@@ -24,13 +24,13 @@ pub enum Rule {
     None,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Comparison {
     pub rule: Rule,
     pub tolerance: Option<f64>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Match {
     Same,
     /// Only the exact rule tells this from any other difference.
@@ -64,12 +64,13 @@ impl Comparison {
 }
 
 impl Rule {
-    /// Those that compare anything. The ones that forgive least come first.
+    /// Lists every rule but `None`, strictest first: no rule comes after one that accepts all that
+    /// it does.
     pub const ALL: [Self; 6] = [
         Self::Exact,
         Self::TrimSpaces,
-        Self::TrimWhitespace,
         Self::TrimLines,
+        Self::TrimWhitespace,
         Self::LineTokens,
         Self::Tokens,
     ];
@@ -184,7 +185,7 @@ mod tests {
         for (output, expected) in [
             ("a 2\nb", "AC AC AC AC AC AC"),
             ("a 2\nb\n\n", "PE AC AC AC AC AC"),
-            ("a 2\nb\n \n", "PE AC AC WA AC AC"),
+            ("a 2\nb\n \n", "PE AC WA AC AC AC"),
             ("a 2 \r\nb\n", "PE AC AC AC AC AC"),
             ("a 2\t\nb\n", "PE WA AC AC AC AC"),
             (" a 2\nb\n", "PE WA WA WA AC AC"),
@@ -196,6 +197,22 @@ mod tests {
             ("", "WA WA WA WA WA WA"),
         ] {
             assert_eq!(verdicts("a 2\nb\n", output, None), expected, "{output:?}");
+        }
+    }
+
+    #[test]
+    fn no_rule_comes_after_a_looser_one() {
+        let outputs = ["a 2\nb\n\n", "a 2\t\nb\n", "a 2\nb\n\t\n", " a 2\nb\n", "a 2 b\n"];
+        let accepts = |rule, output: &str| {
+            Comparison { rule, tolerance: None }.accepts(b"a 2\nb\n", output.as_bytes())
+        };
+        for (index, &later) in Rule::ALL.iter().enumerate() {
+            for &earlier in &Rule::ALL[..index] {
+                assert!(
+                    outputs.iter().any(|it| accepts(later, it) && !accepts(earlier, it)),
+                    "{later:?} accepts nothing that {earlier:?} rejects"
+                );
+            }
         }
     }
 
