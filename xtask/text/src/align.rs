@@ -1,6 +1,6 @@
 //! Two texts made alike wherever a comparison does not mind, so that a diff shows only what it does.
 
-use crate::compare::{Comparison, Rule, close, is_space, runs, trim_end};
+use crate::compare::{Comparison, Rule, chunks, is_space, tokens_match, trim_end};
 
 impl Comparison {
     /// The expected text and the output, each ending in a newline unless it is empty.
@@ -8,15 +8,16 @@ impl Comparison {
         let (expected, output) = if self.rule == Rule::Tokens {
             let [expected, output] =
                 [expected, output].map(|text| trim_end(text, is_space).trim_ascii_start());
-            (expected.to_vec(), self.respell(expected, output))
+            (expected.to_vec(), self.copy_accepted_chunks(expected, output))
         } else {
-            let (expected, output) = (self.rule.essence(expected), self.rule.essence(output));
+            let (expected, output) =
+                (self.rule.canonical_form(expected), self.rule.canonical_form(output));
             let mut expected_lines = lines(&expected);
-            let respelt: Vec<Vec<u8>> = lines(&output)
-                .map(|line| self.respell(expected_lines.next().unwrap_or(b""), line))
+            let aligned: Vec<Vec<u8>> = lines(&output)
+                .map(|line| self.copy_accepted_chunks(expected_lines.next().unwrap_or(b""), line))
                 .collect();
             drop(expected_lines);
-            (expected, respelt.join(&b'\n'))
+            (expected, aligned.join(&b'\n'))
         };
         [expected, output].map(|mut text| {
             text.extend((!text.is_empty()).then_some(b'\n'));
@@ -25,18 +26,20 @@ impl Comparison {
     }
 
     /// The output, with each token and gap that passes spelt as it was expected.
-    fn respell(self, expected: &[u8], output: &[u8]) -> Vec<u8> {
-        let (mut expected, mut respelt) = (runs(expected), Vec::with_capacity(output.len()));
-        for run in runs(output) {
-            respelt.extend(expected.next().filter(|it| self.run_passes(it, run)).unwrap_or(run));
+    fn copy_accepted_chunks(self, expected: &[u8], output: &[u8]) -> Vec<u8> {
+        let (mut expected, mut aligned) = (chunks(expected), Vec::with_capacity(output.len()));
+        for chunk in chunks(output) {
+            aligned.extend(
+                expected.next().filter(|it| self.accepts_chunk(it, chunk)).unwrap_or(chunk),
+            );
         }
-        respelt
+        aligned
     }
 
-    fn run_passes(self, expected: &[u8], output: &[u8]) -> bool {
-        let are_gaps = is_space(&expected[0]) && is_space(&output[0]);
-        self.rule == Rule::Tokens && (are_gaps || expected.eq_ignore_ascii_case(output))
-            || self.tolerance.is_some_and(|tolerance| close(expected, output, tolerance))
+    fn accepts_chunk(self, expected: &[u8], output: &[u8]) -> bool {
+        let are_spaces = is_space(&expected[0]) && is_space(&output[0]);
+        self.rule == Rule::Tokens && (are_spaces || expected.eq_ignore_ascii_case(output))
+            || self.tolerance.is_some_and(|tolerance| tokens_match(expected, output, tolerance))
     }
 }
 

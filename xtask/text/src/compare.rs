@@ -43,10 +43,11 @@ impl Comparison {
         if self.accepts(expected, output) {
             return Match::Same;
         }
-        let ink = |byte: &&u8| !is_space(byte);
-        let same_ink = || expected.iter().filter(ink).eq(output.iter().filter(ink));
+        let is_visible = |byte: &&u8| !is_space(byte);
+        let same_without_spaces =
+            || expected.iter().filter(is_visible).eq(output.iter().filter(is_visible));
         // Equal texts fail only by holding NaN, which is no matter of presentation.
-        if self.rule == Rule::Exact && same_ink() && self.accepts(expected, expected) {
+        if self.rule == Rule::Exact && same_without_spaces() && self.accepts(expected, expected) {
             return Match::DifferentSpacing;
         }
         Match::Different
@@ -54,11 +55,13 @@ impl Comparison {
 
     pub fn accepts(self, expected: &[u8], output: &[u8]) -> bool {
         let Some(tolerance) = self.tolerance else {
-            return expected == output || self.rule.essence(expected) == self.rule.essence(output);
+            return expected == output
+                || self.rule.canonical_form(expected) == self.rule.canonical_form(output);
         };
-        let (expected, output) = (self.rule.essence(expected), self.rule.essence(output));
-        let (mut expected, mut output) = (runs(&expected), runs(&output));
-        expected.all(|e| output.next().is_some_and(|o| close(e, o, tolerance)))
+        let (expected, output) =
+            (self.rule.canonical_form(expected), self.rule.canonical_form(output));
+        let (mut expected, mut output) = (chunks(&expected), chunks(&output));
+        expected.all(|e| output.next().is_some_and(|o| tokens_match(e, o, tolerance)))
             && output.next().is_none()
     }
 }
@@ -76,7 +79,7 @@ impl Rule {
     ];
 
     /// The text without what the rule ignores.
-    pub(crate) fn essence(self, text: &[u8]) -> Vec<u8> {
+    pub(crate) fn canonical_form(self, text: &[u8]) -> Vec<u8> {
         match self {
             Self::Exact => text.strip_suffix(b"\n").unwrap_or(text).to_vec(),
             Self::TrimSpaces => {
@@ -117,10 +120,10 @@ fn without_final_newlines(mut text: Vec<u8>) -> Vec<u8> {
 /// One byte between each two tokens: `line_break` where the line broke, and otherwise a space.
 fn join_tokens(text: &[u8], line_break: u8) -> Vec<u8> {
     let mut kept = Vec::with_capacity(text.len());
-    for run in runs(trim_end(text, is_space)).skip_while(|run| is_space(&run[0])) {
-        if !is_space(&run[0]) {
-            kept.extend(run);
-        } else if run.iter().any(|byte| b"\r\n".contains(byte)) {
+    for chunk in chunks(trim_end(text, is_space)).skip_while(|chunk| is_space(&chunk[0])) {
+        if !is_space(&chunk[0]) {
+            kept.extend(chunk);
+        } else if chunk.iter().any(|byte| b"\r\n".contains(byte)) {
             kept.push(line_break);
         } else {
             kept.push(b' ');
@@ -131,11 +134,11 @@ fn join_tokens(text: &[u8], line_break: u8) -> Vec<u8> {
 
 /// Whether two tokens agree. Two plain integers must be equal. Other numbers may differ by the
 /// tolerance, absolutely or relatively.
-pub(crate) fn close(expected: &[u8], output: &[u8], tolerance: f64) -> bool {
+pub(crate) fn tokens_match(expected: &[u8], output: &[u8], tolerance: f64) -> bool {
     let (Ok(expected), Ok(output)) = (str::from_utf8(expected), str::from_utf8(output)) else {
         return expected == output;
     };
-    if let (Some(expected), Some(output)) = (integer(expected), integer(output)) {
+    if let (Some(expected), Some(output)) = (parse_integer(expected), parse_integer(output)) {
         return expected == output;
     }
     match (expected.parse::<f64>(), output.parse::<f64>()) {
@@ -148,7 +151,7 @@ pub(crate) fn close(expected: &[u8], output: &[u8], tolerance: f64) -> bool {
 }
 
 /// Whether it is below zero, and its digits without leading zeros. It may have any length.
-fn integer(token: &str) -> Option<(bool, &str)> {
+fn parse_integer(token: &str) -> Option<(bool, &str)> {
     let digits = token.strip_prefix(['-', '+']).unwrap_or(token);
     let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     let digits = digits.trim_start_matches('0');
@@ -156,7 +159,7 @@ fn integer(token: &str) -> Option<(bool, &str)> {
 }
 
 /// Tokens and the whitespace between them.
-pub(crate) fn runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn chunks(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.chunk_by(|a, b| is_space(a) == is_space(b))
 }
 

@@ -13,7 +13,7 @@ pub fn decode_file_name(bytes: &[u8]) -> String {
 /// Decodes UTF-16, drops a byte-order mark and a final Ctrl-Z, and ends lines in LF. Other bytes
 /// stay as they are, UTF-8 or not.
 pub fn normalise(mut bytes: Vec<u8>) -> Vec<u8> {
-    match Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(&bytes)?, 0))) {
+    match Encoding::for_bom(&bytes).or_else(|| Some((detect_utf16(&bytes)?, 0))) {
         Some((encoding, mark)) if encoding == UTF_8 => drop(bytes.drain(..mark)),
         Some((encoding, mark)) => {
             bytes =
@@ -27,7 +27,7 @@ pub fn normalise(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// In UTF-16, every other byte of ASCII text is zero.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+fn detect_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let (pairs, []) = bytes.as_chunks::<2>() else { return None };
     let mostly = |zero: usize| {
         let sample = &pairs[..pairs.len().min(64)];
