@@ -1,45 +1,57 @@
-//! Two texts made alike wherever a comparison does not mind, so that a diff shows only what it does.
+//! Prepares two texts for a diff, so that it shows only the differences that fail the comparison.
 
 use crate::compare::{Comparison, Rule, chunks, is_space, tokens_match, trim_end};
+use std::iter;
 
 impl Comparison {
-    /// The expected text and the output, each ending in a newline unless it is empty.
+    /// Returns the expected text and the output, made equal wherever this comparison accepts their
+    /// difference. Each ends in a newline unless it is empty.
     pub fn align(self, expected: &[u8], output: &[u8]) -> [Vec<u8>; 2] {
-        let (expected, output) = if self.rule == Rule::Tokens {
-            let [expected, output] =
-                [expected, output].map(|text| trim_end(text, is_space).trim_ascii_start());
-            (expected.to_vec(), self.copy_accepted_chunks(expected, output))
-        } else {
-            let (expected, output) =
-                (self.rule.canonical_form(expected), self.rule.canonical_form(output));
-            let mut expected_lines = lines(&expected);
-            let aligned: Vec<Vec<u8>> = lines(&output)
-                .map(|line| self.copy_accepted_chunks(expected_lines.next().unwrap_or(b""), line))
-                .collect();
-            drop(expected_lines);
-            (expected, aligned.join(&b'\n'))
+        let mut texts = match self.rule {
+            Rule::Tokens => self.align_tokens(expected, output),
+            _ => self.align_lines(expected, output),
         };
-        [expected, output].map(|mut text| {
-            text.extend((!text.is_empty()).then_some(b'\n'));
-            text
-        })
+        for text in texts.iter_mut().filter(|text| !text.is_empty()) {
+            text.push(b'\n');
+        }
+        texts
     }
 
-    /// The output, with each token and gap that passes spelt as it was expected.
+    /// Pairs tokens across line breaks, so that the output takes the layout of the expected text.
+    fn align_tokens(self, expected: &[u8], output: &[u8]) -> [Vec<u8>; 2] {
+        let expected = trim_end(expected, is_space).trim_ascii_start();
+        let output = trim_end(output, is_space).trim_ascii_start();
+        [expected.to_vec(), self.copy_accepted_chunks(expected, output)]
+    }
+
+    /// Pairs tokens within each line, so that an extra token disturbs only its own line.
+    fn align_lines(self, expected: &[u8], output: &[u8]) -> [Vec<u8>; 2] {
+        let expected = self.rule.canonical_form(expected);
+        let output = self.rule.canonical_form(output);
+        let aligned: Vec<Vec<u8>> = lines(&output)
+            .zip(lines(&expected).chain(iter::repeat(&[][..])))
+            .map(|(output, expected)| self.copy_accepted_chunks(expected, output))
+            .collect();
+        [expected, aligned.join(&b'\n')]
+    }
+
+    /// Returns the output, with each accepted chunk replaced by the expected one.
     fn copy_accepted_chunks(self, expected: &[u8], output: &[u8]) -> Vec<u8> {
-        let (mut expected, mut aligned) = (chunks(expected), Vec::with_capacity(output.len()));
+        let mut expected = chunks(expected);
+        let mut aligned = Vec::with_capacity(output.len());
         for chunk in chunks(output) {
-            aligned.extend(
-                expected.next().filter(|it| self.accepts_chunk(it, chunk)).unwrap_or(chunk),
-            );
+            let accepted = expected.next().filter(|it| self.accepts_chunk(it, chunk));
+            aligned.extend(accepted.unwrap_or(chunk));
         }
         aligned
     }
 
     fn accepts_chunk(self, expected: &[u8], output: &[u8]) -> bool {
         let are_spaces = is_space(&expected[0]) && is_space(&output[0]);
-        self.rule == Rule::Tokens && (are_spaces || expected.eq_ignore_ascii_case(output))
-            || self.tolerance.is_some_and(|tolerance| tokens_match(expected, output, tolerance))
+        if self.rule == Rule::Tokens && (are_spaces || expected.eq_ignore_ascii_case(output)) {
+            return true;
+        }
+        self.tolerance.is_some_and(|tolerance| tokens_match(expected, output, tolerance))
     }
 }
 
@@ -52,7 +64,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_what_the_comparison_minds_still_differs() {
+    fn only_rejected_differences_remain() {
         for (rule, output, aligned) in [
             (Rule::Exact, "Yes 1.0 \n3", "Yes 1.0 \n3\n"),
             (Rule::TrimWhitespace, "Yes 1.0 \n3 \n\n", "Yes 1.0\n3\n"),

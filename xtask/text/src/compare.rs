@@ -1,44 +1,47 @@
-//! Whether an output matches the expected one.
+//! Decides whether an output matches the expected one.
 
 use serde::{Deserialize, Serialize};
 
-/// Added to a tolerance, as testlib does, so that an error of exactly the tolerance passes.
+/// This is added to a tolerance, as in testlib, so that an error of exactly the tolerance passes.
 const ROUNDING: f64 = 1e-15;
 
+/// A rule says which differences in whitespace and case a judge ignores.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
-    /// Exact but for one final newline. A difference in whitespace alone is PE.
+    /// Ignores only one final newline. A difference in whitespace alone is PE.
     Exact,
     /// Ignores spaces and CR at the end of a line, and empty lines at the end.
     TrimSpaces,
     /// Ignores all whitespace at the end of a line, and empty lines at the end.
     TrimWhitespace,
-    /// As the last, but a line of whitespace at the end is not empty.
+    /// Ignores the same as `TrimWhitespace`, except that a last line of whitespace is not empty.
     TrimLines,
-    /// Tokens, with the line breaks between them.
+    /// Compares the tokens, and where the lines break between them.
     LineTokens,
-    /// Tokens, ignoring case.
+    /// Compares the tokens, ignoring case.
     Tokens,
-    /// Any output passes.
+    /// Accepts any output.
     None,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Comparison {
     pub rule: Rule,
+    /// Numbers may differ by this much, absolutely or relatively.
     pub tolerance: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Match {
     Same,
-    /// Only the exact rule tells this from any other difference.
+    /// The texts differ only in whitespace. No rule but `Exact` reports this.
     DifferentSpacing,
     Different,
 }
 
 impl Comparison {
+    /// Compares the texts, and tells a presentation error from a wrong answer.
     pub fn compare(self, expected: &[u8], output: &[u8]) -> Match {
         if self.accepts(expected, output) {
             return Match::Same;
@@ -58,10 +61,10 @@ impl Comparison {
             return expected == output
                 || self.rule.canonical_form(expected) == self.rule.canonical_form(output);
         };
-        let (expected, output) =
-            (self.rule.canonical_form(expected), self.rule.canonical_form(output));
-        let (mut expected, mut output) = (chunks(&expected), chunks(&output));
-        expected.all(|e| output.next().is_some_and(|o| tokens_match(e, o, tolerance)))
+        let expected = self.rule.canonical_form(expected);
+        let output = self.rule.canonical_form(output);
+        let mut output = chunks(&output);
+        chunks(&expected).all(|e| output.next().is_some_and(|o| tokens_match(e, o, tolerance)))
             && output.next().is_none()
     }
 }
@@ -78,7 +81,7 @@ impl Rule {
         Self::Tokens,
     ];
 
-    /// The text without what the rule ignores.
+    /// Returns the text without what the rule ignores, so that matching texts become equal.
     pub(crate) fn canonical_form(self, text: &[u8]) -> Vec<u8> {
         match self {
             Self::Exact => text.strip_suffix(b"\n").unwrap_or(text).to_vec(),
@@ -117,7 +120,7 @@ fn without_final_newlines(mut text: Vec<u8>) -> Vec<u8> {
     text
 }
 
-/// One byte between each two tokens: `line_break` where the line broke, and otherwise a space.
+/// Joins the tokens with one byte each: `line_break` where the line broke, and otherwise a space.
 fn join_tokens(text: &[u8], line_break: u8) -> Vec<u8> {
     let mut kept = Vec::with_capacity(text.len());
     for chunk in chunks(trim_end(text, is_space)).skip_while(|chunk| is_space(&chunk[0])) {
@@ -132,7 +135,7 @@ fn join_tokens(text: &[u8], line_break: u8) -> Vec<u8> {
     kept
 }
 
-/// Whether two tokens agree. Two plain integers must be equal. Other numbers may differ by the
+/// Returns whether two tokens match. Two integers must be equal. Other numbers may differ by the
 /// tolerance, absolutely or relatively.
 pub(crate) fn tokens_match(expected: &[u8], output: &[u8], tolerance: f64) -> bool {
     let (Ok(expected), Ok(output)) = (str::from_utf8(expected), str::from_utf8(output)) else {
@@ -150,7 +153,8 @@ pub(crate) fn tokens_match(expected: &[u8], output: &[u8], tolerance: f64) -> bo
     }
 }
 
-/// Whether it is below zero, and its digits without leading zeros. It may have any length.
+/// Returns whether an integer of any length is negative, and its digits without leading zeros, or
+/// `None` if the token is not an integer.
 fn parse_integer(token: &str) -> Option<(bool, &str)> {
     let digits = token.strip_prefix(['-', '+']).unwrap_or(token);
     let is_integer = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -158,12 +162,12 @@ fn parse_integer(token: &str) -> Option<(bool, &str)> {
     is_integer.then_some((token.starts_with('-') && !digits.is_empty(), digits))
 }
 
-/// Tokens and the whitespace between them.
+/// Splits a text into chunks, which are tokens and the whitespace between them, in turn.
 pub(crate) fn chunks(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.chunk_by(|a, b| is_space(a) == is_space(b))
 }
 
-/// C's `isspace`.
+/// Returns whether C's `isspace` is true of the byte. Rust's own test leaves out the vertical tab.
 pub(crate) fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

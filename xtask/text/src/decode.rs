@@ -1,8 +1,12 @@
-//! Text from elsewhere: case files, however an editor saved them, and names.
+//! Decodes text from other systems: case files, however an editor saved them, and file names.
 
+use crate::line_ends::unify_line_ends;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-/// Chinese Windows writes names in GBK.
+/// DOS tools end a file with this byte.
+const CTRL_Z: u8 = 0x1a;
+
+/// Decodes a file name as UTF-8, or else as GBK, which Chinese Windows writes.
 pub fn decode_file_name(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {
         Ok(name) => name.into(),
@@ -14,25 +18,28 @@ pub fn decode_file_name(bytes: &[u8]) -> String {
 /// stay as they are, UTF-8 or not.
 pub fn normalise(mut bytes: Vec<u8>) -> Vec<u8> {
     match Encoding::for_bom(&bytes).or_else(|| Some((detect_utf16(&bytes)?, 0))) {
-        Some((encoding, mark)) if encoding == UTF_8 => drop(bytes.drain(..mark)),
-        Some((encoding, mark)) => {
-            bytes =
-                encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned().into_bytes();
+        Some((encoding, bom_len)) if encoding == UTF_8 => drop(bytes.drain(..bom_len)),
+        Some((encoding, bom_len)) => {
+            let (text, _) = encoding.decode_without_bom_handling(&bytes[bom_len..]);
+            bytes = text.into_owned().into_bytes();
         }
         None => {}
     }
-    bytes.pop_if(|last| *last == 0x1a);
-    crate::line_ends::unify_line_ends(&mut bytes);
+    bytes.pop_if(|last| *last == CTRL_Z);
+    unify_line_ends(&mut bytes);
     bytes
 }
 
-/// In UTF-16, every other byte of ASCII text is zero.
+/// Recognises UTF-16 that has no byte-order mark, by the zero byte in each ASCII character.
 fn detect_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    let mostly = |zero: usize| {
-        let sample = &pairs[..pairs.len().min(64)];
-        let ascii = sample.iter().filter(|pair| pair[zero] == 0 && pair[1 - zero] >= b'\t');
-        2 * ascii.count() > sample.len()
+    let sample = &pairs[..pairs.len().min(64)];
+    let is_mostly_latin1 = |to_unit: fn([u8; 2]) -> u16| {
+        let latin1 = sample.iter().filter(|&&pair| matches!(to_unit(pair), 0x09..=0xff));
+        2 * latin1.count() > sample.len()
     };
-    [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|pair| mostly(pair.0)).map(|pair| pair.1)
+    if is_mostly_latin1(u16::from_le_bytes) {
+        return Some(UTF_16LE);
+    }
+    is_mostly_latin1(u16::from_be_bytes).then_some(UTF_16BE)
 }

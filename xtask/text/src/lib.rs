@@ -1,7 +1,13 @@
-//! The loops of xtask that pass over whole inputs and outputs.
+//! Decodes and compares whole inputs and outputs.
 //!
 //! xtask is built without optimisation, so that the first verdict comes soon. These loops would then
 //! take seconds on a large case, so they are a crate of their own, which is optimised.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `decode`, `line_ends` | Turn a file, however it was saved, into the bytes that a judge has. |
+//! | `compare` | Decides whether an output matches the expected one, under a judge's [`Rule`]. |
+//! | `align` | Prepares the two for a diff. |
 
 #![forbid(unsafe_code)]
 
@@ -13,7 +19,7 @@ mod line_ends;
 pub use compare::{Comparison, Match, Rule};
 pub use decode::{decode_file_name, normalise};
 
-/// FNV-1a. Snapshots store it, so it must never change.
+/// Returns the 64-bit FNV-1a hash of `bytes`. Snapshots store it, so it must never change.
 pub fn digest(bytes: &[u8]) -> u64 {
     const OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
     const PRIME: u64 = 0x0100_0000_01b3;
