@@ -43,3 +43,48 @@ fn detect_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     }
     is_mostly_latin1(u16::from_be_bytes).then_some(UTF_16BE)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_reads_the_same_however_it_was_saved() {
+        for (saved, expected) in [
+            (&b""[..], &b""[..]),
+            (b"1 2\n", b"1 2\n"),
+            (b"\xef\xbb\xbf1\r\n2\r\n\x1a", b"1\n2\n"),
+            (b"1\r2\r", b"1\n2\n"),
+            (b"\xff\xfe1\0\r\0\n\0\x1a\0", b"1\n"),
+            (b"\xfe\xff\x4e\x2d\0\n", "中\n".as_bytes()),
+            // These are UTF-16 with no byte-order mark.
+            (b"1\0\x2d\x4e\n\0", "1中\n".as_bytes()),
+            (b"\x001\0\r\0\n", b"1\n"),
+        ] {
+            assert_eq!(normalise(saved.to_vec()), expected, "{}", saved.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_left_alone() {
+        for bytes in [
+            &b"\xd6\xd0\n"[..],
+            b"a\rb\n",
+            b"a\x1ab",
+            b"a\xef\xbb\xbf",
+            b"\0\0\0\0",
+            b"\x01\0\x02\0",
+            b"a\0bc",
+            b"a\0b\0c",
+        ] {
+            assert_eq!(normalise(bytes.to_vec()), bytes, "{}", bytes.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn a_file_name_is_utf8_or_gbk() {
+        for bytes in ["中文.in".as_bytes(), b"\xd6\xd0\xce\xc4.in"] {
+            assert_eq!(decode_file_name(bytes), "中文.in");
+        }
+    }
+}

@@ -25,3 +25,12 @@ pub fn digest(bytes: &[u8]) -> u64 {
     const PRIME: u64 = 0x0100_0000_01b3;
     bytes.iter().fold(OFFSET, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_digest_gives_the_published_fnv_1a_values() {
+        assert_eq!(super::digest(b"a"), 0xaf63_dc4c_8601_ec8c);
+        assert_eq!(super::digest(b"foobar"), 0x8594_4171_f739_67e8);
+    }
+}
