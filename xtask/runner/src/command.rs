@@ -34,11 +34,11 @@ pub fn empty_folder() -> Result<TempDir> {
 }
 
 /// `folder` is empty, and the job's own.
-pub fn of(job: &Job, folder: &Path) -> Command {
+pub fn for_job(job: &Job, folder: &Path) -> Command {
     let Program { kind, line } = &job.program;
     let (line, folder) = match (kind, &job.connection) {
         (ProgramKind::User, Connection::Files(files) | Connection::FilesOrStreams(files)) => {
-            (anchor(line, files), Some(folder))
+            (with_absolute_paths(line, files), Some(folder))
         }
         (ProgramKind::User, _) => (line.clone(), None),
         (ProgramKind::Submission | ProgramKind::Checked | ProgramKind::Helper, _) => {
@@ -67,11 +67,11 @@ pub fn of(job: &Job, folder: &Path) -> Command {
 
 /// Named files need a folder for each case, even for a user's command. So each of its words that is
 /// the path of a file becomes absolute.
-fn anchor(line: &CommandLine, files: &NamedFiles) -> CommandLine {
+fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLine {
     let absolute = |word: &str| {
         let path = Path::new(word);
-        let is_moved = path.is_relative() && path.is_file() && !files.includes(word);
-        Some(std::path::absolute(path).ok().filter(|_| is_moved)?.to_str()?.to_string())
+        let must_change = path.is_relative() && path.is_file() && !files.includes(word);
+        Some(std::path::absolute(path).ok().filter(|_| must_change)?.to_str()?.to_string())
     };
     match line {
         CommandLine::Direct { path, args } => CommandLine::Direct {

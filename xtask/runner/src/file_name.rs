@@ -17,8 +17,8 @@ impl TryFrom<String> for FileName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        let is_odd = |c: char| c.is_control() || "/\\:".contains(c);
-        if name.trim_matches('.').is_empty() || name.contains(is_odd) {
+        let is_forbidden = |c: char| c.is_control() || "/\\:".contains(c);
+        if name.trim_matches('.').is_empty() || name.contains(is_forbidden) {
             return Err(format!("{name:?} is not a plain file name"));
         }
         if cfg!(windows) && is_device(&name) {

@@ -7,8 +7,8 @@
 //! waiting for more, it had made up its mind already, and counts as first.
 
 use super::job::{InteractorJob, Job};
-use super::watched::{TICK, Watched};
-use super::wire::{Recorder, Wire};
+use super::limited_process::{LimitedProcess, POLL_INTERVAL};
+use super::pipe::{Pipe, Recorder};
 use super::{command, os};
 use crate::{Exit, Interaction, Limit, Run, Speaker, Stall};
 use anyhow::Result;
@@ -17,18 +17,18 @@ use tempfile::TempDir;
 
 /// A process that is asleep at every look for this long is waiting for something. Windows
 /// cannot tell it from one that waits only for a processor, so there it gets longer.
-const WAITING: Duration = Duration::from_millis(if cfg!(windows) { 250 } else { 25 });
-const DEADLOCKED: Duration = Duration::from_millis(500);
+const IDLE_AFTER: Duration = Duration::from_millis(if cfg!(windows) { 250 } else { 25 });
+const STALLED_AFTER: Duration = Duration::from_millis(500);
 
 struct Side {
-    watched: Watched,
+    process: LimitedProcess,
     /// Carries what it prints.
-    wire: Wire,
+    pipe: Pipe,
     last_awake: Instant,
     _folder: TempDir,
 }
 
-struct Meeting {
+struct InteractiveRun {
     solver: Side,
     interactor: Side,
     acceptance: Exit,
@@ -36,22 +36,25 @@ struct Meeting {
     stall: Option<Stall>,
 }
 
-/// It gives up with the error of `go_on`.
-pub fn run(job: &Job, interactor: &InteractorJob, go_on: &dyn Fn() -> Result<()>) -> Result<Run> {
+/// It gives up with the error of `ensure_not_stopped`.
+pub fn run(
+    job: &Job,
+    interactor: &InteractorJob,
+    ensure_not_stopped: &dyn Fn() -> Result<()>,
+) -> Result<Run> {
     let recorder = Recorder::default();
-    let mut meeting = Meeting::start(job, interactor, &recorder)?;
-    while !meeting.step()? {
-        go_on()?;
+    let mut run = InteractiveRun::start(job, interactor, &recorder)?;
+    while !run.step()? {
+        ensure_not_stopped()?;
     }
-    Ok(meeting.finish(&recorder))
+    Ok(run.finish(&recorder))
 }
 
-impl Meeting {
+impl InteractiveRun {
     fn start(job: &Job, interactor: &InteractorJob, recorder: &Recorder) -> Result<Self> {
-        let from_solver = Wire::new(Speaker::Solver, recorder)?;
-        let from_interactor = Wire::new(Speaker::Interactor, recorder)?;
-        let (solver_input, interactor_input) =
-            (from_interactor.listener_end()?, from_solver.listener_end()?);
+        let from_solver = Pipe::new(Speaker::Solver, recorder)?;
+        let from_interactor = Pipe::new(Speaker::Interactor, recorder)?;
+        let (solver_input, interactor_input) = (from_interactor.reader()?, from_solver.reader()?);
         Ok(Self {
             interactor: Side::start(&interactor.job, interactor_input, from_interactor)?,
             solver: Side::start(job, solver_input, from_solver)?,
@@ -63,47 +66,50 @@ impl Meeting {
 
     /// Waits a moment, acts on what has happened, and tells whether both have ended.
     fn step(&mut self) -> Result<bool> {
-        let running = [&self.solver.watched, &self.interactor.watched]
+        let running = [&self.solver.process, &self.interactor.process]
             .into_iter()
             .filter(|it| !it.has_ended());
-        os::wait_for_any(&running.map(Watched::process).collect::<Vec<_>>(), TICK);
-        let solver_was_running = !self.solver.watched.has_ended();
+        os::wait_for_any(
+            &running.map(LimitedProcess::os_process).collect::<Vec<_>>(),
+            POLL_INTERVAL,
+        );
+        let solver_was_running = !self.solver.process.has_ended();
         self.interactor.check()?;
         self.solver.check()?;
 
-        if self.interactor.watched.has_ended() {
+        if self.interactor.process.has_ended() {
             self.first_to_end.get_or_insert(Speaker::Interactor);
-            self.interactor.wire.close();
-            if self.interactor.watched.own_exit() != Some(self.acceptance) {
-                self.solver.watched.stop();
+            self.interactor.pipe.close();
+            if self.interactor.process.own_exit() != Some(self.acceptance) {
+                self.solver.process.stop();
             }
-        } else if self.solver.watched.exceeded() == Some(Limit::Wall) {
-            self.on_wall_clock();
-        } else if self.solver.watched.has_ended() {
+        } else if self.solver.process.exceeded() == Some(Limit::Wall) {
+            self.on_wall_timeout();
+        } else if self.solver.process.has_ended() {
             if solver_was_running {
                 // It may not have woken yet for the solver's last words.
                 self.interactor.last_awake = Instant::now();
             }
-            self.on_solvers_end();
+            self.on_solver_exit();
         }
-        Ok(self.solver.watched.has_ended() && self.interactor.watched.has_ended())
+        Ok(self.solver.process.has_ended() && self.interactor.process.has_ended())
     }
 
-    fn on_wall_clock(&mut self) {
-        if self.first_to_end.is_none() && self.solver.has_slept(DEADLOCKED) {
-            let is_deadlock = self.interactor.has_slept(DEADLOCKED);
+    fn on_wall_timeout(&mut self) {
+        if self.first_to_end.is_none() && self.solver.has_slept(STALLED_AFTER) {
+            let is_deadlock = self.interactor.has_slept(STALLED_AFTER);
             self.stall = Some(if is_deadlock { Stall::Deadlock } else { Stall::BusyInteractor });
         }
         self.first_to_end = Some(Speaker::Solver);
-        self.interactor.watched.stop();
+        self.interactor.process.stop();
     }
 
-    fn on_solvers_end(&mut self) {
+    fn on_solver_exit(&mut self) {
         let has_crashed =
-            self.solver.watched.own_exit().is_some_and(|exit| exit != Exit::Status(0));
-        if !has_crashed || self.interactor.has_slept(WAITING) {
+            self.solver.process.own_exit().is_some_and(|exit| exit != Exit::Status(0));
+        if !has_crashed || self.interactor.has_slept(IDLE_AFTER) {
             self.first_to_end = Some(Speaker::Solver);
-            self.solver.wire.close();
+            self.solver.pipe.close();
         }
     }
 
@@ -120,23 +126,23 @@ impl Meeting {
 }
 
 impl Side {
-    fn start(job: &Job, input: std::io::PipeReader, wire: Wire) -> Result<Self> {
+    fn start(job: &Job, input: std::io::PipeReader, pipe: Pipe) -> Result<Self> {
         let _folder = command::empty_folder()?;
-        let mut command = command::of(job, _folder.path());
-        command.stdin(input).stdout(wire.speaker_end()?);
+        let mut command = command::for_job(job, _folder.path());
+        command.stdin(input).stdout(pipe.writer()?);
         Ok(Self {
-            watched: Watched::spawn(command, job)?,
-            wire,
+            process: LimitedProcess::spawn(command, job)?,
+            pipe,
             last_awake: Instant::now(),
             _folder,
         })
     }
 
     fn check(&mut self) -> Result<()> {
-        if !self.watched.has_ended() && self.watched.process().is_awake() {
+        if !self.process.has_ended() && self.process.os_process().is_awake() {
             self.last_awake = Instant::now();
         }
-        self.watched.check(self.wire.bytes())
+        self.process.check(self.pipe.bytes())
     }
 
     fn has_slept(&self, time: Duration) -> bool {
@@ -144,8 +150,8 @@ impl Side {
     }
 
     fn finish(self) -> Run {
-        let run = self.watched.finish(self.wire.bytes());
-        self.wire.drain();
+        let run = self.process.finish(self.pipe.bytes());
+        self.pipe.drain();
         run
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Once;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
 
-static HOLDS: AtomicUsize = AtomicUsize::new(0);
+static GUARDS: AtomicUsize = AtomicUsize::new(0);
 /// The signal that is waiting, or 0.
-static WAITING: AtomicI32 = AtomicI32::new(0);
+static PENDING_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
 /// While one of these lives, a first Ctrl-C waits. A second does not.
 pub struct InterruptGuard(());
@@ -16,7 +16,7 @@ pub struct InterruptGuard(());
 pub fn defer() -> InterruptGuard {
     static CATCH: Once = Once::new();
     CATCH.call_once(|| [SIGINT, SIGTERM].into_iter().for_each(catch));
-    HOLDS.fetch_add(1, SeqCst);
+    GUARDS.fetch_add(1, SeqCst);
     InterruptGuard(())
 }
 
@@ -33,8 +33,8 @@ pub fn keep_from(command: &mut Command) {
 
 impl Drop for InterruptGuard {
     fn drop(&mut self) {
-        if HOLDS.fetch_sub(1, SeqCst) == 1 && WAITING.load(SeqCst) != 0 {
-            die(WAITING.load(SeqCst));
+        if GUARDS.fetch_sub(1, SeqCst) == 1 && PENDING_SIGNAL.load(SeqCst) != 0 {
+            reraise(PENDING_SIGNAL.load(SeqCst));
         }
     }
 }
@@ -49,13 +49,13 @@ fn catch(signal: c_int) {
 }
 
 extern "C" fn on_signal(signal: c_int) {
-    if WAITING.swap(signal, SeqCst) != 0 || HOLDS.load(SeqCst) == 0 {
-        die(signal);
+    if PENDING_SIGNAL.swap(signal, SeqCst) != 0 || GUARDS.load(SeqCst) == 0 {
+        reraise(signal);
     }
 }
 
 /// As if the signal had never been caught.
-fn die(signal: c_int) {
+fn reraise(signal: c_int) {
     // SAFETY: the calls take only integers.
     unsafe {
         libc::signal(signal, SIG_DFL);

@@ -8,7 +8,7 @@
 //! the file that programs write to.
 
 use super::job::{Connection, Job};
-use super::watched::{TICK, Watched};
+use super::limited_process::{LimitedProcess, POLL_INTERVAL};
 use super::{command, interaction, io_dir, os};
 use crate::Run;
 use anyhow::{Result, ensure};
@@ -51,14 +51,14 @@ impl Launcher<'_> {
 
     fn run(&self, job: &Job) -> Result<Run> {
         if let Connection::Interactor(interactor) = &job.connection {
-            return interaction::run(job, interactor, &|| self.check_for_xtask());
+            return interaction::run(job, interactor, &|| self.ensure_not_stopped());
         }
         let folder = command::empty_folder()?;
         let (folder, input) = (folder.path(), self.io_dir.join(io_dir::INPUT));
-        let mut command = command::of(job, folder);
+        let mut command = command::for_job(job, folder);
         command.stdin(File::open(&input)?);
         let (Connection::Files(files) | Connection::FilesOrStreams(files)) = &job.connection else {
-            return self.watch(command, job, None);
+            return self.run_to_end(command, job, None);
         };
         let is_files_only = matches!(job.connection, Connection::Files(_));
         if let Some(name) = &files.input {
@@ -68,7 +68,7 @@ impl Launcher<'_> {
             }
         }
         let output_file = files.output.as_ref().map(|name| folder.join(name.as_str()));
-        let mut run = self.watch(command, job, output_file.as_deref())?;
+        let mut run = self.run_to_end(command, job, output_file.as_deref())?;
         if let Some(path) = &output_file {
             match self.take_output(path)? {
                 Some(len) => run.usage.output = len,
@@ -81,15 +81,15 @@ impl Launcher<'_> {
     }
 
     /// Windows cannot cap the size of a file, so the named one is watched too.
-    fn watch(&self, command: Command, job: &Job, output_file: Option<&Path>) -> Result<Run> {
-        let mut watched = Watched::spawn(command, job)?;
-        while !watched.has_ended() {
-            os::wait_for_any(&[watched.process()], TICK);
+    fn run_to_end(&self, command: Command, job: &Job, output_file: Option<&Path>) -> Result<Run> {
+        let mut process = LimitedProcess::spawn(command, job)?;
+        while !process.has_ended() {
+            os::wait_for_any(&[process.os_process()], POLL_INTERVAL);
             let written = output_file.and_then(|it| it.metadata().ok()).map_or(0, |it| it.len());
-            watched.check(self.output.metadata()?.len().max(written))?;
-            self.check_for_xtask()?;
+            process.check(self.output.metadata()?.len().max(written))?;
+            self.ensure_not_stopped()?;
         }
-        Ok(watched.finish(self.output.metadata()?.len()))
+        Ok(process.finish(self.output.metadata()?.len()))
     }
 
     /// Puts a file, if there is one, in the place of what was printed. Returns its length.
@@ -103,7 +103,7 @@ impl Launcher<'_> {
         Ok(Some(io::copy(&mut File::open(path)?, &mut output)?))
     }
 
-    fn check_for_xtask(&self) -> Result<()> {
+    fn ensure_not_stopped(&self) -> Result<()> {
         ensure!(self.jobs.try_recv() != Err(TryRecvError::Disconnected), "the run was stopped");
         Ok(())
     }

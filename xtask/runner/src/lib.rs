@@ -7,16 +7,16 @@ pub mod interrupt;
 mod io_dir;
 mod job;
 pub mod launcher;
+mod limited_process;
+mod pipe;
 mod pool;
 mod program;
 mod run;
 mod shell;
 #[cfg(unix)]
 mod unix;
-mod watched;
 #[cfg(windows)]
 mod windows;
-mod wire;
 
 pub use command::parse_program;
 pub use file_name::{FileName, is_device};
@@ -44,27 +44,27 @@ use std::sync::{Arc, Mutex, RwLock};
 
 const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
 /// Every run shares this, but for one that must have the machine to itself.
-static MACHINE: RwLock<()> = RwLock::new(());
+static CPU_LOCK: RwLock<()> = RwLock::new(());
 
 /// Does work that must not overlap a run that has the machine to itself.
 pub fn with_shared_cpu<T>(work: impl FnOnce() -> T) -> T {
-    let _shared = MACHINE.read();
+    let _shared = CPU_LOCK.read();
     work()
 }
 
 /// Runs programs one at a time, through a launcher process of its own.
 pub struct Runner {
     launcher: Child,
-    jobs: Jobs,
+    jobs: JobSender,
     replies: BufReader<ChildStderr>,
     pub io_dir: IoDir,
 }
 
 /// The launcher's input. To close it is its signal to stop what it runs, and leave.
 #[derive(Clone)]
-struct Jobs(Arc<Mutex<Option<ChildStdin>>>);
+struct JobSender(Arc<Mutex<Option<ChildStdin>>>);
 
-impl Jobs {
+impl JobSender {
     fn send(&self, job: &Job) -> Result<()> {
         let mut pipe = self.0.lock().expect("no sender panics");
         let pipe = pipe.as_mut().context("the run was stopped")?;
@@ -88,7 +88,7 @@ impl Runner {
         interrupt::keep_from(&mut command);
         let mut launcher = command.spawn().context("cannot start the launcher")?;
         let replies = BufReader::new(launcher.stderr.take().expect("it is piped"));
-        let jobs = Jobs(Arc::new(Mutex::new(launcher.stdin.take())));
+        let jobs = JobSender(Arc::new(Mutex::new(launcher.stdin.take())));
         Ok(Self { launcher, jobs, replies, io_dir })
     }
 
@@ -99,7 +99,7 @@ impl Runner {
         if run.exceeded != Some(Limit::Wall) || run.is_deadlock() || !is_verdict {
             return Ok(run);
         }
-        let _alone = MACHINE.write();
+        let _exclusive = CPU_LOCK.write();
         self.run_once(job, input)
     }
 

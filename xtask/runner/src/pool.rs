@@ -1,6 +1,6 @@
 //! Runs in parallel, results in order.
 
-use super::{Jobs, Runner};
+use super::{JobSender, Runner};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -14,11 +14,11 @@ const MAX_JOBS: usize = 64;
 pub struct Pool(Vec<Runner>);
 
 /// Lets another thread stop a pool for good: its programs are killed, and every run fails.
-pub struct Stopper(Vec<Jobs>);
+pub struct Stopper(Vec<JobSender>);
 
 impl Stopper {
     pub fn stop(&self) {
-        self.0.iter().for_each(Jobs::close);
+        self.0.iter().for_each(JobSender::close);
     }
 }
 

@@ -31,7 +31,7 @@ use windows_sys::core::BOOL;
 /// How many of a program's processes are measured.
 const MAX_MEMBERS: usize = 64;
 /// How long processes that were ended get to let go of their files.
-const DYING: Duration = Duration::from_secs(1);
+const KILL_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[link(name = "ntdll")]
 unsafe extern "system" {
@@ -143,7 +143,7 @@ impl Process {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.handle(), 1) };
         let start = Instant::now();
-        while self.job.accounts().ActiveProcesses > 0 && start.elapsed() < DYING {
+        while self.job.accounts().ActiveProcesses > 0 && start.elapsed() < KILL_TIMEOUT {
             thread::sleep(Duration::from_micros(200));
         }
     }

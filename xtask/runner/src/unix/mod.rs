@@ -84,8 +84,9 @@ impl Process {
     pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, ChildStderr)> {
         // In a group of its own, one signal reaches all that it starts.
         command.process_group(0);
-        // SAFETY: `confine` makes only system calls, and neither allocates nor locks.
-        let mut child = unsafe { command.pre_exec(move || confine(&limits)) }.spawn()?;
+        // SAFETY: `set_resource_limits` makes only system calls, and neither allocates nor locks.
+        let mut child =
+            unsafe { command.pre_exec(move || set_resource_limits(&limits)) }.spawn()?;
         let pid = Pid::from_child(&child);
         #[cfg(target_os = "linux")]
         let exited = process::pidfd_open(pid, process::PidfdFlags::empty()).ok();
@@ -136,7 +137,7 @@ impl Process {
 }
 
 /// Runs in the child, between fork and exec.
-fn confine(limits: &Limits) -> io::Result<()> {
+fn set_resource_limits(limits: &Limits) -> io::Result<()> {
     let caps = [
         (Resource::Stack, limits.stack),
         (Resource::Data, limits.reservable()),

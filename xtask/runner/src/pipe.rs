@@ -13,38 +13,38 @@ const TURN_BYTES_KEPT: usize = 16 << 10;
 
 /// We hold both of its ends. So the listener sees the end of its input only when we
 /// [`close`](Self::close) it, and the speaker is never killed for talking to nobody.
-pub struct Wire {
-    speaker_end: Option<PipeWriter>,
-    listener_end: PipeReader,
+pub struct Pipe {
+    writer: Option<PipeWriter>,
+    reader: PipeReader,
     bytes: Arc<AtomicU64>,
 }
 
 #[derive(Clone, Default)]
-pub struct Recorder(Arc<Mutex<Tape>>);
+pub struct Recorder(Arc<Mutex<Transcript>>);
 
 #[derive(Default)]
-struct Tape {
+struct Transcript {
     turns: VecDeque<(Speaker, Vec<u8>)>,
     has_earlier_part: bool,
 }
 
-impl Wire {
+impl Pipe {
     pub fn new(speaker: Speaker, recorder: &Recorder) -> io::Result<Self> {
-        let (from, speaker_end) = io::pipe()?;
-        let (listener_end, to) = io::pipe()?;
+        let (from, writer) = io::pipe()?;
+        let (reader, to) = io::pipe()?;
         let bytes = Arc::new(AtomicU64::new(0));
         let recorder = recorder.clone();
         let counter = bytes.clone();
         thread::spawn(move || recorder.relay(speaker, from, to, &counter));
-        Ok(Self { speaker_end: Some(speaker_end), listener_end, bytes })
+        Ok(Self { writer: Some(writer), reader, bytes })
     }
 
-    pub fn speaker_end(&self) -> io::Result<PipeWriter> {
-        self.speaker_end.as_ref().expect("it is open").try_clone()
+    pub fn writer(&self) -> io::Result<PipeWriter> {
+        self.writer.as_ref().expect("it is open").try_clone()
     }
 
-    pub fn listener_end(&self) -> io::Result<PipeReader> {
-        self.listener_end.try_clone()
+    pub fn reader(&self) -> io::Result<PipeReader> {
+        self.reader.try_clone()
     }
 
     /// How much it has carried.
@@ -54,24 +54,24 @@ impl Wire {
 
     /// Once the speaker has ended.
     pub fn close(&mut self) {
-        self.speaker_end = None;
+        self.writer = None;
     }
 
     /// Once both sides have ended. It waits for their last words to be recorded.
     pub fn drain(mut self) {
         self.close();
-        io::copy(&mut self.listener_end, &mut io::sink()).ok();
+        io::copy(&mut self.reader, &mut io::sink()).ok();
     }
 }
 
 impl Recorder {
     pub fn dialogue(&self) -> Dialogue {
-        let tape = self.tape();
-        let turns = tape
+        let transcript = self.transcript();
+        let turns = transcript
             .turns
             .iter()
             .map(|(speaker, bytes)| (*speaker, String::from_utf8_lossy(bytes).into()));
-        Dialogue { has_earlier_part: tape.has_earlier_part, turns: turns.collect() }
+        Dialogue { has_earlier_part: transcript.has_earlier_part, turns: turns.collect() }
     }
 
     /// A message is recorded before it is passed on, and so before its reply.
@@ -84,19 +84,19 @@ impl Recorder {
     ) -> io::Result<()> {
         let mut chunk = [0; 1 << 16];
         while let len @ 1.. = from.read(&mut chunk)? {
-            self.tape().add(speaker, &chunk[..len]);
+            self.transcript().add(speaker, &chunk[..len]);
             bytes.fetch_add(len as u64, Ordering::Relaxed);
             to.write_all(&chunk[..len])?;
         }
         Ok(())
     }
 
-    fn tape(&self) -> MutexGuard<'_, Tape> {
+    fn transcript(&self) -> MutexGuard<'_, Transcript> {
         self.0.lock().expect("no relay panics")
     }
 }
 
-impl Tape {
+impl Transcript {
     fn add(&mut self, speaker: Speaker, message: &[u8]) {
         match self.turns.back_mut() {
             Some((last, turn)) if *last == speaker => {

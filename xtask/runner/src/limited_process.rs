@@ -11,10 +11,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// How often the limits are checked.
-pub const TICK: Duration = Duration::from_millis(5);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Nothing that it started outlives it.
-pub struct Watched {
+pub struct LimitedProcess {
     process: Process,
     limits: Limits,
     start: Instant,
@@ -23,7 +23,7 @@ pub struct Watched {
     end: Option<(Exit, Usage)>,
 }
 
-impl Watched {
+impl LimitedProcess {
     pub fn spawn(
         mut command: Command,
         Job { program, limits, stderr_kept, .. }: &Job,
@@ -34,11 +34,11 @@ impl Watched {
             Process::spawn(command, *limits).with_context(|| format!("cannot run `{program}`"))?;
         let (sender, stderr) = mpsc::channel();
         let end_len = *stderr_kept;
-        thread::spawn(move || sender.send(both_ends(pipe, end_len)));
+        thread::spawn(move || sender.send(read_both_ends(pipe, end_len)));
         Ok(Self { process, limits: *limits, start, stderr, exceeded: None, end: None })
     }
 
-    pub fn process(&self) -> &Process {
+    pub fn os_process(&self) -> &Process {
         &self.process
     }
 
@@ -107,7 +107,7 @@ impl Watched {
     }
 }
 
-impl Drop for Watched {
+impl Drop for LimitedProcess {
     fn drop(&mut self) {
         if !self.has_ended() {
             self.process.kill();
@@ -116,7 +116,7 @@ impl Drop for Watched {
     }
 }
 
-fn both_ends(mut pipe: impl Read, end_len: usize) -> String {
+fn read_both_ends(mut pipe: impl Read, end_len: usize) -> String {
     let (mut kept, mut chunk, mut gap) = (Vec::new(), [0; 8192], "");
     while let Ok(len @ 1..) = pipe.read(&mut chunk) {
         kept.extend_from_slice(&chunk[..len]);
