@@ -6,11 +6,12 @@
 //! panics. So after a crash, an interactor that is still working gets to finish. If it ends without
 //! waiting for more, it had made up its mind already, and counts as first.
 
-use super::job::{InteractorJob, Job};
-use super::limited_process::{LimitedProcess, POLL_INTERVAL};
-use super::pipe::{Pipe, Recorder};
-use super::{command, os};
-use crate::{Exit, Interaction, Limit, Run, Speaker, Stall};
+use crate::job::{InteractorJob, Job};
+use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
+use crate::limits::Limit;
+use crate::pipe::{Pipe, Recorder};
+use crate::run::{Exit, Interaction, Run, Speaker, Stall};
+use crate::{command, os, work_dir};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
@@ -127,7 +128,7 @@ impl InteractiveRun {
 
 impl Side {
     fn start(job: &Job, input: std::io::PipeReader, pipe: Pipe) -> Result<Self> {
-        let _folder = command::empty_folder()?;
+        let _folder = work_dir::create()?;
         let mut command = command::for_job(job, _folder.path());
         command.stdin(input).stdout(pipe.writer()?);
         Ok(Self {

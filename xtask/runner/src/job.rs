@@ -1,6 +1,9 @@
 //! What to run, and how it is connected.
 
-use crate::{Exit, FileName, Limits, Program};
+use crate::file_name::FileName;
+use crate::limits::Limits;
+use crate::program::Program;
+use crate::run::Exit;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -7,10 +7,10 @@
 //! A job arrives on stdin as a line of JSON, and the reply is a line of JSON on stderr. Stdout is
 //! the file that programs write to.
 
-use super::job::{Connection, Job};
-use super::limited_process::{LimitedProcess, POLL_INTERVAL};
-use super::{command, interaction, io_dir, os};
-use crate::Run;
+use crate::job::{Connection, Job};
+use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
+use crate::run::Run;
+use crate::{command, interaction, io_dir, os, work_dir};
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
 use std::fs::{self, File};
@@ -53,7 +53,7 @@ impl Launcher<'_> {
         if let Connection::Interactor(interactor) = &job.connection {
             return interaction::run(job, interactor, &|| self.ensure_not_stopped());
         }
-        let folder = command::empty_folder()?;
+        let folder = work_dir::create()?;
         let (folder, input) = (folder.path(), self.io_dir.join(io_dir::INPUT));
         let mut command = command::for_job(job, folder);
         command.stdin(File::open(&input)?);

@@ -1,10 +1,11 @@
 //! A process that is held to its limits.
 
-use super::job::Job;
-use super::os::{self, Process};
-use crate::{Exit, Limit, Limits, Run, Usage};
+use crate::job::Job;
+use crate::limits::{Limit, Limits, Usage};
+use crate::os::{self, Process};
+use crate::run::{Exit, Run};
+use crate::stderr::read_both_ends;
 use anyhow::{Context, Result};
-use std::io::Read;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -114,18 +115,4 @@ impl Drop for LimitedProcess {
             os::kill_orphans();
         }
     }
-}
-
-fn read_both_ends(mut pipe: impl Read, end_len: usize) -> String {
-    let (mut kept, mut chunk, mut gap) = (Vec::new(), [0; 8192], "");
-    while let Ok(len @ 1..) = pipe.read(&mut chunk) {
-        kept.extend_from_slice(&chunk[..len]);
-        if kept.len() > 3 * end_len {
-            kept.drain(end_len..kept.len() - end_len);
-            gap = "…\n…";
-        }
-    }
-    let middle = kept.len().min(end_len);
-    kept.splice(middle..middle, gap.bytes());
-    String::from_utf8_lossy(&kept).into()
 }

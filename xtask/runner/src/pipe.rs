@@ -1,15 +1,11 @@
 //! One direction of a dialogue.
 
-use crate::{Dialogue, Speaker};
-use std::collections::VecDeque;
+use crate::run::{Dialogue, Speaker};
+use crate::transcript::Transcript;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
-
-/// How much of a dialogue's end is kept.
-const TURNS_KEPT: usize = 200;
-const TURN_BYTES_KEPT: usize = 16 << 10;
 
 /// We hold both of its ends. So the listener sees the end of its input only when we
 /// [`close`](Self::close) it, and the speaker is never killed for talking to nobody.
@@ -21,12 +17,6 @@ pub struct Pipe {
 
 #[derive(Clone, Default)]
 pub struct Recorder(Arc<Mutex<Transcript>>);
-
-#[derive(Default)]
-struct Transcript {
-    turns: VecDeque<(Speaker, Vec<u8>)>,
-    has_earlier_part: bool,
-}
 
 impl Pipe {
     pub fn new(speaker: Speaker, recorder: &Recorder) -> io::Result<Self> {
@@ -66,12 +56,7 @@ impl Pipe {
 
 impl Recorder {
     pub fn dialogue(&self) -> Dialogue {
-        let transcript = self.transcript();
-        let turns = transcript
-            .turns
-            .iter()
-            .map(|(speaker, bytes)| (*speaker, String::from_utf8_lossy(bytes).into()));
-        Dialogue { has_earlier_part: transcript.has_earlier_part, turns: turns.collect() }
+        self.transcript().dialogue()
     }
 
     /// A message is recorded before it is passed on, and so before its reply.
@@ -93,28 +78,5 @@ impl Recorder {
 
     fn transcript(&self) -> MutexGuard<'_, Transcript> {
         self.0.lock().expect("no relay panics")
-    }
-}
-
-impl Transcript {
-    fn add(&mut self, speaker: Speaker, message: &[u8]) {
-        match self.turns.back_mut() {
-            Some((last, turn)) if *last == speaker => {
-                turn.extend_from_slice(message);
-                if turn.len() > 2 * TURN_BYTES_KEPT {
-                    turn.drain(..turn.len() - TURN_BYTES_KEPT);
-                    self.keep_last(1);
-                }
-            }
-            _ => self.turns.push_back((speaker, message.into())),
-        }
-        if self.turns.len() > TURNS_KEPT {
-            self.keep_last(TURNS_KEPT);
-        }
-    }
-
-    fn keep_last(&mut self, turns: usize) {
-        self.turns.drain(..self.turns.len() - turns);
-        self.has_earlier_part = true;
     }
 }

@@ -1,6 +1,6 @@
 //! A program and its arguments.
 
-use super::Shell;
+use crate::shell::Shell;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::fmt;

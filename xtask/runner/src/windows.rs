@@ -3,7 +3,8 @@
 //! A program runs in a job object of its own, with all that it starts. Windows ends a job object's
 //! processes when its last handle closes, so they go however we do. The stack is the linker's to set.
 
-use crate::{Exit, Limits, MachineLimit, Usage};
+use crate::limits::{Limits, MachineLimit, Usage};
+use crate::run::Exit;
 use std::cell::Cell;
 use std::fs::File;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};

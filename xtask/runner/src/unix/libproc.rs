@@ -1,6 +1,6 @@
 //! What macOS tells of a running process. `procfs` has the same interface.
 
-use crate::Usage;
+use crate::limits::Usage;
 use rustix::process::Pid;
 use std::time::Duration;
 

@@ -4,7 +4,8 @@
 #[cfg_attr(not(target_os = "macos"), path = "procfs.rs")]
 mod system;
 
-use crate::{Exit, Limit, Limits, MachineLimit, Usage};
+use crate::limits::{Limit, Limits, MachineLimit, Usage};
+use crate::run::Exit;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 use std::fs::File;

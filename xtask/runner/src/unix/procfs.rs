@@ -2,7 +2,7 @@
 //!
 //! Without `/proc`, a process uses nothing and is never awake, and the wall clock stops a runaway.
 
-use crate::Usage;
+use crate::limits::Usage;
 use rustix::process::Pid;
 use std::fs;
 use std::path::Path;

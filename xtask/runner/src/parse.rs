@@ -1,0 +1,24 @@
+//! Parses a command line that a user gives as an option, such as `--program`.
+
+use crate::program::{CommandLine, Program, ProgramKind};
+use crate::shell::Shell;
+use anyhow::{Context, Result};
+use camino::Utf8Path;
+use std::env::consts::EXE_SUFFIX;
+use std::path::Path;
+
+/// A shell runs the command only if it needs one, since a shell adds to the figures.
+pub fn parse_program(command: &str) -> Result<Program> {
+    let path = Utf8Path::new(command);
+    let is_file = path.is_file() || Path::new(&format!("{path}{EXE_SUFFIX}")).is_file();
+    if is_file && path.components().count() > 1 {
+        return Ok(Program::file(ProgramKind::User, path));
+    }
+    if Shell::NATIVE.is_needed_for(command) {
+        return Ok(Program { kind: ProgramKind::User, line: CommandLine::Shell(command.into()) });
+    }
+    let mut words = Shell::NATIVE.split(command).context("a quote is not closed")?.into_iter();
+    let line =
+        CommandLine::Direct { path: words.next().context("it is empty")?, args: words.collect() };
+    Ok(Program { kind: ProgramKind::User, line })
+}

@@ -1,0 +1,107 @@
+//! Sends jobs to a launcher process, and reads its replies.
+
+use crate::io_dir::IoDir;
+use crate::job::Job;
+use crate::limits::Limit;
+use crate::program::ProgramKind;
+use crate::run::Run;
+use crate::{interrupt, launcher};
+use anyhow::{Context, Result, anyhow};
+use std::env;
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
+use std::sync::{Arc, Mutex, RwLock};
+
+const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
+/// Every run shares this, but for one that must have the machine to itself.
+static CPU_LOCK: RwLock<()> = RwLock::new(());
+
+/// Does work that must not overlap a run that has the machine to itself.
+pub fn with_shared_cpu<T>(work: impl FnOnce() -> T) -> T {
+    let _shared = CPU_LOCK.read();
+    work()
+}
+
+/// Runs programs one at a time, through a launcher process of its own.
+pub struct Runner {
+    launcher: Child,
+    pub(crate) jobs: JobSender,
+    replies: BufReader<ChildStderr>,
+    pub io_dir: IoDir,
+}
+
+/// The launcher's input. To close it is its signal to stop what it runs, and leave.
+#[derive(Clone)]
+pub struct JobSender(Arc<Mutex<Option<ChildStdin>>>);
+
+impl JobSender {
+    fn send(&self, job: &Job) -> Result<()> {
+        let mut pipe = self.0.lock().expect("no sender panics");
+        let pipe = pipe.as_mut().context("the run was stopped")?;
+        Ok(pipe.write_all((serde_json::to_string(job)? + "\n").as_bytes())?)
+    }
+
+    pub fn close(&self) {
+        self.0.lock().expect("no sender panics").take();
+    }
+}
+
+impl Runner {
+    pub fn new() -> Result<Self> {
+        let io_dir = IoDir::new()?;
+        let mut command = Command::new(env::current_exe()?);
+        command.arg(launcher::COMMAND).arg(&io_dir.path);
+        command.stdin(Stdio::piped()).stdout(io_dir.output.try_clone()?).stderr(Stdio::piped());
+        if let Some(paths) = users_library_path(Path::new(command.get_program())) {
+            command.env(LIBRARY_PATH, paths);
+        }
+        interrupt::keep_from(&mut command);
+        let mut launcher = command.spawn().context("cannot start the launcher")?;
+        let replies = BufReader::new(launcher.stderr.take().expect("it is piped"));
+        let jobs = JobSender(Arc::new(Mutex::new(launcher.stdin.take())));
+        Ok(Self { launcher, jobs, replies, io_dir })
+    }
+
+    /// A job that hit only the wall clock may have been crowded out, and gets another try alone.
+    pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
+        let run = with_shared_cpu(|| self.run_once(job, input))?;
+        let is_verdict = job.program.kind != ProgramKind::Checked;
+        if run.exceeded != Some(Limit::Wall) || run.is_deadlock() || !is_verdict {
+            return Ok(run);
+        }
+        let _exclusive = CPU_LOCK.write();
+        self.run_once(job, input)
+    }
+
+    fn run_once(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
+        self.io_dir.set_input(input)?;
+        self.jobs.send(job)?;
+
+        let mut reply = String::new();
+        self.replies.read_line(&mut reply)?;
+        let run: Result<Run, String> =
+            serde_json::from_str(&reply).map_err(|_| anyhow!("the launcher failed: {reply}"))?;
+        let mut run = run.map_err(|cause| anyhow!(cause))?;
+        run.stdout = self.io_dir.read_output(run.usage.output.min(job.limits.output))?;
+        Ok(run)
+    }
+}
+
+/// Without the folders that `cargo run` adds. Every launch would search them, and no judge does.
+fn users_library_path(xtask: &Path) -> Option<OsString> {
+    let is_cargos = |path: &PathBuf| {
+        xtask.parent().is_some_and(|folder| path.starts_with(folder))
+            || path.iter().any(|part| part == "toolchains")
+    };
+    env::join_paths(env::split_paths(&env::var_os(LIBRARY_PATH)?).filter(|path| !is_cargos(path)))
+        .ok()
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.jobs.close();
+        self.launcher.wait().ok();
+    }
+}

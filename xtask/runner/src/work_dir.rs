@@ -1,0 +1,36 @@
+//! Gives a program an empty working directory, and keeps a user's command working in it.
+
+use crate::job::NamedFiles;
+use crate::program::CommandLine;
+use crate::shell::Shell;
+use anyhow::{Context, Result};
+use std::path::Path;
+use tempfile::TempDir;
+
+pub fn create() -> Result<TempDir> {
+    tempfile::tempdir().context("cannot create a temporary folder")
+}
+
+/// Named files need a folder for each case, even for a user's command. So each of its words that is
+/// the path of a file becomes absolute.
+pub fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLine {
+    let absolute = |word: &str| {
+        let path = Path::new(word);
+        let must_change = path.is_relative() && path.is_file() && !files.includes(word);
+        Some(std::path::absolute(path).ok().filter(|_| must_change)?.to_str()?.to_string())
+    };
+    match line {
+        CommandLine::Direct { path, args } => CommandLine::Direct {
+            path: absolute(path)
+                .filter(|_| path.contains(std::path::is_separator))
+                .unwrap_or(path.clone()),
+            args: args.iter().map(|arg| absolute(arg).unwrap_or(arg.clone())).collect(),
+        },
+        CommandLine::Shell(script) => {
+            let quoted = |word: &str| Some(Shell::NATIVE.quote(&absolute(word)?));
+            let words: Vec<String> =
+                script.split(' ').map(|word| quoted(word).unwrap_or(word.into())).collect();
+            CommandLine::Shell(words.join(" "))
+        }
+    }
+}
