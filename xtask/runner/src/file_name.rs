@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A name with no folder, so that the file cannot be anywhere but beside the solver.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct FileName(String);
 

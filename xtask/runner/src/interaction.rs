@@ -21,6 +21,7 @@ use tempfile::TempDir;
 const IDLE_AFTER: Duration = Duration::from_millis(if cfg!(windows) { 250 } else { 25 });
 const STALLED_AFTER: Duration = Duration::from_millis(500);
 
+#[derive(Debug)]
 struct Side {
     process: LimitedProcess,
     /// Carries what it prints.
@@ -29,6 +30,7 @@ struct Side {
     _folder: TempDir,
 }
 
+#[derive(Debug)]
 struct InteractiveRun {
     solver: Side,
     interactor: Side,

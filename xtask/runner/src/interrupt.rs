@@ -11,6 +11,7 @@ static GUARDS: AtomicUsize = AtomicUsize::new(0);
 static PENDING_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
 /// While one of these lives, a first Ctrl-C waits. A second does not.
+#[derive(Debug)]
 pub struct InterruptGuard(());
 
 pub fn defer() -> InterruptGuard {

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 /// The name of the file that holds the input of the current job.
 pub const INPUT: &str = "input";
 
+#[derive(Debug)]
 pub struct IoDir {
     input: File,
     /// A file with no name. Programs write here, so none blocks on a full pipe.

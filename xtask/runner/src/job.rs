@@ -7,7 +7,7 @@ use crate::run::Exit;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub program: Program,
     pub limits: Limits,
@@ -19,7 +19,7 @@ pub struct Job {
 }
 
 /// How a program gets its input, and where its output goes.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Connection {
     /// Stdin and stdout.
     Streams,
@@ -31,14 +31,14 @@ pub enum Connection {
     Interactor(Box<InteractorJob>),
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InteractorJob {
     pub job: Job,
     /// After any other end of the interactor, the solver is stopped.
     pub acceptance: Exit,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedFiles {
     pub input: Option<FileName>,
     pub output: Option<FileName>,

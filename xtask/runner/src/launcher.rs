@@ -22,6 +22,7 @@ use std::thread;
 
 pub const COMMAND: &str = "__launcher";
 
+#[derive(Debug)]
 struct Launcher<'a> {
     io_dir: &'a Utf8Path,
     output: File,

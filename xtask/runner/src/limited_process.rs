@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 pub const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Nothing that it started outlives it.
+#[derive(Debug)]
 pub struct LimitedProcess {
     process: Process,
     limits: Limits,

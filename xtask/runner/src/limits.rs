@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 /// Sizes are in bytes.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     /// Of the processor, where the system reports it.
     pub time: Duration,
@@ -14,7 +14,7 @@ pub struct Limits {
     pub output: u64,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,

@@ -9,13 +9,14 @@ use std::thread;
 
 /// We hold both of its ends. So the listener sees the end of its input only when we
 /// [`close`](Self::close) it, and the speaker is never killed for talking to nobody.
+#[derive(Debug)]
 pub struct Pipe {
     writer: Option<PipeWriter>,
     reader: PipeReader,
     bytes: Arc<AtomicU64>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Recorder(Arc<Mutex<Transcript>>);
 
 impl Pipe {

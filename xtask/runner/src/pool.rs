@@ -10,9 +10,11 @@ use std::thread;
 /// Each job holds three files open, and macOS allows 256.
 const MAX_JOBS: usize = 64;
 
+#[derive(Debug)]
 pub struct Pool(Vec<Runner>);
 
 /// Lets another thread stop a pool for good: its programs are killed, and every run fails.
+#[derive(Debug)]
 pub struct Stopper(Vec<JobSender>);
 
 impl Stopper {

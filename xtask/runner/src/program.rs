@@ -5,14 +5,14 @@ use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     pub kind: ProgramKind,
     pub line: CommandLine,
 }
 
 /// Where a program came from, which decides what it finds around it.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ProgramKind {
     /// As on a judge: an empty folder, and none of the user's variables.
     Submission,
@@ -24,7 +24,7 @@ pub enum ProgramKind {
     User,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum CommandLine {
     Direct { path: String, args: Vec<String> },
     Shell(String),

@@ -4,7 +4,7 @@ use crate::file_name::FileName;
 use crate::limits::{Limit, Usage};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Status(i32),
     Signal(i32),
@@ -12,7 +12,7 @@ pub enum Exit {
     Exception(u32),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Run {
     pub exit: Exit,
     pub usage: Usage,
@@ -27,7 +27,7 @@ pub struct Run {
 }
 
 /// The other side of a run that was joined to an interactor.
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Interaction {
     pub interactor: Run,
     pub first_to_end: Speaker,
@@ -36,20 +36,20 @@ pub struct Interaction {
 }
 
 /// Why the solver had long been waiting when its wall clock ran out.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stall {
     Deadlock,
     BusyInteractor,
 }
 
 /// The end of what the two sides said, in order.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dialogue {
     pub has_earlier_part: bool,
     pub turns: Vec<(Speaker, String)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Speaker {
     Solver,
     Interactor,

@@ -25,6 +25,7 @@ pub fn with_shared_cpu<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Runs programs one at a time, through a launcher process of its own.
+#[derive(Debug)]
 pub struct Runner {
     launcher: Child,
     pub(crate) jobs: JobSender,
@@ -33,7 +34,7 @@ pub struct Runner {
 }
 
 /// The launcher's input. To close it is its signal to stop what it runs, and leave.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct JobSender(Arc<Mutex<Option<ChildStdin>>>);
 
 impl JobSender {

@@ -1,6 +1,6 @@
 //! The words of a command, as a user types them.
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Shell {
     Posix,
     /// `cmd`'s. PowerShell reads it alike, unless a word has a `$` or a quote of its own.

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 const TURNS_KEPT: usize = 200;
 const TURN_BYTES_KEPT: usize = 16 << 10;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Transcript {
     turns: VecDeque<(Speaker, Vec<u8>)>,
     has_earlier_part: bool,

@@ -40,6 +40,7 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
 }
 
+#[derive(Debug)]
 pub struct Process {
     child: Child,
     job: JobObject,
@@ -49,9 +50,11 @@ pub struct Process {
     cycles: Cell<u64>,
 }
 
+#[derive(Debug)]
 struct JobObject(OwnedHandle);
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
+#[derive(Debug)]
 #[repr(C)]
 struct Members {
     assigned: u32,

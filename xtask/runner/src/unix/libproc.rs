@@ -5,6 +5,7 @@ use rustix::process::Pid;
 use std::time::Duration;
 
 /// The length of Mach's unit of time, as a fraction of nanoseconds.
+#[derive(Debug)]
 #[repr(C)]
 struct Timebase {
     numerator: u32,

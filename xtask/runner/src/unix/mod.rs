@@ -18,6 +18,7 @@ use std::time::Duration;
 /// The unit of `ru_maxrss`.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
+#[derive(Debug)]
 pub struct Process {
     pid: Pid,
     /// Readable when the process exits.

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// A line of `/proc/PID/stat`, from the field after the name. Without `/proc` it is empty.
+#[derive(Debug)]
 struct Stat(String);
 
 pub fn usage(pid: Pid) -> Usage {
