@@ -6,7 +6,6 @@
 //! |---|---|
 //! | [`model`] | Plain data |
 //! | [`workspace`] | Finding and storing |
-//! | [`embed`] | The generated block |
 //! | [`build`] | A solver or a helper, from source |
 //! | [`judge`] | From a solver and an input to an outcome |
 //! | [`stress`] | Search and shrinking |
@@ -19,7 +18,6 @@
 
 mod build;
 mod commands;
-mod embed;
 mod intake;
 mod judge;
 mod model;

@@ -1,7 +1,7 @@
 //! Compiling a main.rs with nothing else, as a judge does.
 
 use super::cache::Key;
-use super::dependencies::Dependencies;
+use super::dep_info::Dependencies;
 use super::{Build, Builder};
 use crate::model::{CompileError, Problem, Program, ProgramKind, hash};
 use crate::workspace::files;

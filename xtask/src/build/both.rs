@@ -32,7 +32,7 @@ impl Builder<'_> {
                 program,
                 lean_error: None,
                 notes,
-                other_versions: Vec::new(),
+                mismatches: Vec::new(),
             })
         } else {
             match self.refresh(problem, source, &mut compile) {

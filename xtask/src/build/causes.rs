@@ -1,12 +1,15 @@
 //! What may lie behind a compiler's messages.
 
-use super::Builder;
+use super::{Builder, Dependencies};
 use crate::model::{Cause, Problem};
 
 impl Builder<'_> {
     pub(super) fn causes(&self, problem: &Problem, source: &str, messages: &str) -> Vec<Cause> {
-        let mut causes: Vec<Cause> =
-            self.other_versions(problem, source).into_iter().map(Cause::OtherVersion).collect();
+        let judge = &problem.profile;
+        let mut mismatches =
+            Dependencies::of(self.workspace, &self.store, problem, judge).mismatches;
+        mismatches.retain(|mismatch| judge.crates.is_named(&mismatch.package, source));
+        let mut causes: Vec<Cause> = mismatches.into_iter().map(Cause::VersionMismatch).collect();
         if first_error_line(messages).is_some_and(|line| xtask_bundler::is_generated(source, line))
         {
             causes.push(Cause::InLibrary { problem: problem.name.clone() });

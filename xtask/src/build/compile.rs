@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::cache::Key;
-use super::dependencies::Dependencies;
+use super::dep_info::Dependencies;
 use crate::model::{Program, ProgramKind, hash};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};

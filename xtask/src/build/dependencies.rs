@@ -1,32 +1,159 @@
-//! What a compiler says that it read, in the Makefile syntax that rustc and the C compilers share.
+//! The libraries that a solution depends on, as cargo resolves them for `cargo build -p`.
 
-use anyhow::{Context, Result};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use super::cargo::{self, EmptyPackage};
+use super::credit;
+use crate::model::{Problem, Profile, VersionMismatch};
+use crate::store::Store;
+use crate::workspace::Workspace;
+use anyhow::Result;
+use camino::Utf8PathBuf;
+use cargo_metadata::{DependencyKind, Metadata, Package, Target};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use xtask_bundler::{Crate, CrateId, Edition, SOLUTION, Unembeddable};
 
-#[derive(Default)]
+/// Dependencies that are only for other systems do not count, and are not downloaded.
+pub const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
+
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dependencies {
-    pub files: Vec<Utf8PathBuf>,
-    /// The variables that `env!` and `option_env!` asked for, and found set.
-    pub variables: Vec<String>,
+    /// The solution and then its libraries. None of them depends on a crate that the judge offers.
+    pub crates: Vec<Crate>,
+    pub mismatches: Vec<VersionMismatch>,
+    /// The folders of the libraries that the user can edit.
+    pub folders: Vec<Utf8PathBuf>,
+}
+
+/// A package that `cargo build -p` would compile.
+struct Resolved<'a> {
+    package: &'a Package,
+    features: BTreeSet<String>,
 }
 
 impl Dependencies {
-    pub fn read(path: &Utf8Path) -> Result<Self> {
-        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
-        let mut found = Self::default();
-        for line in text.lines() {
-            if let Some(variable) = line.strip_prefix("# env-dep:") {
-                found.variables.extend(variable.split_once('=').map(|(name, _)| name.into()));
-            } else if let Some(file) = line.strip_suffix(':') {
-                found.files.push(file.replace("\\ ", " ").into());
-            }
-        }
-        Ok(found)
+    /// Asks cargo for a problem's libraries. If cargo cannot tell, each is an error once it is used.
+    pub fn of(workspace: &Workspace, store: &Store, problem: &Problem, judge: &Profile) -> Self {
+        let mut found = ask_cargo(workspace, store, problem, judge)
+            .unwrap_or_else(|error| unavailable(problem, judge, &error));
+        found.crates[SOLUTION].edition = Edition::of_flags(&judge.rustc);
+        found.mismatches.splice(..0, judge.crates.mismatches(&judge.name, &problem.package));
+        found
     }
 }
 
-/// The sources of a library and of its own libraries. Cargo lists them on one line.
-pub fn of_cargo(path: &Utf8Path) -> Vec<Utf8PathBuf> {
-    let text = std::fs::read_to_string(path).unwrap_or_default().replace("\\ ", "\0");
-    text.split_ascii_whitespace().skip(1).map(|file| file.replace('\0', " ").into()).collect()
+/// Resolves a set of dependencies once for all the problems that have it.
+fn ask_cargo(
+    workspace: &Workspace,
+    store: &Store,
+    problem: &Problem,
+    judge: &Profile,
+) -> Result<Dependencies> {
+    let package = EmptyPackage::like(problem);
+    store.remember(("dependencies", &package, &judge.name), &judge.crates, |folder| {
+        // This also brings the workspace's lock file up to date, before that is copied.
+        let tree = cargo_tree(problem)?;
+        let cargo = package.write(store, folder)?;
+        let metadata = cargo.metadata(JUDGE_PLATFORM)?;
+        let resolved = in_tree(&metadata, &tree)?;
+        let mut found = Dependencies::default();
+        for Resolved { package, features } in &resolved {
+            let externs = externs(&metadata, package, &resolved, judge);
+            found.crates.push(Crate {
+                features: features.clone(),
+                externs,
+                ..describe(workspace, package)
+            });
+        }
+        found.crates[SOLUTION] =
+            Crate { externs: found.crates[SOLUTION].externs.clone(), ..Crate::default() };
+        for package in cargo::local_packages(&metadata) {
+            found.mismatches.extend(judge.crates.mismatches(&judge.name, package));
+            found.folders.push(package.manifest_path.with_file_name(""));
+        }
+        Ok((found, cargo.manifests(&metadata)))
+    })
+}
+
+/// Lists a line such as `alloc,std|name v1.0.0` for each library. Unlike `cargo metadata`, this
+/// leaves out the features that only a build script, a macro or another platform asks for.
+fn cargo_tree(problem: &Problem) -> Result<String> {
+    let mut cargo = cargo::command(&problem.root, "tree", &problem.package.manifest_path);
+    cargo.args(["--package", &problem.package.id.repr, "--target", JUDGE_PLATFORM]);
+    cargo::ask(cargo.args([
+        "--edges=normal,no-proc-macro",
+        "--prefix=none",
+        "--color=never",
+        "--format={f}|{p} ",
+    ]))
+}
+
+/// Lists the solution, the libraries of the tree in its order, and last the procedural macros.
+fn in_tree<'a>(metadata: &'a Metadata, tree: &str) -> Result<Vec<Resolved<'a>>> {
+    let featureless = |package| Resolved { package, features: BTreeSet::new() };
+    let mut resolved = vec![featureless(cargo::root_package(metadata)?)];
+    for (features, label) in tree.lines().skip(1).filter_map(|line| line.split_once('|')) {
+        for package in &metadata.packages {
+            let is_new = resolved.iter().all(|known| known.package.id != package.id);
+            if is_new && label.starts_with(&format!("{} v{} ", package.name, package.version)) {
+                let features = features.split_terminator(',').map(String::from).collect();
+                resolved.push(Resolved { package, features });
+            }
+        }
+    }
+    let macros = metadata.packages.iter().filter(|it| it.targets.iter().any(Target::is_proc_macro));
+    resolved.extend(macros.map(featureless));
+    Ok(resolved)
+}
+
+/// Lists a package's dependencies by the names that its code gives them, but for the judge's crates.
+fn externs(
+    metadata: &Metadata,
+    user: &Package,
+    resolved: &[Resolved],
+    judge: &Profile,
+) -> BTreeMap<String, CrateId> {
+    let mut externs = BTreeMap::new();
+    for (name, package) in cargo::externs(metadata, user) {
+        let mut requests = cargo::dependencies(user, DependencyKind::Normal);
+        let is_offered =
+            requests.any(|it| package.name == it.name && judge.crates.serves(user, it));
+        if !is_offered && let Some(id) = resolved.iter().position(|it| it.package.id == package.id)
+        {
+            externs.insert(name.into(), id);
+        }
+    }
+    externs
+}
+
+fn describe(workspace: &Workspace, package: &Package) -> Crate {
+    let Some(library) = package.targets.iter().find(|it| it.is_lib() || it.is_rlib()) else {
+        return unembeddable(&package.name, Unembeddable::ProceduralMacro);
+    };
+    Crate {
+        name: library.name.replace('-', "_"),
+        package: package.name.to_string(),
+        root: library.src_path.clone(),
+        edition: Edition::of_year(library.edition.as_str()),
+        has_build_script: package.targets.iter().any(Target::is_custom_build),
+        credit: credit::is_due(workspace, package).then(|| credit::line(package)),
+        ..Crate::default()
+    }
+}
+
+fn unavailable(problem: &Problem, judge: &Profile, error: &anyhow::Error) -> Dependencies {
+    let mut crates = vec![Crate::default()];
+    for dependency in cargo::dependencies(&problem.package, DependencyKind::Normal) {
+        if !judge.crates.serves(&problem.package, dependency) {
+            let id = crates.len();
+            crates[SOLUTION].externs.insert(cargo::key_of(dependency).replace('-', "_"), id);
+            let why = Unembeddable::Unavailable(format!("{error:#}"));
+            crates.push(unembeddable(&dependency.name, why));
+        }
+    }
+    Dependencies { crates, ..Dependencies::default() }
+}
+
+fn unembeddable(package: &str, why: Unembeddable) -> Crate {
+    let name = package.replace('-', "_");
+    Crate { name, package: package.into(), obstacle: Some(why), ..Crate::default() }
 }

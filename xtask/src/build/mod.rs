@@ -2,10 +2,14 @@
 
 mod alone;
 mod both;
+mod bundle;
 mod cache;
+mod cargo;
 mod causes;
 mod compile;
 mod compilers;
+mod credit;
+mod dep_info;
 mod dependencies;
 mod helpers;
 mod offered;
@@ -13,13 +17,17 @@ mod rust_helper;
 mod rustc;
 mod solver;
 mod stack;
+mod tool;
 
 pub use alone::BuildMode;
 pub use both::Both;
+pub use bundle::{Bundle, block_fault, is_same_source};
+pub use dependencies::Dependencies;
 pub use helpers::BuiltHelper;
-pub use solver::{Prepared, Refreshed, block_fault};
+pub use solver::{Prepared, Refreshed};
 
 use crate::model::{CompileError, Program};
+use crate::store::Store;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use cache::Cache;
@@ -39,6 +47,7 @@ pub struct Builder<'a> {
     own_rustc: Rustc,
     python: OnceLock<Option<Utf8PathBuf>>,
     cache: Cache,
+    pub store: Store,
     pub compilers: Compilers,
 }
 
@@ -52,6 +61,7 @@ impl<'a> Builder<'a> {
             own_rustc,
             python: OnceLock::new(),
             compilers: Compilers::default(),
+            store: Store::open(&workspace.target_dir)?,
             cache: Cache::open(&workspace.cache)?,
         })
     }

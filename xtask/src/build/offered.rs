@@ -2,11 +2,11 @@
 
 use super::Builder;
 use super::compile::{cargo, run_cargo};
-use crate::model::{JudgeCrate, OtherVersion, Problem, hash};
-use crate::workspace::{files, layout, memo, outside};
+use crate::model::{JudgeCrate, Problem, hash};
+use crate::workspace::{files, layout, memo};
 use anyhow::{Context, Result};
+use cargo_metadata::Artifact;
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
-use cargo_metadata::{Artifact, DependencyKind, Package};
 use serde_json::Value;
 
 const MANIFEST_HEAD: &str = "[workspace]\n[package]\nname = 'judge'\nedition = '2021'\n\
@@ -15,7 +15,7 @@ const MANIFEST_HEAD: &str = "[workspace]\n[package]\nname = 'judge'\nedition = '
 impl Builder<'_> {
     /// What rustc needs to find those of the judge's crates that the source names.
     pub(super) fn offered_flags(&self, problem: &Problem, source: &str) -> Result<Vec<String>> {
-        let offers = named_offers(problem, source);
+        let offers = problem.profile.crates.named_in(source);
         if offers.is_empty() {
             return Ok(Vec::new());
         }
@@ -33,46 +33,6 @@ impl Builder<'_> {
         })
     }
 
-    /// For the crates that the source names, in its manifest and in those of its libraries.
-    pub(super) fn other_versions(&self, problem: &Problem, source: &str) -> Vec<OtherVersion> {
-        let mut found = Vec::new();
-        for user in self.with_libraries(&problem.package) {
-            for dependency in
-                user.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal)
-            {
-                if let Some(offer) = problem.profile.crates.find(dependency)
-                    && let Some(offered) = &offer.version
-                    && !offer.suits(&dependency.req)
-                    && named_offers(problem, source).iter().any(|named| named.key == offer.key)
-                {
-                    found.push(OtherVersion {
-                        judge: problem.profile.name.clone(),
-                        package: offer.package.clone(),
-                        offered: offered.clone(),
-                        user: user.name.to_string(),
-                        asked: dependency.req.clone(),
-                    });
-                }
-            }
-        }
-        found
-    }
-
-    /// The package, and the members of the workspace that it leads to.
-    fn with_libraries<'p>(&'p self, package: &'p Package) -> Vec<&'p Package> {
-        let mut found = vec![package];
-        let mut next = 0;
-        while let Some(&user) = found.get(next) {
-            for member in user.dependencies.iter().filter_map(|it| self.workspace.member(it)) {
-                if found.iter().all(|known| known.id != member.id) {
-                    found.push(member);
-                }
-            }
-            next += 1;
-        }
-        found
-    }
-
     fn build_crates(&self, folder: &Utf8Path, target_dir: &Utf8Path) -> Result<Vec<String>> {
         let mut cargo = cargo("build", folder);
         cargo.args(["--release", "--target-dir", target_dir.as_str()]);
@@ -81,7 +41,11 @@ impl Builder<'_> {
         cargo.env("CARGO_ENCODED_RUSTFLAGS", "-Cembed-bitcode=yes");
         let artifacts = run_cargo(&mut cargo)?;
 
-        let resolve = outside::metadata(folder)?.resolve.context("cargo resolved nothing")?;
+        let resolve = cargo_metadata::MetadataCommand::new()
+            .current_dir(folder)
+            .exec()?
+            .resolve
+            .context("cargo resolved nothing")?;
         let root = resolve.nodes.iter().filter(|node| Some(&node.id) == resolve.root.as_ref());
         let mut flags = Vec::new();
         for dependency in root.flat_map(|node| &node.deps) {
@@ -92,15 +56,6 @@ impl Builder<'_> {
         }
         Ok(flags)
     }
-}
-
-fn named_offers<'a>(problem: &'a Problem, source: &str) -> Vec<&'a JudgeCrate> {
-    let offers = &problem.profile.crates.0;
-    if offers.is_empty() {
-        return Vec::new();
-    }
-    let names = xtask_bundler::crates_named(source);
-    offers.iter().filter(|offer| names.iter().any(|name| offer.answers_to(name))).collect()
 }
 
 /// A crate that a procedural macro also uses is built twice, and not optimised for that.

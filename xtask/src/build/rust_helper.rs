@@ -2,7 +2,7 @@
 
 use super::Builder;
 use super::compile::{cargo, run_cargo, run_tool};
-use super::dependencies;
+use super::dep_info;
 use crate::model::{Problem, Program, ProgramKind};
 use crate::workspace::helpers::Sources;
 use crate::workspace::{files, names_crate};
@@ -38,7 +38,7 @@ impl Builder<'_> {
                 let (rlib, manifest) = self.library(package)?;
                 let search_path = format!("dependency={}", rlib.with_file_name("deps"));
                 rustc.args(["--extern", &format!("{name}={rlib}"), "-L", &search_path]);
-                library_files.extend(dependencies::of_cargo(&rlib.with_extension("d")));
+                library_files.extend(dep_info::of_cargo(&rlib.with_extension("d")));
                 library_files.push(manifest);
             }
             run_tool(rustc.args([

@@ -1,11 +1,9 @@
 //! A problem's solver: its block, its size and its binary.
 
 use super::{Build, BuildMode, Builder};
-use crate::embed::Bundle;
-use crate::model::{
-    BlockNotes, CompileError, Fault, OtherVersion, Problem, ProblemStatus, Program,
-};
-use crate::workspace::{Workspace, files};
+use super::{Bundle, block_fault};
+use crate::model::{BlockNotes, CompileError, Fault, Problem, Program, VersionMismatch};
+use crate::workspace::files;
 use anyhow::Result;
 
 pub struct Prepared {
@@ -23,13 +21,13 @@ pub struct Refreshed {
     /// What the compiler said of the lean block, if the libraries had to go in whole.
     pub lean_error: Option<CompileError>,
     pub notes: BlockNotes,
-    pub other_versions: Vec<OtherVersion>,
+    pub mismatches: Vec<VersionMismatch>,
 }
 
 impl Refreshed {
     /// Line ends do not count.
     pub fn differs_from(&self, old: &str) -> bool {
-        self.source.lines().ne(old.lines())
+        !super::is_same_source(&self.source, old)
     }
 }
 
@@ -42,7 +40,10 @@ impl Builder<'_> {
         }
         let source = files::read_source(&problem.main_rs)?;
         let prepared = self.prepare_source(problem, &source)?;
-        Ok(Prepared { fault: block_fault(self.workspace, problem, &source), ..prepared })
+        Ok(Prepared {
+            fault: block_fault(self.workspace, &self.store, problem, &source),
+            ..prepared
+        })
     }
 
     /// As [`Self::prepare`], for a main.rs whose block is known to be fresh.
@@ -64,36 +65,19 @@ impl Builder<'_> {
         mut compile: impl FnMut(&str) -> Result<Build>,
     ) -> Result<Result<Refreshed, CompileError>> {
         let mut lean_error = None;
-        let bundle = Bundle::new(self.workspace, problem, source)?;
+        let bundle = Bundle::new(self.workspace, &self.store, problem, source)?;
         let notes = bundle.notes.clone();
-        let other_versions = self.other_versions(problem, &bundle.lean);
-        for source in bundle.candidates() {
+        let mismatches = bundle.mismatches.clone();
+        for source in std::iter::once(bundle.pruned.clone())
+            .chain(std::iter::once_with(|| bundle.whole()).flatten())
+        {
             match compile(&source)? {
                 Ok(program) => {
-                    return Ok(Ok(Refreshed {
-                        source,
-                        program,
-                        lean_error,
-                        notes,
-                        other_versions,
-                    }));
+                    return Ok(Ok(Refreshed { source, program, lean_error, notes, mismatches }));
                 }
                 Err(error) => lean_error.get_or_insert(error),
             };
         }
         Ok(Err(lean_error.expect("there is always a candidate")))
-    }
-}
-
-/// Why the block in `source` is not fresh, if it is not. Line ends do not count, and an
-/// accepted problem's block is never stale.
-pub fn block_fault(workspace: &Workspace, problem: &Problem, source: &str) -> Option<Fault> {
-    if problem.config.status == ProblemStatus::Accepted {
-        return None;
-    }
-    match Bundle::new(workspace, problem, source) {
-        Ok(bundle) if bundle.candidates().any(|fresh| fresh.lines().eq(source.lines())) => None,
-        Ok(_) => Some(Fault::StaleBlock { main_rs: problem.relative(&problem.main_rs) }),
-        Err(error) => Some(Fault::Unbundled(error)),
     }
 }

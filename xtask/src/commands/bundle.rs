@@ -29,7 +29,7 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let mut status = Status::Passed;
     for problem in &problems {
         let result = if args.check || problem.is_frozen() && !args.print {
-            check(&workspace, problem, reporter)
+            check(&workspace, &builder.store, problem, reporter)
         } else {
             refresh(args, &builder, problem, reporter)
         };
@@ -41,9 +41,14 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     Ok(status)
 }
 
-fn check(workspace: &Workspace, problem: &Problem, reporter: &mut Reporter) -> Result<Status> {
+fn check(
+    workspace: &Workspace,
+    store: &crate::store::Store,
+    problem: &Problem,
+    reporter: &mut Reporter,
+) -> Result<Status> {
     let source = files::read_source(&problem.main_rs)?;
-    if let Some(fault) = block_fault(workspace, problem, &source) {
+    if let Some(fault) = block_fault(workspace, store, problem, &source) {
         return Ok(tell_fault(reporter, &problem.name, &fault));
     }
     let size = problem.profile.source_limit.measure(&source);
@@ -86,6 +91,6 @@ fn refresh(
         reporter.tell(BundleEvent::TooLong(problem));
     }
     reporter.tell(&fresh.notes);
-    reporter.tell(&fresh.other_versions[..]);
+    reporter.tell(&fresh.mismatches[..]);
     Ok(Status::Passed)
 }

@@ -1,8 +1,9 @@
 //! A new problem crate.
 
 use super::names;
-use crate::embed::Bundle;
+use crate::build::Bundle;
 use crate::model::{FileName, Problem, ProblemConfig};
+use crate::store::Store;
 use crate::workspace::{Workspace, files, layout, manifest, names_crate};
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
@@ -44,7 +45,9 @@ fn finish<T>(name: &str, populate: impl FnOnce(&Problem) -> Result<T>) -> Result
     let workspace = Workspace::find()?;
     let problem = workspace.one_problem(name)?;
     let source = files::read_source(&problem.main_rs)?;
-    files::write(&problem.main_rs, Bundle::new(&workspace, &problem, &source)?.lean.as_bytes())?;
+    let store = Store::open(&workspace.target_dir)?;
+    let bundle = Bundle::new(&workspace, &store, &problem, &source)?;
+    files::write(&problem.main_rs, bundle.pruned.as_bytes())?;
     let populated = populate(&problem)?;
     fs::create_dir_all(&problem.testdata)
         .with_context(|| format!("cannot create {}", problem.testdata))?;

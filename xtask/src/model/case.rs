@@ -2,18 +2,21 @@
 
 use cargo_metadata::camino::Utf8PathBuf;
 
+#[derive(Debug)]
 pub struct Case {
     pub name: String,
     pub input: Utf8PathBuf,
     pub golden: Option<Golden>,
 }
 
+#[derive(Debug)]
 pub enum Golden {
     /// From the statement or the judge. Nothing proposes to change it.
     Answer(Utf8PathBuf),
     Snapshot(Utf8PathBuf),
 }
 
+#[derive(Debug)]
 pub struct Snapshot {
     /// Ends in one newline.
     pub text: String,

@@ -1,9 +1,10 @@
 //! What can be wrong with a problem, apart from its cases' verdicts.
 
-use super::{OtherVersion, SourceSize};
+use super::{SourceSize, VersionMismatch};
 use cargo_metadata::camino::Utf8PathBuf;
 
 /// It fails the run, and the other problems still get their turn. Paths start at the workspace.
+#[derive(Debug)]
 pub enum Fault {
     StaleBlock {
         main_rs: String,
@@ -42,7 +43,7 @@ pub enum Fault {
 }
 
 /// Why the judge would say CE.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum CompileError {
     TooLong(SourceSize),
     /// It reads this file as it compiles.
@@ -52,9 +53,9 @@ pub enum CompileError {
 }
 
 /// What the compiler cannot know, since it sees only main.rs.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Cause {
-    OtherVersion(OtherVersion),
+    VersionMismatch(VersionMismatch),
     /// An error is in the block of this problem.
     InLibrary {
         problem: String,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// What a helper does for its problem.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Role {
     Reference,
     Generator,
@@ -16,7 +16,7 @@ pub enum Role {
 }
 
 /// A helper's source, and how it is spoken to. In a manifest, the path starts at the crate.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Helper {
     pub source: Utf8PathBuf,
@@ -26,7 +26,7 @@ pub struct Helper {
     pub args: Vec<String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]

@@ -3,7 +3,7 @@
 mod case;
 mod fault;
 mod helper;
-mod offer;
+mod judge_crates;
 mod outcome;
 mod problem;
 mod profile;
@@ -12,12 +12,12 @@ mod verdict;
 pub use case::{Case, Golden, Snapshot};
 pub use fault::{Cause, CompileError, Fault};
 pub use helper::{Helper, Protocol, Role};
-pub use offer::{JudgeCrate, JudgeCrates, OtherVersion};
+pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
 pub use outcome::{
     CheckerResult, Damage, Failure, HelperFailure, Hint, NoAnswer, Outcome, Panic, ReferenceCheck,
 };
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
-pub use profile::{Profile, Profiles, SourceSize, Stack, slug};
+pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack, slug};
 pub use verdict::Verdict;
 pub use xtask_bundler::{BlockNotes, Caution, Difference, Weight};
 pub use xtask_runner::{

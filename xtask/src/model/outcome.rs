@@ -6,6 +6,7 @@ use std::time::Duration;
 
 const SIGSEGV: i32 = 11;
 
+#[derive(Debug)]
 pub struct Outcome {
     pub verdict: Verdict,
     pub input: Vec<u8>,
@@ -20,6 +21,7 @@ pub struct Outcome {
 }
 
 /// Where a build with checks panics on the same input.
+#[derive(Debug)]
 pub struct Panic {
     pub message: String,
     /// Of main.rs, from 1.
@@ -28,6 +30,7 @@ pub struct Panic {
 }
 
 /// What a checker or an interactor made of an output.
+#[derive(Debug)]
 pub struct CheckerResult {
     pub role: Role,
     pub verdict: Verdict,
@@ -37,7 +40,7 @@ pub struct CheckerResult {
 }
 
 /// Why an output that was refused may be right all the same.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Hint {
     /// It passes under this comparison.
     Looser(Comparison),
@@ -51,7 +54,7 @@ pub enum Hint {
     NoAnswer,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Damage {
     /// Of leading whitespace and the spaces at line ends, as by Competitive Companion.
     Trimmed,
@@ -64,7 +67,7 @@ pub enum Damage {
 }
 
 /// How a program went wrong, whatever it printed. Each limit is the one that it went over.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
     Time(Duration),
     Wall(Duration),
@@ -85,12 +88,14 @@ pub enum Failure {
 }
 
 /// The failure of a program that is not the solver.
+#[derive(Debug)]
 pub struct HelperFailure {
     pub failure: Failure,
     pub stderr: String,
 }
 
 /// What the reference makes of an output.
+#[derive(Debug)]
 pub enum ReferenceCheck {
     Agrees,
     /// With its own answer.
@@ -101,6 +106,7 @@ pub enum ReferenceCheck {
 }
 
 /// Why the reference gave no answer.
+#[derive(Debug)]
 pub enum NoAnswer {
     Missing,
     Undecided,

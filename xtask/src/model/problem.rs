@@ -8,6 +8,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 use xtask_runner::NamedFiles;
 
+#[derive(Debug)]
 pub struct Problem {
     pub name: String,
     pub package: Package,
@@ -25,7 +26,7 @@ pub struct Problem {
 }
 
 /// `[package.metadata.problem]`.
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct ProblemConfig {
     pub title: String,
@@ -49,7 +50,7 @@ pub struct ProblemConfig {
     pub validator: Option<Helper>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum ProblemStatus {
     /// Its block is left as it was submitted, unless the problem is named

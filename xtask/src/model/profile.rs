@@ -7,9 +7,10 @@ use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+#[derive(Debug)]
 pub struct Profiles(BTreeMap<String, Profile>);
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Profile {
     #[serde(skip)]
@@ -31,14 +32,14 @@ pub struct Profile {
     names: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Copy, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum SourceLimit {
     Bytes(usize),
     Characters(usize),
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Value")]
 pub enum Stack {
     Megabytes(NonZeroU32),
@@ -46,7 +47,7 @@ pub enum Stack {
     Memory,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct SourceSize {
     pub size: usize,
     pub limit: usize,

@@ -2,7 +2,7 @@
 
 use super::Match;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,

@@ -1,7 +1,7 @@
 //! What is worth knowing about a block: where it may differ from cargo's build, and why it is long.
 
 use super::{Event, Reporter};
-use crate::model::{BlockNotes, Caution, Difference, OtherVersion, Weight};
+use crate::model::{BlockNotes, Caution, Difference, VersionMismatch, Weight};
 
 impl Event for &BlockNotes {
     fn show(self, Reporter { terminal, .. }: &mut Reporter) {
@@ -16,10 +16,10 @@ impl Event for &BlockNotes {
     }
 }
 
-impl Event for &[OtherVersion] {
+impl Event for &[VersionMismatch] {
     fn show(self, Reporter { terminal, .. }: &mut Reporter) {
         for versions in self {
-            terminal.warn("Warning", other_version(versions));
+            terminal.warn("Warning", mismatch(versions));
         }
     }
 }
@@ -40,8 +40,8 @@ fn describe(caution: &Caution) -> String {
     }
 }
 
-pub fn other_version(
-    OtherVersion { judge, package, offered, user, asked }: &OtherVersion,
+pub fn mismatch(
+    VersionMismatch { judge, package, offered, user, asked }: &VersionMismatch,
 ) -> String {
     let offered = offered.to_string();
     format!(

@@ -46,7 +46,7 @@ pub fn add(evidence: &mut Evidence, problem: &Problem, hint: Hint) {
 
 pub fn cause(cause: &Cause) -> String {
     match cause {
-        Cause::OtherVersion(versions) => super::block::other_version(versions),
+        Cause::VersionMismatch(versions) => super::block::mismatch(versions),
         Cause::InLibrary { problem } => format!(
             "hint: that line is a library's; `cargo check -p {problem}` shows it in its own file"
         ),

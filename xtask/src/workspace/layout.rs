@@ -89,11 +89,6 @@ pub fn cache(target_dir: &Utf8Path) -> Utf8PathBuf {
     target_dir.join("xtask")
 }
 
-/// Where a result for a problem is remembered.
-pub fn memo(cache: &Utf8Path, problem: &str, what: &str) -> Utf8PathBuf {
-    cache.join("memos").join(format!("{problem}.{what}.json"))
-}
-
 /// Where the crates that judges offer are built.
 pub fn judges_crates(cache: &Utf8Path) -> Utf8PathBuf {
     cache.join("crates")

@@ -9,11 +9,9 @@ mod lookup;
 pub mod manifest;
 pub mod memo;
 pub mod naming;
-pub mod outside;
 pub mod scratch;
 mod select;
 mod snapshot;
-pub mod watch;
 
 pub use select::{Guess, Selection};
 

@@ -1,5 +1,6 @@
 mod once;
 mod watch;
+mod watcher;
 
 use super::{Status, tell_fault};
 use crate::model::Fault;

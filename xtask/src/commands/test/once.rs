@@ -1,6 +1,7 @@
 //! One run of `test`: a fresh block, the cases with checks on, and then the judge's verdict.
 
 use super::Args;
+use super::watcher::Watch;
 use crate::build::{Both, Builder, Refreshed};
 use crate::commands::Status;
 use crate::commands::plan::{Cases, announce};
@@ -8,7 +9,6 @@ use crate::judge::proposals::is_candidate;
 use crate::judge::{self, CaseResult, Judge};
 use crate::model::{Problem, Program, Verdict};
 use crate::report::{BundleEvent, ProblemEvent, Reporter, Rerun, TestEvent, VerifyEvent};
-use crate::workspace::watch::Watch;
 use crate::workspace::{Workspace, cases, files};
 use anyhow::{Context, Result};
 use std::sync::Arc;
@@ -68,7 +68,7 @@ impl<'a> Tester<'a> {
             };
             store(problem, &old, &checked, watch, reporter)?;
             reporter.tell(&checked.notes);
-            reporter.tell(&checked.other_versions[..]);
+            reporter.tell(&checked.mismatches[..]);
             reporter.tell(TestEvent::Warnings(&builder.warnings(problem, &checked.source)));
 
             let mut judge = join(judge)?;

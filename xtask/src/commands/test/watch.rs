@@ -1,12 +1,12 @@
 //! `test --watch`.
 
 use super::once::Tester;
+use super::watcher::{self, Watch};
 use super::{Args, finish};
 use crate::commands::Status;
 use crate::model::Problem;
 use crate::report::{Reporter, TestEvent};
 use crate::workspace::Workspace;
-use crate::workspace::watch::{self, Watch};
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -93,5 +93,9 @@ fn next_save(watch: &Watch, problem: &Problem, reporter: &mut Reporter) -> Saved
     let changes = watch.take_changes();
     reporter.restart();
     reporter.tell(TestEvent::Changed(problem, &changes));
-    if changes.iter().any(|path| watch::is_manifest(path)) { Saved::Manifest } else { Saved::Other }
+    if changes.iter().any(|path| watcher::is_manifest(path)) {
+        Saved::Manifest
+    } else {
+        Saved::Other
+    }
 }

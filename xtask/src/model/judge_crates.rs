@@ -1,28 +1,28 @@
 //! The crates that a judge offers: its profile's `crates`.
 
-use cargo_metadata::Dependency;
 use cargo_metadata::semver::{Version, VersionReq};
+use cargo_metadata::{Dependency, DependencyKind, Package};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Default, Hash, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(try_from = "BTreeMap<String, Value>")]
-pub struct JudgeCrates(pub Vec<JudgeCrate>);
+pub struct JudgeCrates(Vec<JudgeCrate>);
 
-/// One line of a `[dependencies]` table.
-#[derive(Clone, Hash)]
+/// One crate that a judge offers, written as a line of a `[dependencies]` table.
+#[derive(Clone, Debug, Hash)]
 pub struct JudgeCrate {
     pub key: String,
-    pub package: String,
-    pub version: Option<VersionReq>,
+    package: String,
+    version: Option<VersionReq>,
     /// The line's value, as a table.
     pub table: Map<String, Value>,
 }
 
 /// A manifest asks for a version of a crate that the judge does not have.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct OtherVersion {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct VersionMismatch {
     pub judge: String,
     pub package: String,
     pub offered: VersionReq,
@@ -32,12 +32,47 @@ pub struct OtherVersion {
 }
 
 impl JudgeCrates {
-    /// A library of one's own is not the judge's crate, even if it has the same name.
-    pub fn find(&self, dependency: &Dependency) -> Option<&JudgeCrate> {
+    /// Lists the crates that a package asks for in another version than the judge's.
+    pub fn mismatches(&self, judge: &str, user: &Package) -> Vec<VersionMismatch> {
+        let mismatch = |dependency: &Dependency| {
+            let offered = self.find(dependency).filter(|it| !it.suits(&dependency.req))?;
+            Some(VersionMismatch {
+                judge: judge.into(),
+                package: offered.package.clone(),
+                offered: offered.version.clone()?,
+                user: user.name.to_string(),
+                asked: dependency.req.clone(),
+            })
+        };
+        let normal = user.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
+        normal.filter_map(mismatch).collect()
+    }
+
+    /// Lists those that a file names.
+    pub fn named_in(&self, source: &str) -> Vec<&JudgeCrate> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let names = xtask_bundler::crates_named(source);
+        self.0.iter().filter(|it| names.iter().any(|name| it.is_called(name))).collect()
+    }
+
+    pub fn is_named(&self, package: &str, source: &str) -> bool {
+        self.named_in(source).iter().any(|it| it.package == package)
+    }
+
+    /// Tells whether one of them takes the place of a dependency. A local package always gets the
+    /// judge's version, and a download only if that is one that it asks for.
+    pub fn serves(&self, user: &Package, dependency: &Dependency) -> bool {
+        self.find(dependency).is_some_and(|it| user.source.is_none() || it.suits(&dependency.req))
+    }
+
+    /// Finds the judge's own copy of a dependency. A user's library of the same name is not one.
+    fn find(&self, dependency: &Dependency) -> Option<&JudgeCrate> {
         let source = dependency.source.as_ref();
         let is_published = source.is_some_and(|source| !source.repr.starts_with("git+"));
-        let offer = self.0.iter().find(|offer| offer.package == dependency.name)?;
-        (is_published || offer.version.is_none()).then_some(offer)
+        let found = self.0.iter().find(|it| it.package == dependency.name)?;
+        (is_published || found.version.is_none()).then_some(found)
     }
 }
 
@@ -54,14 +89,14 @@ impl JudgeCrate {
         Ok(Self { key, package, version, table })
     }
 
-    /// Whether code may call it by this name. The library of `ac-library-rs` is `ac_library`.
-    pub fn answers_to(&self, name: &str) -> bool {
+    /// Tells whether code may call it by this name. The library of `ac-library-rs` is `ac_library`.
+    fn is_called(&self, name: &str) -> bool {
         let key = self.key.replace('-', "_");
         key == name || key.strip_suffix("_rs") == Some(name)
     }
 
-    /// Whether one version can be both the judge's and the one asked for.
-    pub fn suits(&self, asked: &VersionReq) -> bool {
+    /// Tells whether one version can be both the judge's and the one asked for.
+    fn suits(&self, asked: &VersionReq) -> bool {
         let Some(offered) = &self.version else { return true };
         asked.matches(&lowest(offered)) || offered.matches(&lowest(asked))
     }

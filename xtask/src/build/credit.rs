@@ -1,9 +1,18 @@
 //! The line that says whose code a module is.
 
+use crate::workspace::Workspace;
 use cargo_metadata::Package;
 use xtask_bundler::breaks_a_comment;
 
-/// `proconio 0.6.0, MIT OR Apache-2.0, https://…`, with as much as the manifest gives.
+/// Tells whether a library may be somebody else's. A copy in the workspace is known by its manifest,
+/// which still names a licence and a repository.
+pub fn is_due(workspace: &Workspace, package: &Package) -> bool {
+    let is_member = workspace.packages.iter().any(|member| member.id == package.id);
+    let has_licence = package.license.is_some() || package.license_file.is_some();
+    !is_member || has_licence && package.repository.is_some()
+}
+
+/// Words a credit such as `proconio 0.6.0, MIT OR Apache-2.0, https://…` from the manifest.
 pub fn line(package: &Package) -> String {
     let licence = match (&package.license, &package.license_file) {
         (Some(licence), _) => licence.clone(),
@@ -17,7 +26,7 @@ pub fn line(package: &Package) -> String {
     parts.join(", ").replace(breaks_a_comment, " ")
 }
 
-/// A fork's manifest still names the original, so the git address that cargo used comes first.
+/// Finds a package's address. A fork's manifest names the original, so cargo's git address comes first.
 fn address(package: &Package) -> Option<&str> {
     let source = package.source.as_ref().map(|source| source.repr.as_str());
     let git = source.and_then(|it| it.strip_prefix("git+")).filter(|it| !it.starts_with("file:"));

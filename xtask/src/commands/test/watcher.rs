@@ -1,7 +1,9 @@
 //! Noticing a save. It polls, which works alike on every system and with every editor.
 
-use super::{Workspace, layout};
+use crate::build::Dependencies;
 use crate::model::Problem;
+use crate::store::Store;
+use crate::workspace::{Workspace, layout};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
 use std::fs::Metadata;
@@ -105,16 +107,8 @@ pub fn is_manifest(path: &std::path::Path) -> bool {
 fn roots(workspace: &Workspace, problem: &Problem) -> Vec<Utf8PathBuf> {
     let mut roots =
         vec![layout::manifest(&workspace.root), problem.testdata.clone(), problem.dir.clone()];
-    let mut packages = vec![&problem.package];
-    while let Some(package) = packages.pop() {
-        for dependency in &package.dependencies {
-            if let Some(dir) = &dependency.path
-                && !roots.contains(dir)
-            {
-                roots.push(dir.clone());
-                packages.extend(workspace.member(dependency));
-            }
-        }
+    if let Ok(store) = Store::open(&workspace.target_dir) {
+        roots.extend(Dependencies::of(workspace, &store, problem, &problem.profile).folders);
     }
     roots
 }

@@ -1,0 +1,226 @@
+//! Asking cargo about a set of dependencies.
+//!
+//! Cargo works on packages, and a problem's own will not do: its main.rs may not compile, and its
+//! workspace has dependencies that take long to download. So cargo is given an empty package that
+//! has just those dependencies.
+
+use super::tool;
+use crate::model::{JudgeCrate, Problem};
+use crate::store::Store;
+use crate::workspace::{files, layout};
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use cargo_metadata::semver::VersionReq;
+use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand, Package};
+use serde_json::{Value, json};
+use std::fs;
+use std::process::Command;
+use xtask_runner::interrupt;
+
+/// The name of the cargo profile that libraries are built with.
+pub const PROFILE: &str = "xtask";
+
+/// The manifest of an empty package.
+#[derive(Debug, Hash)]
+pub struct EmptyPackage {
+    manifest: Value,
+    workspace_root: Utf8PathBuf,
+    /// Whether it takes the workspace's lock file and patches, and so gets the same versions.
+    follows_workspace: bool,
+}
+
+/// An empty package that has been written to a folder.
+#[derive(Debug)]
+pub struct Cargo<'a> {
+    package: &'a EmptyPackage,
+    manifest_path: Utf8PathBuf,
+    target_dir: Utf8PathBuf,
+}
+
+impl EmptyPackage {
+    /// Makes a package with a problem's `[dependencies]`, and those of its features that bear on them.
+    pub fn like(problem: &Problem) -> Self {
+        let mut package = Self::new(&problem.root, true);
+        let mut keys = Vec::new();
+        for dependency in dependencies(&problem.package, DependencyKind::Normal) {
+            package.add(dependency);
+            keys.push(key_of(dependency));
+        }
+        let is_known = |entry: &&String| {
+            entry.split_once('/').is_none_or(|(key, _)| keys.contains(&key.trim_end_matches('?')))
+        };
+        for (feature, entries) in &problem.package.features {
+            package.manifest["features"][feature] =
+                entries.iter().filter(is_known).cloned().collect();
+        }
+        package
+    }
+
+    /// Makes a package with some of a judge's crates. A `path` starts at the workspace's root.
+    pub fn with_judge_crates(root: &Utf8Path, crates: &[&JudgeCrate]) -> Self {
+        let mut package = Self::new(root, false);
+        for JudgeCrate { key, table, .. } in crates {
+            package.manifest["dependencies"][key] = with_absolute_path(json!(table), root);
+        }
+        package
+    }
+
+    fn new(root: &Utf8Path, follows_workspace: bool) -> Self {
+        let manifest = json!({
+            "workspace": {},
+            "package": {"name": "xtask-empty", "version": "0.0.0", "edition": "2021"},
+            "lib": {"path": "lib.rs"},
+            "profile": {PROFILE: {"inherits": "release", "opt-level": 3, "lto": false,
+                "panic": "unwind", "build-override": {"opt-level": 0}}},
+        });
+        Self { manifest, workspace_root: root.into(), follows_workspace }
+    }
+
+    /// Adds a dependency as a normal one, with the features of any that has its name already.
+    pub fn add(&mut self, dependency: &Dependency) {
+        let table = match &dependency.target {
+            Some(platform) => &mut self.manifest["target"][platform.to_string()],
+            None => &mut self.manifest,
+        };
+        let old = &mut table["dependencies"][key_of(dependency)];
+        let mut new = specification(dependency);
+        let old_features = old["features"].as_array().cloned().unwrap_or_default();
+        new["features"] = old_features
+            .into_iter()
+            .chain(dependency.features.iter().map(|it| json!(it)))
+            .collect();
+        new["default-features"] =
+            json!(dependency.uses_default_features || old["default-features"] == true);
+        *old = new;
+    }
+
+    /// Adds a library of the workspace, with its default features.
+    pub fn add_member(&mut self, library: &Package) {
+        let path = library.manifest_path.parent();
+        self.manifest["dependencies"][library.name.as_str()] = json!({"path": path});
+    }
+
+    pub fn write(&self, store: &Store, folder: &Utf8Path) -> Result<Cargo<'_>> {
+        let mut manifest = self.manifest.clone();
+        if self.follows_workspace {
+            manifest["patch"] = patches(&self.workspace_root)?;
+            // A workspace that cargo has never built has no lock file.
+            fs::copy(layout::lock(&self.workspace_root), layout::lock(folder)).ok();
+        }
+        let manifest_path = layout::manifest(folder);
+        fs::write(&manifest_path, toml_edit::ser::to_string(&manifest)?)?;
+        fs::write(folder.join("lib.rs"), "")?;
+        Ok(Cargo { package: self, manifest_path, target_dir: store.cargo_target_dir() })
+    }
+}
+
+impl Cargo<'_> {
+    pub fn command(&self, subcommand: &str) -> Command {
+        let mut cargo = command(&self.package.workspace_root, subcommand, &self.manifest_path);
+        cargo.env("CARGO_TARGET_DIR", &self.target_dir);
+        cargo
+    }
+
+    /// Lists the package and all that it depends on for this platform.
+    pub fn metadata(&self, platform: &str) -> Result<Metadata> {
+        let mut cargo = self.command("metadata");
+        let json = ask(cargo.args(["--format-version=1", "--filter-platform", platform]))?;
+        Ok(MetadataCommand::parse(json)?)
+    }
+
+    /// Lists the user's files by which cargo chose these packages and their targets.
+    pub fn manifests(&self, metadata: &Metadata) -> Vec<Utf8PathBuf> {
+        let root = &self.package.workspace_root;
+        let mut files = vec![root.join(".cargo/config.toml")];
+        if self.package.follows_workspace {
+            files.extend([layout::manifest(root), layout::lock(root)]);
+        }
+        for package in local_packages(metadata) {
+            // A manifest may inherit from the workspace in any folder above it.
+            files.extend(package.manifest_path.ancestors().skip(1).map(layout::manifest));
+            files.push(package.manifest_path.with_file_name("build.rs"));
+        }
+        files
+    }
+}
+
+/// Starts a cargo command that follows the configuration of the workspace at `root`.
+pub fn command(root: &Utf8Path, subcommand: &str, manifest: &Utf8Path) -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args([subcommand, "--quiet", "--manifest-path", manifest.as_str()]).current_dir(root);
+    cargo
+}
+
+/// Returns what a quick cargo command prints. A command that is putting off Ctrl-C may still need it.
+pub fn ask(cargo: &mut Command) -> Result<String> {
+    interrupt::keep_from(cargo);
+    Ok(String::from_utf8(tool::run(cargo)?)?)
+}
+
+/// Lists the dependencies of an empty package that are folders of the user's, and not downloads.
+pub fn local_packages(metadata: &Metadata) -> impl Iterator<Item = &Package> {
+    let packages = metadata.packages.iter();
+    packages.filter(|it| it.source.is_none() && !metadata.workspace_members.contains(&it.id))
+}
+
+/// Lists a package's direct dependencies, each with the name that its code gives it.
+pub fn externs<'a>(metadata: &'a Metadata, user: &Package) -> Vec<(&'a str, &'a Package)> {
+    let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+    let edges = nodes.filter(|node| node.id == user.id).flat_map(|node| &node.deps);
+    let normal = edges.filter(|it| it.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
+    normal.map(|edge| (edge.name.as_str(), &metadata[&edge.pkg])).collect()
+}
+
+pub fn root_package(metadata: &Metadata) -> Result<&Package> {
+    metadata.root_package().context("cargo found no package")
+}
+
+pub fn dependencies(package: &Package, kind: DependencyKind) -> impl Iterator<Item = &Dependency> {
+    package.dependencies.iter().filter(move |dependency| dependency.kind == kind)
+}
+
+/// Returns a dependency's name in its manifest.
+pub fn key_of(dependency: &Dependency) -> &str {
+    dependency.rename.as_ref().unwrap_or(&dependency.name)
+}
+
+/// Says where a dependency comes from, as its manifest does.
+fn specification(dependency: &Dependency) -> Value {
+    let mut table = json!({"package": dependency.name, "optional": dependency.optional});
+    let git = dependency.source.as_ref().and_then(|source| source.repr.strip_prefix("git+"));
+    if let Some(path) = &dependency.path {
+        table["path"] = json!(path);
+    } else if let Some(address) = git {
+        let (url, query) = address.split_once('?').unwrap_or((address, ""));
+        table["git"] = json!(url);
+        if let Some((branch_tag_or_rev, name)) = query.split_once('=') {
+            table[branch_tag_or_rev] = json!(name);
+        }
+    } else if let Some(index) = &dependency.registry {
+        table["registry-index"] = json!(index);
+    }
+    // A path or git dependency with no version is given as `*`, which a pre-release does not match.
+    if dependency.req != VersionReq::STAR || dependency.path.is_none() && git.is_none() {
+        table["version"] = json!(dependency.req);
+    }
+    table
+}
+
+/// Reads the `[patch]` tables of a workspace.
+fn patches(root: &Utf8Path) -> Result<Value> {
+    let manifest: Value = toml_edit::de::from_str(&files::read_source(&layout::manifest(root))?)?;
+    let mut patches = json!({});
+    for (source, crates) in manifest["patch"].as_object().into_iter().flatten() {
+        for (name, table) in crates.as_object().into_iter().flatten() {
+            patches[source][name] = with_absolute_path(table.clone(), root);
+        }
+    }
+    Ok(patches)
+}
+
+fn with_absolute_path(mut dependency: Value, root: &Utf8Path) -> Value {
+    if let Some(Value::String(path)) = dependency.get_mut("path") {
+        *path = root.join(&path).into();
+    }
+    dependency
+}
