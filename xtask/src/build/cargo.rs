@@ -33,7 +33,7 @@ pub struct EmptyPackage {
 #[derive(Debug)]
 pub struct Cargo<'a> {
     package: &'a EmptyPackage,
-    manifest_path: Utf8PathBuf,
+    folder: Utf8PathBuf,
     target_dir: Utf8PathBuf,
 }
 
@@ -107,16 +107,20 @@ impl EmptyPackage {
             // A workspace that cargo has never built has no lock file.
             fs::copy(layout::lock(&self.workspace_root), layout::lock(folder)).ok();
         }
-        let manifest_path = layout::manifest(folder);
-        fs::write(&manifest_path, toml_edit::ser::to_string(&manifest)?)?;
+        fs::write(layout::manifest(folder), toml_edit::ser::to_string(&manifest)?)?;
         fs::write(folder.join("lib.rs"), "")?;
-        Ok(Cargo { package: self, manifest_path, target_dir: store.cargo_target_dir() })
+        Ok(Cargo { package: self, folder: folder.into(), target_dir: store.cargo_target_dir() })
     }
 }
 
 impl Cargo<'_> {
+    pub fn folder(&self) -> &Utf8Path {
+        &self.folder
+    }
+
     pub fn command(&self, subcommand: &str) -> Command {
-        let mut cargo = command(&self.package.workspace_root, subcommand, &self.manifest_path);
+        let mut cargo =
+            command(&self.package.workspace_root, subcommand, &layout::manifest(&self.folder));
         cargo.env("CARGO_TARGET_DIR", &self.target_dir);
         cargo
     }

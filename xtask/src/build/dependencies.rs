@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use xtask_bundler::{Crate, CrateId, Edition, SOLUTION, Unembeddable};
 
 /// Dependencies that are only for other systems do not count, and are not downloaded.
-pub const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
+const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dependencies {

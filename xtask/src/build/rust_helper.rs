@@ -1,120 +1,92 @@
-//! A helper in Rust, with the libraries that it uses.
+//! A helper in Rust, with the libraries that it names.
 
-use super::Builder;
-use super::compile::{cargo, run_cargo, run_tool};
-use super::dep_info;
+use super::cargo::{self, EmptyPackage};
+use super::dep_info::DepInfo;
+use super::libraries::{self, Libraries};
+use super::rustc::Rustc;
+use super::tool;
 use crate::model::{Problem, Program, ProgramKind};
-use crate::workspace::helpers::Sources;
-use crate::workspace::{files, names_crate};
-use anyhow::{Context, Result};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
-use cargo_metadata::{Artifact, DependencyKind};
-use std::collections::BTreeMap;
-use std::process::Command;
+use crate::store::Store;
+use crate::workspace::Workspace;
+use anyhow::Result;
+use camino::Utf8Path;
+use cargo_metadata::{Dependency, DependencyKind};
+use std::collections::{BTreeMap, BTreeSet};
+use std::env::consts::EXE_SUFFIX;
 
-const MAX_MODULE_DEPTH: usize = 4;
+/// The words in lower case that start a path and need no dependency.
+const BUILT_IN: &str = "std core alloc crate self super bool char str f32 f64 \
+    i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
-impl Builder<'_> {
-    /// Bare rustc is much the quicker. Cargo gets only a file that needs more than the libraries,
-    /// which the manifest must list as an example.
-    pub(super) fn rust_helper(&self, problem: &Problem, sources: &Sources) -> Result<Program> {
-        let mut examples = problem.package.targets.iter().filter(|target| target.is_example());
-        let example = examples.find(|example| example.src_path == sources.roots[0]);
-        match (self.with_rustc(problem, sources), example) {
-            (Err(_), Some(example)) => self.with_cargo(problem, &example.name),
-            (result, _) => result,
-        }
-    }
+#[derive(Debug)]
+pub struct RustHelperCompiler<'a> {
+    pub workspace: &'a Workspace,
+    pub store: &'a Store,
+    pub rustc: Rustc,
+}
 
-    fn with_rustc(&self, problem: &Problem, sources: &Sources) -> Result<Program> {
+impl RustHelperCompiler<'_> {
+    pub fn compile(&self, problem: &Problem, root: &Utf8Path) -> Result<Program> {
+        let libraries = self.libraries(problem, root)?;
         let edition = format!("--edition={}", problem.package.edition);
-        let flags = [vec![edition], self.helper_flags(problem)].concat();
-        let libraries = self.libraries_named(problem, sources)?;
-        self.compile_once(&sources.all, (&self.own_rustc, &flags, &libraries), |outputs| {
-            let mut rustc = self.own_rustc.command(&flags);
-            rustc.current_dir(outputs.binary.with_file_name(""));
-            let mut library_files = Vec::new();
-            for (name, package) in &libraries {
-                let (rlib, manifest) = self.library(package)?;
-                let search_path = format!("dependency={}", rlib.with_file_name("deps"));
-                rustc.args(["--extern", &format!("{name}={rlib}"), "-L", &search_path]);
-                library_files.extend(dep_info::of_cargo(&rlib.with_extension("d")));
-                library_files.push(manifest);
-            }
-            run_tool(rustc.args([
-                "--crate-name=main",
-                "--emit=link,dep-info",
-                sources.roots[0].as_str(),
-            ]))?;
-            Ok(library_files)
+        let mut flags = vec![edition, "-O".into(), "-Coverflow-checks".into()];
+        flags.extend(self.rustc.link_flags(problem.limits().for_helper().stack));
+        self.store.remember(("helper", root), (&self.rustc, &flags, libraries.digest), |folder| {
+            let mut rustc = self.rustc.command(&flags);
+            rustc.args(&libraries.flags).args(["--crate-name=main", "--emit=link,dep-info"]);
+            tool::run(rustc.arg(root).arg("--out-dir").arg(folder).current_dir(&problem.root))?;
+            let binary = folder.join(format!("main{EXE_SUFFIX}"));
+            let sources = DepInfo::read(&folder.join("main.d"))?.files;
+            Ok((Program::file(ProgramKind::Helper, &binary), sources))
         })
     }
 
-    fn helper_flags(&self, problem: &Problem) -> Vec<String> {
-        let stack = self.own_rustc.stack_flag(problem.limits().for_helper().stack);
-        ["-O".into(), "-Coverflow-checks".into()].into_iter().chain(stack).collect()
+    /// Builds the problem's dependencies with the problem's features, and those of its
+    /// dev-dependencies and of the workspace's libraries that the helper names.
+    fn libraries(&self, problem: &Problem, root: &Utf8Path) -> Result<Libraries> {
+        let mut names = xtask_bundler::crates_named_by_program(root);
+        names.retain(|name| {
+            !name.starts_with(char::is_uppercase) && !BUILT_IN.split(' ').any(|it| it == name)
+        });
+        if names.is_empty() {
+            return Ok(Libraries::default());
+        }
+        let mut package = EmptyPackage::like(problem);
+        for dependency in self.dev_dependencies_among(problem, &names)? {
+            package.add(dependency);
+        }
+        for library in self.workspace.libraries_among(&names) {
+            if problem.package.dependencies.iter().all(|it| library.name != it.name) {
+                package.add_member(library);
+            }
+        }
+        libraries::build(self.store, &self.rustc, &package)
     }
 
-    /// The packages that the source names, by those names: of the workspace's libraries, and of the
-    /// problem's dependencies.
-    fn libraries_named(
+    /// Lists the dev-dependencies that have one of these names in code. The rest, such as a benchmark
+    /// harness, would take long to build. Only cargo knows that `ac-library-rs` is `ac_library`.
+    fn dev_dependencies_among<'p>(
         &self,
-        problem: &Problem,
-        sources: &Sources,
-    ) -> Result<BTreeMap<String, String>> {
-        let own = self
-            .workspace
-            .libraries()
-            .map(|(name, package)| (name.into(), package.name.to_string()));
-        let mut libraries: BTreeMap<String, String> = own.collect();
-        for dependency in
-            problem.package.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal)
-        {
-            let name = dependency.rename.as_ref().unwrap_or(&dependency.name);
-            libraries.insert(name.replace('-', "_"), dependency.name.clone());
+        problem: &'p Problem,
+        names: &BTreeSet<String>,
+    ) -> Result<Vec<&'p Dependency>> {
+        let mut found: Vec<&Dependency> =
+            cargo::dependencies(&problem.package, DependencyKind::Development).collect();
+        if found.is_empty() {
+            return Ok(found);
         }
-        let text = with_modules(&sources.roots[0], MAX_MODULE_DEPTH)?;
-        libraries.retain(|name, _| names_crate(&text, name));
-        Ok(libraries)
+        let mut package = EmptyPackage::like(problem);
+        found.iter().for_each(|dependency| package.add(dependency));
+        let packages_by_name: BTreeMap<String, String> =
+            self.store.remember(("crate names", &package), (), |folder| {
+                let cargo = package.write(self.store, folder)?;
+                let metadata = cargo.metadata(self.rustc.host())?;
+                let externs =
+                    cargo::externs(&metadata, cargo::root_package(&metadata)?).into_iter();
+                let packages = externs.map(|(name, it)| (name.into(), it.name.to_string()));
+                Ok((packages.collect(), cargo.manifests(&metadata)))
+            })?;
+        found.retain(|it| names.iter().any(|name| packages_by_name.get(name) == Some(&it.name)));
+        Ok(found)
     }
-
-    /// Its rlib and its manifest. In a target folder of our own, the build waits for no editor's.
-    fn library(&self, package: &str) -> Result<(Utf8PathBuf, Utf8PathBuf)> {
-        let target_dir = self.workspace.cache.join("libraries");
-        let mut cargo = cargo("build", &self.workspace.root);
-        cargo.args(["--release", "--package", package, "--lib"]);
-        cargo.args(["--target-dir", target_dir.as_str()]);
-        let Artifact { filenames, manifest_path, .. } = last_built(&mut cargo)?;
-        Ok((filenames.into_iter().next().context("cargo built no library")?, manifest_path))
-    }
-
-    fn with_cargo(&self, problem: &Problem, example: &str) -> Result<Program> {
-        let mut cargo = cargo("rustc", &problem.dir);
-        cargo.args(["--example", example, "--"]).args(self.helper_flags(problem));
-        let artifact = last_built(&mut cargo)?;
-        let binary = artifact.executable.context("cargo built no program")?;
-        Ok(Program::file(ProgramKind::Helper, &self.cache.hold(&binary)?))
-    }
-}
-
-/// A file's text, and that of each `mod x;` in it that is in a usual place.
-fn with_modules(file: &Utf8Path, depth: usize) -> Result<String> {
-    let own = files::read_source(file)?;
-    let mut text = own.clone();
-    let declared =
-        own.split("mod ").skip(1).filter_map(|rest| Some(rest.split_once(';')?.0.trim()));
-    for name in declared.filter(|_| depth > 0) {
-        let folders = [file.with_file_name(""), file.with_extension("")];
-        let places = folders
-            .iter()
-            .flat_map(|it| [it.join(format!("{name}.rs")), it.join(name).join("mod.rs")]);
-        for place in places.filter(|place| place.is_file()) {
-            text += &with_modules(&place, depth - 1)?;
-        }
-    }
-    Ok(text)
-}
-
-fn last_built(cargo: &mut Command) -> Result<Artifact> {
-    run_cargo(cargo)?.pop().context("cargo built nothing")
 }

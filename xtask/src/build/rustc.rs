@@ -1,50 +1,57 @@
 //! The Rust compiler.
 
-use super::stack;
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use super::{stack, tool};
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::process::Command;
 
-/// The first release with `-C strip`.
+/// The first minor version of Rust with `-C strip`.
 const CAN_STRIP: u32 = 59;
 
-#[derive(Clone, Hash)]
+#[derive(Clone, Debug, Hash)]
 pub struct Rustc {
     path: Utf8PathBuf,
-    /// All of `rustc -vV`.
+    /// All that `rustc -vV` prints.
     version: String,
 }
 
 impl Rustc {
-    pub fn find(path: &Utf8Path) -> Result<Self> {
+    /// Finds the compiler that is on the `PATH`.
+    pub fn find() -> Result<Self> {
+        Self::at("rustc".into())
+    }
+
+    pub fn at(path: &Utf8Path) -> Result<Self> {
         // The compiler runs in another folder.
         let is_bare_name = path.components().count() == 1;
         let path =
             if is_bare_name { path.to_owned() } else { std::path::absolute(path)?.try_into()? };
-        let output = Command::new(&path).arg("-vV").output();
-        let output = output.with_context(|| format!("cannot run {path}"))?;
-        ensure!(output.status.success(), "`{path} -vV` failed");
-        Ok(Self { path, version: String::from_utf8_lossy(&output.stdout).into() })
+        let version = tool::run(Command::new(&path).arg("-vV"));
+        let version = version.with_context(|| format!("`{path} -vV` failed"))?;
+        Ok(Self { path, version: String::from_utf8_lossy(&version).into() })
     }
 
     pub fn path(&self) -> &Utf8Path {
         &self.path
     }
 
-    /// Without the debug information of `std`, a binary is a tenth of the size, and links sooner.
+    /// Returns the target triple that it compiles for.
+    pub fn host(&self) -> &str {
+        self.version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default()
+    }
+
     pub fn command(&self, flags: &[String]) -> Command {
         let mut command = Command::new(&self.path);
         command.args(flags);
-        if self.minor_version() >= Some(CAN_STRIP) {
-            command.arg("-Cstrip=debuginfo");
-        }
         command
     }
 
-    /// For a main thread with a stack of this size, where the linker sets that.
-    pub fn stack_flag(&self, bytes: u64) -> Option<String> {
-        let host = self.version.lines().find_map(|line| line.strip_prefix("host: "))?;
-        Some(format!("-Clink-arg={}", stack::link_arg(host, bytes)?))
+    /// Lists the flags that link a program whose main thread has a stack of this size.
+    pub fn link_flags(&self, stack: u64) -> Vec<String> {
+        let stack = stack::link_arg(self.host(), stack).map(|arg| format!("-Clink-arg={arg}"));
+        // Without the debug information of `std`, a binary is a tenth of the size, and links sooner.
+        let strip = (self.minor_version() >= Some(CAN_STRIP)).then(|| "-Cstrip=debuginfo".into());
+        stack.into_iter().chain(strip).collect()
     }
 
     fn minor_version(&self) -> Option<u32> {

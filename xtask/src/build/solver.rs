@@ -1,83 +1,170 @@
-//! A problem's solver: its block, its size and its binary.
+//! Compiling a main.rs with nothing else, as a judge does.
 
-use super::{Build, BuildMode, Builder};
-use super::{Bundle, block_fault};
-use crate::model::{BlockNotes, CompileError, Fault, Problem, Program, VersionMismatch};
-use crate::workspace::files;
-use anyhow::Result;
+use super::cargo::EmptyPackage;
+use super::causes;
+use super::dep_info::DepInfo;
+use super::libraries::{self, Libraries};
+use super::processes::Processes;
+use super::rustc::Rustc;
+use crate::model::{CompileError, Problem, Program, ProgramKind};
+use crate::store::Store;
+use crate::workspace::Workspace;
+use anyhow::{Context, Result};
+use camino::Utf8Path;
+use serde::{Deserialize, Serialize};
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::process::Command;
 
-pub struct Prepared {
-    pub solver: Build,
-    /// main.rs, if that is the solver.
-    pub source: Option<String>,
-    /// Why the block is not fresh.
-    pub fault: Option<Fault>,
+const DEP_INFO: &str = "main.d";
+const CHECKS: [&str; 2] = ["-Cdebug-assertions", "-Coverflow-checks"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum BuildMode {
+    /// The judge's flags, and no others.
+    Submission,
+    /// Overflow checks and debug assertions. It is not optimised, so it is ready soon.
+    Checked,
+    /// The checks, and what a backtrace needs. It is optimised, so it can finish a large case.
+    Backtrace,
 }
 
-/// A main.rs with a fresh block, which compiles.
-pub struct Refreshed {
-    pub source: String,
+#[derive(Debug)]
+pub enum Build {
+    Ready(Compiled),
+    Failed(CompileError),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Compiled {
     pub program: Program,
-    /// What the compiler said of the lean block, if the libraries had to go in whole.
-    pub lean_error: Option<CompileError>,
-    pub notes: BlockNotes,
-    pub mismatches: Vec<VersionMismatch>,
+    pub warnings: String,
 }
 
-impl Refreshed {
-    /// Line ends do not count.
-    pub fn differs_from(&self, old: &str) -> bool {
-        !super::is_same_source(&self.source, old)
+#[derive(Debug)]
+pub struct SolverCompiler<'a> {
+    workspace: &'a Workspace,
+    store: &'a Store,
+    rustc: Rustc,
+    processes: Processes,
+}
+
+impl<'a> SolverCompiler<'a> {
+    pub fn new(workspace: &'a Workspace, store: &'a Store, rustc: Rustc) -> Self {
+        Self { workspace, store, rustc, processes: Processes::default() }
     }
-}
 
-impl Builder<'_> {
-    /// The solver that a command is to judge: the `given` program, or else main.rs as its judge
-    /// would take it.
-    pub fn prepare(&self, problem: &Problem, given: Option<&Program>) -> Result<Prepared> {
-        if let Some(program) = given {
-            return Ok(Prepared { solver: Ok(program.clone()), source: None, fault: None });
+    /// Kills the compilers that are running, and makes every later build fail.
+    pub fn stop(&self) {
+        self.processes.stop();
+    }
+
+    /// Compiles a file as its judge would, which includes refusing one that is too long.
+    pub fn compile_submission(&self, problem: &Problem, source: &str) -> Result<Build> {
+        let size = problem.profile.source_limit.measure(source);
+        if !size.fits() {
+            return Ok(Build::Failed(CompileError::TooLong(size)));
         }
-        let source = files::read_source(&problem.main_rs)?;
-        let prepared = self.prepare_source(problem, &source)?;
-        Ok(Prepared {
-            fault: block_fault(self.workspace, &self.store, problem, &source),
-            ..prepared
+        self.compile(problem, source, BuildMode::Submission)
+    }
+
+    pub fn compile(&self, problem: &Problem, source: &str, mode: BuildMode) -> Result<Build> {
+        let libraries = self.judge_crates(problem, source)?;
+        let flags = self.flags(problem, mode);
+        // A judge's messages say main.rs. Our own give a path that an editor can open.
+        let (main_rs, kind) = match mode {
+            BuildMode::Submission => ("main.rs".into(), ProgramKind::Submission),
+            _ => (problem.relative(&problem.main_rs), ProgramKind::Checked),
+        };
+        let slot = ("solver", &problem.name, self.rustc.path(), &problem.profile.name, mode);
+        let digests = [xtask_text::digest(source.as_bytes()), libraries.digest];
+        let entry = self.store.entry(slot, (&self.rustc, &flags, &problem.profile.env, digests));
+        if let Some(compiled) = entry.get() {
+            return Ok(Build::Ready(compiled));
+        }
+
+        let draft = entry.draft()?;
+        let binary = draft.folder.join(format!("main{EXE_SUFFIX}"));
+        let file = draft.folder.join(&main_rs);
+        fs::create_dir_all(file.with_file_name(""))
+            .and_then(|()| fs::write(&file, source))
+            .with_context(|| format!("cannot write {file}"))?;
+        let mut rustc = self.rustc.command(&flags);
+        rustc.args(libraries.flags).args([&main_rs, "-o", binary.as_str()]);
+        rustc.current_dir(&draft.folder).env_remove("RUSTC_BOOTSTRAP").envs(&problem.profile.env);
+
+        let (messages, dep_info) = self.run_without_variables(problem, rustc, &draft.folder)?;
+        let Some(dep_info) = dep_info else {
+            let causes = causes::of(self.workspace, self.store, problem, source, &messages);
+            return Ok(Build::Failed(CompileError::Messages(messages, causes)));
+        };
+        if let Some(other) = dep_info.files.into_iter().find(|file| *file != main_rs) {
+            return Ok(Build::Failed(CompileError::ReadsAnotherFile(other)));
+        }
+        let compiled = Compiled { program: Program::file(kind, &binary), warnings: messages };
+        draft.keep(&compiled, Vec::new());
+        Ok(Build::Ready(compiled))
+    }
+
+    /// Builds those of the judge's crates that the source names.
+    fn judge_crates(&self, problem: &Problem, source: &str) -> Result<Libraries> {
+        let crates = problem.profile.crates.named_in(source);
+        if crates.is_empty() {
+            return Ok(Libraries::default());
+        }
+        let package = EmptyPackage::with_judge_crates(&problem.root, &crates);
+        libraries::build(self.store, &self.rustc, &package).with_context(|| {
+            let names: Vec<&str> = crates.iter().map(|it| it.key.as_str()).collect();
+            format!("cannot build {}'s version of {}", problem.profile.name, names.join(", "))
         })
     }
 
-    /// As [`Self::prepare`], for a main.rs whose block is known to be fresh.
-    pub fn prepare_source(&self, problem: &Problem, source: &str) -> Result<Prepared> {
-        let size = problem.profile.source_limit.measure(source);
-        let solver = if size.fits() {
-            self.alone(problem, source, BuildMode::Submitted)?
-        } else {
-            Err(CompileError::TooLong(size))
+    /// Lists the judge's flags and then our own. Of two values for an option, the later wins.
+    fn flags(&self, problem: &Problem, mode: BuildMode) -> Vec<String> {
+        let (own, limits) = match mode {
+            BuildMode::Submission => (Vec::new(), problem.limits()),
+            BuildMode::Checked => (
+                [&CHECKS[..], &["-Copt-level=0", "-Clto=off", "--color=always"]].concat(),
+                problem.limits().for_checks(),
+            ),
+            BuildMode::Backtrace => (
+                [&CHECKS[..], &["-Cdebuginfo=1", "-Cstrip=none", "-Clto=off"]].concat(),
+                problem.limits().for_checks(),
+            ),
         };
-        Ok(Prepared { solver, source: Some(source.into()), fault: None })
+        let mut flags = problem.profile.rustc.clone();
+        flags.extend(self.rustc.link_flags(limits.stack));
+        flags.extend(own.into_iter().map(String::from));
+        flags.push(format!("--emit=link,dep-info={DEP_INFO}"));
+        flags
     }
 
-    /// The first form of `source` with a fresh block that will `compile`, or else the first one's error.
-    pub fn refresh(
+    /// Returns rustc's messages and, if it succeeds, what it read.
+    ///
+    /// The source must see none of the user's variables, but nobody can list those that a compiler
+    /// and its linker need. So rustc gets them all, and runs again without any that the source reads.
+    fn run_without_variables(
         &self,
         problem: &Problem,
-        source: &str,
-        mut compile: impl FnMut(&str) -> Result<Build>,
-    ) -> Result<Result<Refreshed, CompileError>> {
-        let mut lean_error = None;
-        let bundle = Bundle::new(self.workspace, &self.store, problem, source)?;
-        let notes = bundle.notes.clone();
-        let mismatches = bundle.mismatches.clone();
-        for source in std::iter::once(bundle.pruned.clone())
-            .chain(std::iter::once_with(|| bundle.whole()).flatten())
-        {
-            match compile(&source)? {
-                Ok(program) => {
-                    return Ok(Ok(Refreshed { source, program, lean_error, notes, mismatches }));
-                }
-                Err(error) => lean_error.get_or_insert(error),
-            };
+        mut rustc: Command,
+        folder: &Utf8Path,
+    ) -> Result<(String, Option<DepInfo>)> {
+        let mut settled: Vec<String> = problem.profile.env.keys().cloned().collect();
+        settled.push("PATH".into());
+        loop {
+            let (status, messages) = self.processes.run(&mut rustc)?;
+            if !status.success() {
+                return Ok((messages, None));
+            }
+            let mut dep_info = DepInfo::read(&folder.join(DEP_INFO))?;
+            dep_info.variables.retain(|name| !settled.contains(name));
+            if dep_info.variables.is_empty() {
+                return Ok((messages, Some(dep_info)));
+            }
+            for name in dep_info.variables {
+                rustc.env_remove(&name);
+                settled.push(name);
+            }
         }
-        Ok(Err(lean_error.expect("there is always a candidate")))
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::model::Limits;
 
-/// The argument for what links programs for the `target` triple, unless the runner sets the stack.
+/// Returns the linker's argument for the `target` triple, or `None` where the runner sets the stack.
 pub fn link_arg(target: &str, bytes: u64) -> Option<String> {
     let bytes = bytes.min(Limits::MAX_LINKED_STACK);
     let has = |word| target.contains(word);

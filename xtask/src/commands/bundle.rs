@@ -20,12 +20,13 @@ pub struct Args {
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let workspace = Workspace::find()?;
+    let store = crate::store::Store::open(&workspace.target_dir)?;
     let problems = workspace.problems(&args.problems)?;
     if args.print {
         ensure!(problems.len() == 1, "--print takes exactly one problem");
         reporter.reserve_stdout();
     }
-    let builder = Builder::new(&workspace, None)?;
+    let builder = Builder::new(&workspace, &store, None)?;
     let mut status = Status::Passed;
     for problem in &problems {
         let result = if args.check || problem.is_frozen() && !args.print {
@@ -67,7 +68,7 @@ fn refresh(
 ) -> Result<Status> {
     let old = files::read_source(&problem.main_rs)?;
     let fresh = match builder
-        .refresh(problem, &old, |source| builder.alone(problem, source, BuildMode::Submitted))?
+        .refresh(problem, &old, |source| builder.alone(problem, source, BuildMode::Submission))?
     {
         Ok(fresh) => fresh,
         Err(error) => {

@@ -34,8 +34,9 @@ enum Mode {
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let workspace = Workspace::find()?;
+    let store = crate::store::Store::open(&workspace.target_dir)?;
     let Selection { problems, unsolved, .. } = workspace.select(&args.problems)?.readable()?;
-    let (builder, mut runner) = (Builder::new(&workspace, None)?, Runner::new()?);
+    let (builder, mut runner) = (Builder::new(&workspace, &store, None)?, Runner::new()?);
     let mode = match args {
         Args { accept: true, .. } => Mode::AcceptAll,
         Args { reject: true, .. } => Mode::RejectAll,

@@ -43,8 +43,9 @@ pub struct Args {
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let workspace = Workspace::find()?;
+    let store = crate::store::Store::open(&workspace.target_dir)?;
     let problems = workspace.problems(&args.problems)?;
-    let (builder, mut pool) = (Builder::new(&workspace, None)?, Pool::new(Pool::cores())?);
+    let (builder, mut pool) = (Builder::new(&workspace, &store, None)?, Pool::new(Pool::cores())?);
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
     let usual_runs = if args.size.is_some() { 100 } else { 1000 };
     let search =

@@ -71,7 +71,8 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
         problems.iter_mut().for_each(|problem| problem.profile = profile.clone());
     }
     let mut pool = Pool::new(args.jobs)?;
-    let builder = Builder::new(workspace, args.rustc.as_deref())?;
+    let store = crate::store::Store::open(&workspace.target_dir)?;
+    let builder = Builder::new(workspace, &store, args.rustc.as_deref())?;
     let (mut status, mut reported) = (Status::Passed, unreadable.len());
     for (name, error) in unreadable {
         status.worsen(tell_fault(reporter, &name, &Fault::SetUp(error)));

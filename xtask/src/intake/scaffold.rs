@@ -4,7 +4,7 @@ use super::names;
 use crate::build::Bundle;
 use crate::model::{FileName, Problem, ProblemConfig};
 use crate::store::Store;
-use crate::workspace::{Workspace, files, layout, manifest, names_crate};
+use crate::workspace::{Workspace, files, layout, manifest};
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use cargo_metadata::camino::Utf8Path;
@@ -77,9 +77,9 @@ fn template(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
 
 /// The user's libraries that the source names, each with its path from a new crate.
 fn libraries(workspace: &Workspace, source: &str) -> Vec<(String, String)> {
-    let named =
-        workspace.libraries().filter(|(name, _)| name != &"io_util" && names_crate(source, name));
-    let dependency = |(_, package): (&str, &Package)| {
+    let named = workspace.libraries_among(&xtask_bundler::crates_named(source));
+    let named = named.into_iter().filter(|package| package.name != "io-util");
+    let dependency = |package: &Package| {
         let dir = workspace.relative(&package.manifest_path.with_file_name(""));
         (package.name.to_string(), layout::from_new_crate(&dir))
     };

@@ -47,7 +47,7 @@ impl Judge<'_> {
         let main_rs = self.problem.relative(&self.problem.main_rs);
         // The quick build settles most cases. The other is for a large input, or a panic inside std
         // or a library.
-        for mode in [BuildMode::Checked, BuildMode::Traced] {
+        for mode in [BuildMode::Checked, BuildMode::Backtrace] {
             let Ok(solver) = self.builder.alone(self.problem, source, mode)? else { break };
             let mut job = self.job(&solver, b"");
             job.env.insert("RUST_BACKTRACE".into(), "1".into());

@@ -47,7 +47,7 @@ pub enum Fault {
 pub enum CompileError {
     TooLong(SourceSize),
     /// It reads this file as it compiles.
-    NotAlone(Utf8PathBuf),
+    ReadsAnotherFile(Utf8PathBuf),
     /// The compiler's, and what may lie behind them.
     Messages(String, Vec<Cause>),
 }

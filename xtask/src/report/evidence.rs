@@ -174,7 +174,7 @@ impl Evidence {
                 }
                 self
             }
-            CompileError::NotAlone(file) => {
+            CompileError::ReadsAnotherFile(file) => {
                 self.note(format_args!("main.rs includes {file}, and a judge gets only main.rs"))
             }
             CompileError::TooLong(SourceSize { size, limit, unit }) => {

@@ -5,7 +5,6 @@
 //! crates/NAME/stress/ROLE.rs    a helper
 //! crates/template.rs            what a new main.rs starts as, if it is there
 //! testdata/NAME/CASE.in         with CASE.ans, CASE.out or CASE.snap, and perhaps CASE.snap.new
-//! target/xtask/                 ours, and safe to delete
 //! ```
 
 use crate::model::{Case, Golden, Problem, Role};
@@ -83,13 +82,4 @@ pub fn snapshot(case: &Case) -> Option<Utf8PathBuf> {
 
 pub fn pending(case: &Case) -> Utf8PathBuf {
     case.input.with_extension(PENDING)
-}
-
-pub fn cache(target_dir: &Utf8Path) -> Utf8PathBuf {
-    target_dir.join("xtask")
-}
-
-/// Where the crates that judges offer are built.
-pub fn judges_crates(cache: &Utf8Path) -> Utf8PathBuf {
-    cache.join("crates")
 }

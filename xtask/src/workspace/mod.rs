@@ -7,9 +7,7 @@ pub mod helpers;
 pub mod layout;
 mod lookup;
 pub mod manifest;
-pub mod memo;
 pub mod naming;
-pub mod scratch;
 mod select;
 mod snapshot;
 
@@ -20,12 +18,13 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package};
 use serde::Deserialize;
+use std::collections::BTreeSet;
 use xtask_runner::interrupt;
 
+#[derive(Debug)]
 pub struct Workspace {
     pub root: Utf8PathBuf,
     pub target_dir: Utf8PathBuf,
-    pub cache: Utf8PathBuf,
     pub packages: Vec<Package>,
     pub profiles: Profiles,
 }
@@ -48,13 +47,7 @@ impl Workspace {
             .with_context(|| format!("{}: [workspace.metadata.judges]", layout::manifest(&root)))?;
         let mut packages = metadata.packages;
         packages.sort_by(|a, b| natord::compare(&a.name, &b.name));
-        Ok(Self {
-            cache: layout::cache(&metadata.target_directory),
-            target_dir: metadata.target_directory,
-            root,
-            packages,
-            profiles,
-        })
+        Ok(Self { target_dir: metadata.target_directory, root, packages, profiles })
     }
 
     pub fn problem(&self, package: &Package) -> Result<Problem> {
@@ -87,14 +80,14 @@ impl Workspace {
         })
     }
 
-    /// Lists the user's libraries, each with the name that code gives it. xtask's own are not among them.
-    pub fn libraries(&self) -> impl Iterator<Item = (&str, &Package)> {
+    /// Lists the user's libraries that have one of these names in code. xtask's own are none of theirs.
+    pub fn libraries_among(&self, names: &BTreeSet<String>) -> Vec<&Package> {
         let own_source = layout::xtask_source(&self.root);
-        let packages =
-            self.packages.iter().filter(move |it| !it.manifest_path.starts_with(&own_source));
-        packages.filter_map(|package| {
-            Some((package.targets.iter().find(|target| target.is_lib())?.name.as_str(), package))
-        })
+        let is_named = |package: &&Package| {
+            package.targets.iter().any(|target| target.is_lib() && names.contains(&target.name))
+        };
+        let users = self.packages.iter().filter(|it| !it.manifest_path.starts_with(&own_source));
+        users.filter(is_named).collect()
     }
 
     pub fn testdata(&self, problem: &str) -> Utf8PathBuf {
@@ -105,14 +98,4 @@ impl Workspace {
     pub fn relative(&self, path: &Utf8Path) -> String {
         model::relative(&self.root, path)
     }
-}
-
-/// Whether a path in the source may start at the crate of this name.
-pub fn names_crate(source: &str, name: &str) -> bool {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    source.match_indices(name).any(|(at, _)| {
-        let (before, after) = (&source[..at], &source[at + name.len()..]);
-        let is_word = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
-        is_word && !before.ends_with("::") && (after.starts_with("::") || before.ends_with("use "))
-    })
 }

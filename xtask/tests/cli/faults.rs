@@ -70,8 +70,6 @@ fn stress_outlives_a_verify_of_edited_source() {
     sandbox.verify(&[]).exits(0);
     sandbox.write("crates/go", "");
     assert!(stress.wait().unwrap().success());
-    assert_eq!(sandbox.list("build out/xtask/builds").len(), 1, "only the latest is kept");
-    assert_eq!(sandbox.list("build out/xtask/scratch"), ["lock"]);
 }
 
 #[test]

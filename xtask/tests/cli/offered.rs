@@ -5,7 +5,7 @@ use crate::like_cargo::assert_same_output;
 use crate::sandbox::{Sandbox, run};
 
 /// Makes the problem's judge one with these `crates`.
-fn offer(sandbox: &Sandbox, crates: &str) {
+pub fn offer(sandbox: &Sandbox, crates: &str) {
     let profile = format!("\n[workspace.metadata.judges.rich]\ncrates = {{ {crates} }}\n");
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + &profile);
     sandbox.set("judge", "'rich'");

@@ -41,7 +41,8 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
         ensure!(!problems.is_empty(), "no case's name contains {text:?}");
     }
     reporter.tell(VerifyEvent::Selected { problems: problems.len(), unsolved: unsolved.len() });
-    let mut tester = Tester::new(args, &workspace)?;
+    let store = crate::store::Store::open(&workspace.target_dir)?;
+    let mut tester = Tester::new(args, &workspace, &store)?;
     let (mut status, mut passing_source) = (Status::Passed, None);
     for problem in &problems {
         let tested = tester.test(problem, None, reporter).unwrap_or_else(|error| Tested {

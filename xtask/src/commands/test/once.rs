@@ -31,16 +31,20 @@ pub struct Tested {
 }
 
 impl<'a> Tester<'a> {
-    pub fn new(args: &'a Args, workspace: &'a Workspace) -> Result<Self> {
+    pub fn new(
+        args: &'a Args,
+        workspace: &'a Workspace,
+        store: &'a crate::store::Store,
+    ) -> Result<Self> {
         let pool = Pool::new(Pool::cores())?;
-        Ok(Self { args, builder: Arc::new(Builder::new(workspace, None)?), pool })
+        Ok(Self { args, builder: Arc::new(Builder::new(workspace, store, None)?), pool })
     }
 
     /// What another thread can call to make this tester fail at once, and for good.
     pub fn stopper(&self) -> impl Fn() + Send + use<'a> {
         let (builder, pool) = (self.builder.clone(), self.pool.stopper());
         move || {
-            builder.compilers.stop();
+            builder.solvers.stop();
             pool.stop();
         }
     }

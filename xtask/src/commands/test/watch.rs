@@ -43,11 +43,12 @@ fn until_a_manifest_changes(
     watch: &Watch,
     reporter: &mut Reporter,
 ) -> Result<()> {
-    let mut tester = Tester::new(args, workspace)?;
+    let store = crate::store::Store::open(&workspace.target_dir)?;
+    let mut tester = Tester::new(args, workspace, &store)?;
     loop {
         test_until_a_save(args, tester, problem, watch, reporter);
         // The next one gets ready while the user is typing.
-        tester = Tester::new(args, workspace)?;
+        tester = Tester::new(args, workspace, &store)?;
         if next_save(watch, problem, reporter) == Saved::Manifest {
             return Ok(());
         }

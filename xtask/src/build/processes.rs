@@ -6,17 +6,17 @@ use std::io::Read;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard};
 
-#[derive(Default)]
-pub struct Compilers(Mutex<State>);
+#[derive(Debug, Default)]
+pub struct Processes(Mutex<State>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct State {
     running: HashMap<u32, Child>,
     is_stopped: bool,
 }
 
-impl Compilers {
-    /// Its status and its messages.
+impl Processes {
+    /// Runs a compiler to its end, and returns its status and its messages.
     pub fn run(&self, command: &mut Command) -> Result<(ExitStatus, String)> {
         let mut state = self.state();
         ensure!(!state.is_stopped, "the build was stopped");
@@ -36,7 +36,7 @@ impl Compilers {
         Ok((status, String::from_utf8_lossy(&messages).into()))
     }
 
-    /// For good: every later build fails.
+    /// Kills the compilers that are running, and makes every later one fail.
     pub fn stop(&self) {
         let mut state = self.state();
         state.is_stopped = true;

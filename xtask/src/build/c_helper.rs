@@ -1,0 +1,81 @@
+//! A helper in C or C++.
+
+use super::dep_info::DepInfo;
+use super::{stack, tool};
+use crate::model::{Problem, Program, ProgramKind};
+use crate::store::Store;
+use anyhow::{Context, Result};
+use camino::Utf8PathBuf;
+use std::env::{self, consts::EXE_SUFFIX};
+use std::process::Command;
+
+#[derive(Debug, Hash)]
+pub struct Language {
+    name: &'static str,
+    /// The variable by which a user names another compiler.
+    variable: &'static str,
+    compilers: [&'static str; 3],
+    flags: &'static [&'static str],
+}
+
+pub const C: Language = Language {
+    name: "C",
+    variable: "CC",
+    compilers: ["gcc", "clang", "cc"],
+    flags: &["-O2", "-std=gnu17"],
+};
+pub const CPP: Language = Language {
+    name: "C++",
+    variable: "CXX",
+    compilers: ["g++", "clang++", "c++"],
+    // A program always gets LF, and on Windows testlib's validators would demand CRLF.
+    flags: &["-O2", "-std=gnu++2a", "-DFOR_LINUX"],
+};
+
+pub fn compile(
+    store: &Store,
+    problem: &Problem,
+    language: &Language,
+    sources: &[Utf8PathBuf],
+) -> Result<Program> {
+    let chosen = env::var(language.variable).ok().filter(|name| !name.is_empty());
+    let stack = problem.limits().for_helper().stack;
+    store.remember(("helper", sources), (language, &chosen, stack), |folder| {
+        let (compiler, target) = find_compiler(language, chosen.as_deref())?;
+        let command = || {
+            let mut command = Command::new(compiler);
+            command.args(language.flags).args(sources);
+            command
+        };
+        let binary = folder.join(format!("main{EXE_SUFFIX}"));
+        tool::run(command().arg("-o").arg(&binary).args(link_flags(&target, stack)))?;
+        // Asked while it compiles, a compiler lists only the headers of the last source.
+        let dep_info = DepInfo::parse(&String::from_utf8_lossy(&tool::run(command().arg("-M"))?));
+        let files = dep_info.files.iter().map(|file| Ok(std::path::absolute(file)?.try_into()?));
+        Ok((Program::file(ProgramKind::Helper, &binary), files.collect::<Result<_>>()?))
+    })
+}
+
+/// Finds the first compiler that runs, with the target triple that it compiles for.
+fn find_compiler<'a>(language: &Language, chosen: Option<&'a str>) -> Result<(&'a str, String)> {
+    let names = chosen.map_or(language.compilers.to_vec(), |name| vec![name]);
+    let found = names.iter().find_map(|&name| {
+        let target = Command::new(name).arg("-dumpmachine").output().ok()?.stdout;
+        Some((name, String::from_utf8_lossy(&target).into_owned()))
+    });
+    let Language { name, variable, .. } = language;
+    found.with_context(|| {
+        format!("there is no {name} compiler: install {}, or set {variable}", names.join(" or "))
+    })
+}
+
+/// Lists the flags for the linker. Clang passes MSVC's only what is marked for it, and there is no
+/// `m` library to ask for there.
+fn link_flags(target: &str, stack: u64) -> Vec<String> {
+    let stack = stack::link_arg(target, stack).into_iter();
+    if target.contains("msvc") {
+        stack.map(|arg| format!("-Wl,{arg}")).collect()
+    } else {
+        stack.chain(["-lm".into()]).collect()
+    }
+}

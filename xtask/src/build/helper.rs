@@ -1,0 +1,104 @@
+//! The programs that help to judge a solver, in any of their languages.
+
+use super::rust_helper::RustHelperCompiler;
+use super::rustc::Rustc;
+use super::{c_helper, tool};
+use crate::model::{Problem, Program, ProgramKind, Protocol, Role};
+use crate::store::Store;
+use crate::workspace::Workspace;
+use crate::workspace::helpers::{self, Language, Sources};
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use std::fs;
+use std::process::Command;
+use std::sync::OnceLock;
+
+const PYTHONS: [&str; 3] = ["python3", "python", "py"];
+
+#[derive(Debug)]
+pub struct BuiltHelper {
+    pub program: Program,
+    pub protocol: Protocol,
+    /// The manifest's arguments, which follow the protocol's own.
+    pub args: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct HelperCompiler<'a> {
+    store: &'a Store,
+    rust: RustHelperCompiler<'a>,
+    python: OnceLock<Option<Utf8PathBuf>>,
+}
+
+impl<'a> HelperCompiler<'a> {
+    pub fn new(workspace: &'a Workspace, store: &'a Store, rustc: Rustc) -> Self {
+        Self {
+            store,
+            rust: RustHelperCompiler { workspace, store, rustc },
+            python: OnceLock::new(),
+        }
+    }
+
+    /// Builds one of a problem's helpers, or returns `None` if it has no such helper.
+    pub fn build(&self, problem: &Problem, role: Role) -> Result<Option<BuiltHelper>> {
+        let Some(helper) = helpers::find(problem, role) else { return Ok(None) };
+        let name = format!("the {role} {}", problem.relative(&helper.source));
+        let sources =
+            Sources::read(&helper.source).with_context(|| format!("{name} is no program"))?;
+        let program = match sources.language {
+            Language::Rust => self.rust.compile(problem, &sources.roots[0]),
+            Language::C => c_helper::compile(self.store, problem, &c_helper::C, &sources.roots),
+            Language::Cpp => c_helper::compile(self.store, problem, &c_helper::CPP, &sources.roots),
+            Language::Python => self.python_program(&sources.roots[0]),
+            Language::Scripts => self.run_build_script(&sources),
+        };
+        let program = program.with_context(|| format!("{name} does not compile"))?;
+        Ok(Some(BuiltHelper { program, protocol: helper.protocol, args: helper.args }))
+    }
+
+    /// Calls the interpreter by its own path, since a version manager's shim can take a tenth of a second.
+    fn python_program(&self, script: &Utf8Path) -> Result<Program> {
+        let python = self.python.get_or_init(|| {
+            let code = "import sys; assert sys.version_info[0] >= 3; print(sys.executable)";
+            let ask = |name| tool::run(Command::new(name).args(["-Xutf8", "-c", code])).ok();
+            Some(String::from_utf8_lossy(&PYTHONS.into_iter().find_map(ask)?).trim().into())
+        });
+        let python = python.as_ref().context("there is no Python: install python3")?;
+        Ok(Program::file(ProgramKind::Helper, python).with_args(["-B", script.as_str()]))
+    }
+
+    /// Copies a helper's folder and runs its `build` there, which may write whatever `run` needs.
+    fn run_build_script(&self, sources: &Sources) -> Result<Program> {
+        let original = &sources.roots[0];
+        self.store.remember(("helper", original), &sources.all, |folder| {
+            let copy = folder.join("program");
+            for file in &sources.all {
+                copy_executable(file, &copy.join(file.strip_prefix(original)?))?;
+            }
+            let build = copy.join("build");
+            if build.exists() {
+                let (program, args) = script_words(&build);
+                tool::run(Command::new(program).args(args).current_dir(&copy))?;
+            }
+            let run = copy.join("run");
+            ensure!(run.exists(), "it has no `run` script, and `build` made none");
+            let (program, args) = script_words(&run);
+            Ok((Program::file(ProgramKind::Helper, program).with_args(args), sources.all.clone()))
+        })
+    }
+}
+
+/// Returns the program and the argument that run a script. Windows reads no `#!` line, so there it
+/// takes an `sh`, such as Git's.
+fn script_words(script: &Utf8Path) -> (&Utf8Path, Option<&Utf8Path>) {
+    if cfg!(windows) { ("sh".into(), Some(script)) } else { (script, None) }
+}
+
+/// Copies a file and lets anyone run it, since a zip does not keep who may.
+fn copy_executable(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
+    fs::create_dir_all(to.with_file_name(""))?;
+    fs::copy(from, to)?;
+    #[cfg(unix)]
+    fs::set_permissions(to, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
+}
