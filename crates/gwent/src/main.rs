@@ -612,39 +612,6 @@ mod tests;
 #[cfg_attr(any(), rustfmt::skip)]
 #[allow(unused)]
 pub mod io_util {
-	mod lanes {
-		use std::convert::TryInto;
-		use std::ops::Range;
-		const LANES: u64 = u64::MAX / 255;
-		#[inline(always)]
-		pub fn token(text: &[u8], at: usize) -> Option<Range<usize>> {
-			let start = skip_spaces(text, at)?;
-			let mut end = start;
-			loop {
-				let len = count(load(text, end)?, b'!', b'~');
-				if len < 8 {
-					return text[end + len].is_ascii_whitespace().then_some(start..end + len);
-				}
-				end += 8;
-			}
-		}
-		#[inline]
-		fn skip_spaces(text: &[u8], mut at: usize) -> Option<usize> {
-			while text.get(at)?.is_ascii_whitespace() {
-				at += 1;
-			}
-			Some(at)
-		}
-		#[inline]
-		fn load(text: &[u8], at: usize) -> Option<u64> {
-			text.get(at..at + 8)?.try_into().ok().map(u64::from_le_bytes)
-		}
-		fn count(lanes: u64, low: u8, high: u8) -> usize {
-			let below = lanes.wrapping_sub(LANES * low as u64);
-			let above = lanes.wrapping_add(LANES * (127 - high) as u64);
-			((below | above) & (LANES * 128)).trailing_zeros() as usize / 8
-		}
-	}
 	mod place {
 		pub struct Place {
 			pub line: usize,
@@ -689,8 +656,8 @@ pub mod io_util {
 		}
 	}
 	mod scanner {
-		use super::lanes;
 		use super::place::Place;
+		use super::swar;
 		use std::convert::TryFrom;
 		use std::fmt::Display;
 		use std::io::{self, Read, Result};
@@ -721,7 +688,7 @@ pub mod io_util {
 			}
 			#[inline]
 			pub fn word(&mut self, what: &str) -> Result<&str> {
-				match lanes::token(self.text.as_bytes(), self.last.end) {
+				match swar::token(self.text.as_bytes(), self.last.end) {
 					Some(token) => self.last = token,
 					None => self.take(what, |c| !is_blank(c))?,
 				}
@@ -791,6 +758,39 @@ pub mod io_util {
 		#[inline]
 		pub fn is_blank(c: char) -> bool {
 			c.is_whitespace() || c == '\u{feff}' || c == '\x1a'
+		}
+	}
+	mod swar {
+		use std::convert::TryInto;
+		use std::ops::Range;
+		const LANES: u64 = u64::MAX / 255;
+		#[inline(always)]
+		pub fn token(text: &[u8], at: usize) -> Option<Range<usize>> {
+			let start = skip_spaces(text, at)?;
+			let mut end = start;
+			loop {
+				let len = count(load(text, end)?, b'!', b'~');
+				if len < 8 {
+					return text[end + len].is_ascii_whitespace().then_some(start..end + len);
+				}
+				end += 8;
+			}
+		}
+		#[inline]
+		fn skip_spaces(text: &[u8], mut at: usize) -> Option<usize> {
+			while text.get(at)?.is_ascii_whitespace() {
+				at += 1;
+			}
+			Some(at)
+		}
+		#[inline]
+		fn load(text: &[u8], at: usize) -> Option<u64> {
+			text.get(at..at + 8)?.try_into().ok().map(u64::from_le_bytes)
+		}
+		fn count(lanes: u64, low: u8, high: u8) -> usize {
+			let below = lanes.wrapping_sub(LANES * low as u64);
+			let above = lanes.wrapping_add(LANES * (127 - high) as u64);
+			((below | above) & (LANES * 128)).trailing_zeros() as usize / 8
 		}
 	}
 	pub use self::run::run;

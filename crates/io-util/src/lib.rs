@@ -20,13 +20,13 @@
 #![warn(missing_docs)]
 
 mod io;
-mod lanes;
 mod output;
 mod place;
 mod printable;
 mod readable;
 mod run;
 mod scanner;
+mod swar;
 
 pub use self::io::Io;
 pub use self::output::Output;

@@ -1,7 +1,7 @@
 //! Splits the input into tokens, and words the errors.
 
-use super::lanes;
 use super::place::Place;
+use super::swar;
 use std::convert::TryFrom;
 use std::fmt::Display;
 use std::io::{self, Read, Result};
@@ -63,13 +63,13 @@ impl<R: Read> Scanner<R> {
         self.integer(what, |n| T::try_from(n).ok())
     }
 
-    /// `narrow` makes a `T` of what [`lanes`] read, if it can. `str::parse` decides all else.
+    /// `narrow` makes a `T` of what [`swar`] read, if it can. `str::parse` decides all else.
     #[inline(always)]
     fn integer<T: FromStr>(&mut self, what: &str, narrow: impl Fn(i128) -> Option<T>) -> Result<T> {
         // `u8` to `usize` are quicker with no look for a sign, and `-0` is no number for them.
         let may_be_negative = !std::any::type_name::<T>().starts_with('u');
         if let Some((token, n)) =
-            lanes::integer(self.text.as_bytes(), self.last.end, may_be_negative)
+            swar::integer(self.text.as_bytes(), self.last.end, may_be_negative)
         {
             self.last = token;
             return narrow(n)
@@ -99,7 +99,7 @@ impl<R: Read> Scanner<R> {
     /// Reads a token.
     #[inline]
     pub fn word(&mut self, what: &str) -> Result<&str> {
-        match lanes::token(self.text.as_bytes(), self.last.end) {
+        match swar::token(self.text.as_bytes(), self.last.end) {
             Some(token) => self.last = token,
             None => self.take(what, |c| !is_blank(c))?,
         }
