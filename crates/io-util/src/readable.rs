@@ -35,7 +35,7 @@ macro_rules! scalars {
     )*};
 }
 
-scalars!(wide_int: i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+scalars!(primitive: i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 scalars!(parse: f32 f64 char String);
 
 macro_rules! tuples {

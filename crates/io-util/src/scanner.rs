@@ -54,23 +54,27 @@ impl<R: Read> Scanner<R> {
     /// ```
     #[inline]
     pub fn int<T: FromStr + TryFrom<i64>>(&mut self, what: &str) -> Result<T> {
-        self.integer(what, |n| T::try_from(i64::try_from(n).ok()?).ok())
+        // `T` may be a user's type, so there is no telling whether it is signed.
+        self.integer(what, true, |n| T::try_from(i64::try_from(n).ok()?).ok())
     }
 
-    /// Like [`int`](Self::int), and as fast beyond `i64`, where that method's bound cannot follow.
+    /// Reads a primitive integer. Unlike [`int`](Self::int), it stays fast beyond `i64`.
     #[inline]
-    pub(super) fn wide_int<T: FromStr + TryFrom<i128>>(&mut self, what: &str) -> Result<T> {
-        self.integer(what, |n| T::try_from(n).ok())
+    pub(super) fn primitive<T: FromStr + TryFrom<i128>>(&mut self, what: &str) -> Result<T> {
+        let signed = T::try_from(-1).is_ok();
+        self.integer(what, signed, |n| T::try_from(n).ok())
     }
 
-    /// `narrow` makes a `T` of what [`swar`] read, if it can. `str::parse` decides all else.
+    /// Reads an integer by [`swar`] and converts it with `narrow`. If either gives up, `str::parse`
+    /// decides. So `signed` affects only the speed.
     #[inline(always)]
-    fn integer<T: FromStr>(&mut self, what: &str, narrow: impl Fn(i128) -> Option<T>) -> Result<T> {
-        // `u8` to `usize` are quicker with no look for a sign, and `-0` is no number for them.
-        let may_be_negative = !std::any::type_name::<T>().starts_with('u');
-        if let Some((token, n)) =
-            swar::integer(self.text.as_bytes(), self.last.end, may_be_negative)
-        {
+    fn integer<T: FromStr>(
+        &mut self,
+        what: &str,
+        signed: bool,
+        narrow: impl Fn(i128) -> Option<T>,
+    ) -> Result<T> {
+        if let Some((token, n)) = swar::integer(self.text.as_bytes(), self.last.end, signed) {
             self.last = token;
             return narrow(n)
                 .or_else(|| self.token().parse().ok())

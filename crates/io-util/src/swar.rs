@@ -29,11 +29,15 @@ pub fn token(text: &[u8], at: usize) -> Option<Range<usize>> {
 
 /// Like [`token`], with its value, if it is an integer of under 24 characters.
 #[inline(always)]
-pub fn integer(text: &[u8], at: usize, may_be_negative: bool) -> Option<(Range<usize>, i128)> {
+pub fn integer(text: &[u8], at: usize, signed: bool) -> Option<(Range<usize>, i128)> {
     let start = skip_spaces(text, at)?;
     let text = text[start..].get(..24)?;
+    // Whether `-0` is a number depends on the type, so `str::parse` decides.
+    if text.starts_with(b"-0") {
+        return None;
+    }
     // Signs come at random, so nothing branches on one. A minus is raised to a leading zero.
-    let minus = usize::from(may_be_negative & (text[0] == b'-'));
+    let minus = usize::from(signed & (text[0] == b'-'));
     let sign = 1 - 2 * minus as i128;
     let mut lanes = load(text, 0)? + minus as u64 * u64::from(b'0' - b'-');
     let mut head = 0;

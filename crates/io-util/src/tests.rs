@@ -46,7 +46,7 @@ fn integers_of_every_width_read_as_std_reads_them() {
     let edges = (0..127).flat_map(|bit| [-1, 0, 1].map(|step| (1i128 << bit) + step));
     let mut tokens: Vec<String> = edges.flat_map(|n| [n, -n]).map(|n| n.to_string()).collect();
     tokens.extend([u128::MAX.to_string(), i128::MIN.to_string(), "9".repeat(40)]);
-    tokens.extend(["-", "+7", "-0", "--1", "007", "1-", "1.0"].map(String::from));
+    tokens.extend(["-", "+7", "-0", "-00", "-07", "--1", "007", "1-", "1.0"].map(String::from));
     for _ in 0..20_000 {
         let mut token: String = (0..rng.usize(1..22)).map(|_| rng.digit(10)).collect();
         token.insert(
@@ -219,6 +219,27 @@ fn a_users_type_is_given_only_what_was_read() {
     let text = format!("4 5{:30}", "");
     let mut input = Scanner::new(text.as_bytes());
     assert_eq!([(); 2].map(|()| input.int::<Natural>("it").unwrap().0), [4, 5]);
+}
+
+#[test]
+fn minus_zero_is_no_number_for_a_users_unsigned_type() {
+    #[derive(Debug, PartialEq)]
+    struct Count(u32);
+    impl TryFrom<i64> for Count {
+        type Error = std::num::TryFromIntError;
+        fn try_from(n: i64) -> std::result::Result<Self, Self::Error> {
+            n.try_into().map(Self)
+        }
+    }
+    impl FromStr for Count {
+        type Err = std::num::ParseIntError;
+        fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+            text.parse().map(Self)
+        }
+    }
+    for token in ["0", "7", "-0", "-000", "-7"] {
+        assert_reads_like_std::<Count>(token);
+    }
 }
 
 #[test]
