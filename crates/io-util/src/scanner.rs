@@ -4,7 +4,7 @@ use super::place::Place;
 use super::swar;
 use std::convert::TryFrom;
 use std::fmt::Display;
-use std::io::{self, Read, Result};
+use std::io::{Error, ErrorKind, Read, Result};
 use std::ops::{Range, RangeInclusive};
 use std::str::{self, FromStr};
 
@@ -150,12 +150,12 @@ impl<R: Read> Scanner<R> {
     /// assert_eq!(error.to_string(), r#"line 1, column 3: expected an even number, found "7""#);
     /// # Ok::<(), std::io::Error>(())
     /// ```
-    pub fn reject(&self, what: &str) -> io::Error {
+    pub fn reject(&self, what: &str) -> Error {
         self.reject_at(0, what)
     }
 
     /// Like [`reject`](Self::reject), for what starts `offset` bytes into the token or line.
-    pub fn reject_at(&self, offset: usize, what: &str) -> io::Error {
+    pub fn reject_at(&self, offset: usize, what: &str) -> Error {
         let tail = self.token().get(offset..).unwrap_or("");
         let found = match tail {
             "" => "the end of input".into(),
@@ -192,7 +192,10 @@ impl<R: Read> Scanner<R> {
         }
     }
 
-    /// Moves the window up to the token and reads on. False at the end of input.
+    /// Drops the text before the last token, and reads more. Returns `false` at the end of input.
+    ///
+    /// The window may not grow, if a signal interrupted the read or only part of a character came.
+    /// The caller then calls again.
     fn fill(&mut self) -> Result<bool> {
         self.place = self.place.after(&self.text[..self.last.start]);
         self.text.drain(..self.last.start);
@@ -203,7 +206,10 @@ impl<R: Read> Scanner<R> {
             [255, 254, ..] | [254, 255, ..] => return Err(self.error("", "UTF-8", "UTF-16")),
             [] if self.has_ended => return Ok(false),
             _ if self.has_ended || kept >= 4 => return Err(self.error("", "UTF-8", "other bytes")),
-            _ => self.reader.read(&mut chunk[kept..])?,
+            _ => match self.reader.read(&mut chunk[kept..]) {
+                Err(e) if e.kind() == ErrorKind::Interrupted => return Ok(true),
+                len => len?,
+            },
         };
         self.has_ended = len == 0;
         chunk[..kept].copy_from_slice(&self.raw);
@@ -216,10 +222,10 @@ impl<R: Read> Scanner<R> {
     }
 
     /// An error at the start of `tail`, which is the last text read.
-    fn error(&self, tail: &str, what: &str, found: &str) -> io::Error {
+    fn error(&self, tail: &str, what: &str, found: &str) -> Error {
         let Place { line, column } = self.place.after(&self.text[..self.last.end - tail.len()]);
         let text = format!("line {line}, column {column}: expected {what}, found {found}");
-        io::Error::new(io::ErrorKind::InvalidData, text)
+        Error::new(ErrorKind::InvalidData, text)
     }
 }
 

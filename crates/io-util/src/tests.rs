@@ -290,6 +290,37 @@ fn it_reads_no_further_than_it_must() {
     assert!(input.at_end().unwrap() && input.word("a word").is_err());
 }
 
+/// A reader that fails once with this kind of error, and is then empty.
+struct FailsOnce(Option<io::ErrorKind>);
+
+impl Read for FailsOnce {
+    fn read(&mut self, _: &mut [u8]) -> Result<usize> {
+        match self.0.take() {
+            Some(kind) => Err(kind.into()),
+            None => Ok(0),
+        }
+    }
+}
+
+#[test]
+fn an_interrupted_read_is_retried_at_any_byte() {
+    let text = "12\r\n中文 x".as_bytes();
+    for at in 0..=text.len() {
+        let interruption = FailsOnce(Some(io::ErrorKind::Interrupted));
+        let mut input = Scanner::new(text[..at].chain(interruption).chain(&text[at..]));
+        assert_eq!(input.int::<u8>("a number").unwrap(), 12);
+        assert_eq!(input.word("a word").unwrap(), "中文");
+        let error = input.int::<u8>("a number").unwrap_err();
+        assert_eq!(error.to_string(), r#"line 2, column 4: expected a number, found "x""#);
+    }
+}
+
+#[test]
+fn any_other_read_error_is_returned() {
+    let mut input = Scanner::new(FailsOnce(Some(io::ErrorKind::BrokenPipe)));
+    assert_eq!(input.word("a word").unwrap_err().kind(), io::ErrorKind::BrokenPipe);
+}
+
 #[test]
 fn a_token_may_take_16_mib_and_no_more() {
     let token = |len| {

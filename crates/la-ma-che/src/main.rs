@@ -346,7 +346,7 @@ pub mod io_util {
 		use super::swar;
 		use std::convert::TryFrom;
 		use std::fmt::Display;
-		use std::io::{self, Read, Result};
+		use std::io::{Error, ErrorKind, Read, Result};
 		use std::ops::{Range, RangeInclusive};
 		use std::str::{self, FromStr};
 		const MAX_RUN: usize = 16 << 20;
@@ -380,10 +380,10 @@ pub mod io_util {
 				self.last.start = self.last.end;
 				Ok(self.last.end == self.text.len())
 			}
-			pub fn reject(&self, what: &str) -> io::Error {
+			pub fn reject(&self, what: &str) -> Error {
 				self.reject_at(0, what)
 			}
-			pub fn reject_at(&self, offset: usize, what: &str) -> io::Error {
+			pub fn reject_at(&self, offset: usize, what: &str) -> Error {
 				let tail = self.token().get(offset..).unwrap_or("");
 				let found = match tail {
 					"" => "the end of input".into(),
@@ -424,7 +424,10 @@ pub mod io_util {
 					[255, 254, ..] | [254, 255, ..] => return Err(self.error("", "UTF-8", "UTF-16")),
 					[] if self.has_ended => return Ok(false),
 					_ if self.has_ended || kept >= 4 => return Err(self.error("", "UTF-8", "other bytes")),
-					_ => self.reader.read(&mut chunk[kept..])?,
+					_ => match self.reader.read(&mut chunk[kept..]) {
+						Err(e) if e.kind() == ErrorKind::Interrupted => return Ok(true),
+						len => len?,
+					},
 				};
 				self.has_ended = len == 0;
 				chunk[..kept].copy_from_slice(&self.raw);
@@ -435,10 +438,10 @@ pub mod io_util {
 				self.raw = raw[text.len()..].into();
 				Ok(true)
 			}
-			fn error(&self, tail: &str, what: &str, found: &str) -> io::Error {
+			fn error(&self, tail: &str, what: &str, found: &str) -> Error {
 				let Place { line, column } = self.place.after(&self.text[..self.last.end - tail.len()]);
 				let text = format!("line {line}, column {column}: expected {what}, found {found}");
-				io::Error::new(io::ErrorKind::InvalidData, text)
+				Error::new(ErrorKind::InvalidData, text)
 			}
 		}
 		#[inline]
