@@ -90,6 +90,99 @@ fn has(ranks: Ranks, rank: Rank) -> bool {
     ranks & (1 << rank) != 0
 }
 
+/// Plays on until the outcome is known.
+///
+/// Brent's method: keep one earlier table, and replace it when the count of plays has about doubled.
+/// Sooner or later it lies on the cycle, and is kept for long enough to go round.
+fn play(table: &mut Table, max_plays: u64) -> Outcome {
+    let repeated = table.repeated_ranks();
+    let mut earlier = table.clone();
+    while table.plays < max_plays {
+        match table.play_card() {
+            Play::Loses => return Outcome::Won(table.other.as_ref().clone()),
+            // The pile cannot grow for ever, so every cycle has a trick. It is enough to look then.
+            Play::Passes => continue,
+            Play::Takes => {}
+        }
+        if table.is_like(&earlier, repeated) {
+            return Outcome::Repeats;
+        }
+        if table.plays + 1 >= 2 * earlier.plays {
+            if restores_itself(table, repeated) {
+                return Outcome::Restores;
+            }
+            earlier = table.clone();
+        }
+    }
+    Outcome::Undecided
+}
+
+impl Table {
+    /// All the rules of the game.
+    fn play_card(&mut self) -> Play {
+        self.plays += 1;
+        let card = self.mover.pop_front().expect("whoever runs out has lost");
+        if has(self.on_pile, card) {
+            self.mover.push_back(card);
+            while let Some(top) = self.pile.pop() {
+                self.mover.push_back(top);
+                self.on_pile &= !(1 << top);
+                if top == card {
+                    break;
+                }
+            }
+            return Play::Takes;
+        }
+        self.pile.push(card);
+        self.on_pile |= 1 << card;
+        if self.mover.is_empty() {
+            return Play::Loses;
+        }
+        std::mem::swap(&mut self.mover, &mut self.other);
+        self.a_moves = !self.a_moves;
+        Play::Passes
+    }
+
+    /// The ranks that were dealt more than once. Only they can ever match.
+    fn repeated_ranks(&self) -> Ranks {
+        let (mut seen, mut repeated) = (0, 0);
+        for &rank in self.mover.iter().chain(self.other.iter()).chain(&self.pile) {
+            if has(seen, rank) {
+                repeated |= 1 << rank;
+            }
+            seen |= 1 << rank;
+        }
+        repeated
+    }
+
+    /// Whether play goes the same way from both tables. It does not matter which player is the mover,
+    /// and the ranks that never match are all alike.
+    fn is_like(&self, that: &Table, repeated: Ranks) -> bool {
+        let alike = |(&a, &b): (&Rank, &Rank)| a == b || !(has(repeated, a) || has(repeated, b));
+        self.mover.len() == that.mover.len()
+            && self.pile.len() == that.pile.len()
+            && self.mover.iter().zip(that.mover.iter()).all(alike)
+            && self.other.iter().zip(that.other.iter()).all(alike)
+            && self.pile.iter().zip(&that.pile).all(alike)
+    }
+}
+
+/// Say that only one rank, A, was dealt more than once, and write b for any other card. Just after a
+/// trick the pile has no A. Let the mover hold `A (b|AA)* A` and the other player `(b|AA)* A`.
+///
+/// The mover leads an A, and both hands are then `(b|AA)* A`. They play b's until one of them plays
+/// an A and takes `A b… A`. If that A was the last card, the trick is the new hand. If not, its twin
+/// is now in front, and the hand's last A pairs with the trick's first. Either way the taker has the
+/// mover's form and the other player keeps theirs, so neither ever runs out.
+fn restores_itself(table: &Table, repeated: Ranks) -> bool {
+    let letter = |&rank: &Rank| if has(repeated, rank) { 'A' } else { 'b' };
+    let spell = |hand: &Hand| hand.iter().map(letter).collect::<String>();
+    let is_paired = |hand: &str| hand.replace("AA", "b").trim_start_matches('b') == "A";
+    repeated.count_ones() == 1
+        && spell(&table.mover).strip_prefix('A').map_or(false, is_paired)
+        && is_paired(&spell(&table.other))
+}
+
 /// A hand is a line, unless the first line holds both.
 fn parse(input: &mut Scanner<impl Read>) -> Result<Table> {
     let groups = parse_line(input, "A's hand")?;
@@ -193,99 +286,6 @@ impl Gap {
     fn with_break(self) -> Gap {
         if self == Gap::Comma { Gap::Comma } else { Gap::Break }
     }
-}
-
-/// Plays on until the outcome is known.
-///
-/// Brent's method: keep one earlier table, and replace it when the count of plays has about doubled.
-/// Sooner or later it lies on the cycle, and is kept for long enough to go round.
-fn play(table: &mut Table, max_plays: u64) -> Outcome {
-    let repeated = table.repeated_ranks();
-    let mut earlier = table.clone();
-    while table.plays < max_plays {
-        match table.play_card() {
-            Play::Loses => return Outcome::Won(table.other.as_ref().clone()),
-            // The pile cannot grow for ever, so every cycle has a trick. It is enough to look then.
-            Play::Passes => continue,
-            Play::Takes => {}
-        }
-        if table.is_like(&earlier, repeated) {
-            return Outcome::Repeats;
-        }
-        if table.plays + 1 >= 2 * earlier.plays {
-            if restores_itself(table, repeated) {
-                return Outcome::Restores;
-            }
-            earlier = table.clone();
-        }
-    }
-    Outcome::Undecided
-}
-
-impl Table {
-    /// All the rules of the game.
-    fn play_card(&mut self) -> Play {
-        self.plays += 1;
-        let card = self.mover.pop_front().expect("whoever runs out has lost");
-        if has(self.on_pile, card) {
-            self.mover.push_back(card);
-            while let Some(top) = self.pile.pop() {
-                self.mover.push_back(top);
-                self.on_pile &= !(1 << top);
-                if top == card {
-                    break;
-                }
-            }
-            return Play::Takes;
-        }
-        self.pile.push(card);
-        self.on_pile |= 1 << card;
-        if self.mover.is_empty() {
-            return Play::Loses;
-        }
-        std::mem::swap(&mut self.mover, &mut self.other);
-        self.a_moves = !self.a_moves;
-        Play::Passes
-    }
-
-    /// The ranks that were dealt more than once. Only they can ever match.
-    fn repeated_ranks(&self) -> Ranks {
-        let (mut seen, mut repeated) = (0, 0);
-        for &rank in self.mover.iter().chain(self.other.iter()).chain(&self.pile) {
-            if has(seen, rank) {
-                repeated |= 1 << rank;
-            }
-            seen |= 1 << rank;
-        }
-        repeated
-    }
-
-    /// Whether play goes the same way from both tables. It does not matter which player is the mover,
-    /// and the ranks that never match are all alike.
-    fn is_like(&self, that: &Table, repeated: Ranks) -> bool {
-        let alike = |(&a, &b): (&Rank, &Rank)| a == b || !(has(repeated, a) || has(repeated, b));
-        self.mover.len() == that.mover.len()
-            && self.pile.len() == that.pile.len()
-            && self.mover.iter().zip(that.mover.iter()).all(alike)
-            && self.other.iter().zip(that.other.iter()).all(alike)
-            && self.pile.iter().zip(&that.pile).all(alike)
-    }
-}
-
-/// Say that only one rank, A, was dealt more than once, and write b for any other card. Just after a
-/// trick the pile has no A. Let the mover hold `A (b|AA)* A` and the other player `(b|AA)* A`.
-///
-/// The mover leads an A, and both hands are then `(b|AA)* A`. They play b's until one of them plays
-/// an A and takes `A b… A`. If that A was the last card, the trick is the new hand. If not, its twin
-/// is now in front, and the hand's last A pairs with the trick's first. Either way the taker has the
-/// mover's form and the other player keeps theirs, so neither ever runs out.
-fn restores_itself(table: &Table, repeated: Ranks) -> bool {
-    let letter = |&rank: &Rank| if has(repeated, rank) { 'A' } else { 'b' };
-    let spell = |hand: &Hand| hand.iter().map(letter).collect::<String>();
-    let is_paired = |hand: &str| hand.replace("AA", "b").trim_start_matches('b') == "A";
-    repeated.count_ones() == 1
-        && spell(&table.mover).strip_prefix('A').map_or(false, is_paired)
-        && is_paired(&spell(&table.other))
 }
 
 #[cfg(feature = "workspace")]
