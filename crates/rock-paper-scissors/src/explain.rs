@@ -1,6 +1,6 @@
 //! `--explain`: the results that the scores force, and then each round. A judge never compiles this.
 
-use super::{Answer, Claim, Throw, parse, solve};
+use super::{Answer, Claim, RoundResult, Throw, parse, solve};
 use io_util::Scanner;
 use std::fmt::{self, Formatter};
 use std::io::{Read, Result};
@@ -13,7 +13,7 @@ pub struct Explanation {
 
 pub fn answer(input: &mut Scanner<impl Read>) -> Result<Explanation> {
     let claim = parse(input)?;
-    Ok(Explanation { answer: solve(claim.clone()), claim })
+    Ok(Explanation { answer: solve(&claim), claim })
 }
 
 impl fmt::Display for Explanation {
@@ -77,11 +77,9 @@ fn write_rounds(f: &mut Formatter, lx_throws: &[Throw], zh_throws: &[Throw]) -> 
 
 /// Its name and its points.
 fn result_of(own: Throw, other: Throw) -> (&'static str, i64) {
-    if own == other {
-        ("draw", 0)
-    } else if own.beats(other) {
-        ("win", 2)
-    } else {
-        ("loss", -1)
+    match own.against(other) {
+        RoundResult::Win => ("win", 2),
+        RoundResult::Loss => ("loss", -1),
+        RoundResult::Draw => ("draw", 0),
     }
 }

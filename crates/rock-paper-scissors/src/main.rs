@@ -2,9 +2,9 @@
 //!
 //! With w wins and l losses the scores are x = 2w - l and y = 2l - w, so they fix w, l and the
 //! draws. Whatever ZH throws, LX has one throw for each result, so the results can come in any
-//! order. Each round therefore takes the smallest throw whose result is still in stock.
+//! order. So be greedy: each round takes the smallest throw whose result is not used up.
 //!
-//! Time is linear, and memory is one byte a round.
+//! Time is linear, and memory is two bytes a round.
 
 use io_util::Scanner;
 use std::fmt;
@@ -23,7 +23,7 @@ fn main() {
 }
 
 pub fn answer(input: &mut Scanner<impl Read>) -> Result<Answer> {
-    Ok(solve(parse(input)?))
+    Ok(solve(&parse(input)?))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,24 +45,33 @@ impl Throw {
         }
     }
 
+    fn against(self, other: Throw) -> RoundResult {
+        if self == other {
+            RoundResult::Draw
+        } else if self.beats(other) {
+            RoundResult::Win
+        } else {
+            RoundResult::Loss
+        }
+    }
+
     fn beats(self, other: Throw) -> bool {
         use self::Throw::{Paper, Rock, Scissors};
         matches!((self, other), (Rock, Scissors) | (Scissors, Paper) | (Paper, Rock))
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
+enum RoundResult {
+    Win,
+    Loss,
+    Draw,
+}
+
 struct Claim {
     lx_score: i64,
     zh_score: i64,
     zh_throws: Vec<Throw>,
-}
-
-/// The results that LX has yet to get.
-struct Stock {
-    wins: i64,
-    losses: i64,
-    draws: i64,
 }
 
 pub enum Answer {
@@ -99,36 +108,25 @@ fn parse(input: &mut Scanner<impl Read>) -> Result<Claim> {
     Ok(Claim { lx_score, zh_score, zh_throws })
 }
 
-fn solve(claim: Claim) -> Answer {
-    let Claim { lx_score: x, zh_score: y, zh_throws: mut throws } = claim;
-    let (wins, losses) = ((2 * x + y) / 3, (x + 2 * y) / 3);
-    let draws = throws.len() as i64 - wins - losses;
+fn solve(claim: &Claim) -> Answer {
+    let Claim { lx_score: x, zh_score: y, zh_throws } = claim;
+    let wins = (2 * x + y) / 3;
+    let losses = (x + 2 * y) / 3;
+    let draws = zh_throws.len() as i64 - wins - losses;
     // 2x + y and x + 2y add up to a multiple of 3, so both divide or neither does.
     if (2 * x + y) % 3 != 0 || wins < 0 || losses < 0 || draws < 0 {
         return Answer::Lie;
     }
-    let mut stock = Stock { wins, losses, draws };
-    for throw in &mut throws {
-        let reply = Throw::ALL.iter().find(|&&lx| stock.take(lx, *throw));
-        *throw = *reply.expect("the stock holds one result for each round");
+    // This counts the results that LX has yet to get, in the order of `RoundResult`.
+    let mut left = [wins, losses, draws];
+    let mut lx_throws = Vec::with_capacity(zh_throws.len());
+    for &zh in zh_throws {
+        let smallest = Throw::ALL.iter().find(|lx| left[lx.against(zh) as usize] > 0);
+        let lx = *smallest.expect("one result is left for each round");
+        left[lx.against(zh) as usize] -= 1;
+        lx_throws.push(lx);
     }
-    Answer::Throws(throws)
-}
-
-impl Stock {
-    /// Uses up the result of this round, if one is left.
-    fn take(&mut self, lx: Throw, zh: Throw) -> bool {
-        let left = if lx == zh {
-            &mut self.draws
-        } else if lx.beats(zh) {
-            &mut self.wins
-        } else {
-            &mut self.losses
-        };
-        let available = *left > 0;
-        *left -= i64::from(available);
-        available
-    }
+    Answer::Throws(lx_throws)
 }
 
 #[cfg(feature = "workspace")]
