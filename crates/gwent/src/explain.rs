@@ -34,24 +34,24 @@ pub fn answer(input: &mut Scanner<impl Read>) -> Result<String> {
 /// Walks down from the start, always to a position from which the search can still reach `lead`.
 fn best_line(search: &mut Search, lead: i32) -> Vec<Turn> {
     let deal = search.deal;
-    let mut reaches = |step: Step, played: usize, need: i32| {
+    let mut reaches = |step: Step, played: usize, to_gain: i32| {
         let Step { to, gain } = deal.reply(step, played);
         deal.may_end_as_guessed(&to) && {
-            let rest = search.best_from(to, played, need - gain);
-            rest.ways > 0 && gain + rest.gain == need
+            let rest = search.best_from(to, played, to_gain - gain);
+            rest.ways > 0 && gain + rest.gain == to_gain
         }
     };
     let mut starts = (NO_ROWS..=ALL_ROWS).map(|ending| deal.start(ending));
     let mut step = starts.find(|&start| reaches(start, 0, lead)).expect("some guess gave the lead");
-    let (mut line, mut need) = (Vec::new(), lead);
+    let (mut line, mut to_gain) = (Vec::new(), lead);
     for (played, &reply) in deal.replies.iter().enumerate() {
         let Step { to: at, gain } = deal.reply(step, played);
-        need -= gain;
+        to_gain -= gain;
         line.extend(reply.map(|card| Turn { side: Side::Theirs, card, target: None, after: at }));
 
         let mut choices = Vec::new();
         deal.for_each_choice(&at, |choice| choices.push(choice));
-        let is_best = |choice: &Choice| reaches(deal.choose(at, *choice), played + 1, need);
+        let is_best = |choice: &Choice| reaches(deal.choose(at, *choice), played + 1, to_gain);
         if let Some(choice @ Choice { card, target, .. }) = choices.into_iter().find(is_best) {
             step = deal.choose(at, choice);
             line.push(Turn { side: Side::Mine, card, target, after: step.to });

@@ -6,13 +6,13 @@
 //!    one of the eight guesses. Under a guess each unit's final worth is known from the start, so the
 //!    lead is the worth of all the units, plus what each horn and scorch gains.
 //! 2. What can still be gained depends on the position, not on the order that led to it. So search
-//!    depth first, and keep each position's result in a memo.
+//!    depth first, and keep each position's result in a transposition table.
 //! 3. That gain is easy to bound. Try the most hopeful move first, and skip a move whose bound is
 //!    strictly below the best so far. One that might tie is still searched, so no way is lost.
 //!
 //! `Deal` holds the rules, then come the three shortcuts that it allows, and `Search` uses them.
 //!
-//! Time is exponential in N, but not factorial. The memo takes at most 64 MB.
+//! Time is exponential in N, but not factorial. The table takes at most 64 MB.
 
 use io_util::Scanner;
 use std::cmp::Ordering;
@@ -183,13 +183,13 @@ struct Deal {
     /// The units in each set of rows, on both sides.
     units_in: [Cards; ALL_ROWS + 1],
     /// The cards that can come after the opponent's last clear. All of mine can.
-    late: Cards,
+    after_last_clear: Cards,
     /// For each card, those that are identical to it.
-    twins: PerCard<Cards>,
+    identical: PerCard<Cards>,
     /// For each unit, those of the same power.
-    equals: PerCard<Cards>,
+    same_power: PerCard<Cards>,
     /// For each unit, those that doubling might make its equals, as 3, 6 and 12 are to each other.
-    kin: PerCard<Cards>,
+    same_odd_part: PerCard<Cards>,
 }
 
 impl Deal {
@@ -217,10 +217,12 @@ impl Deal {
             clears: all(Card::Clear),
             weathers: std::array::from_fn(|row| all(Card::Weather { row })),
             units_in: std::array::from_fn(|rows| select(&cards, |card| card.is_unit_in(rows))),
-            late: select(&places, |place| last_clear.map_or(true, |clear| place > clear)),
-            twins: classes(&cards),
-            equals: classes(&powers),
-            kin: classes(&odd_parts),
+            after_last_clear: select(&places, |place| {
+                last_clear.map_or(true, |clear| place > clear)
+            }),
+            identical: classes(&cards),
+            same_power: classes(&powers),
+            same_odd_part: classes(&odd_parts),
             powers: per_card(&powers, |power| power),
             cards,
         }
@@ -243,8 +245,8 @@ impl Deal {
     fn for_each_choice(&self, at: &Position, mut visit: impl FnMut(Choice)) {
         let mut untried = at.unplayed & self.mine;
         while let Some(card) = highest(untried) {
-            let copies = (untried & self.twins[card]).count_ones();
-            untried &= !self.twins[card];
+            let copies = (untried & self.identical[card]).count_ones();
+            untried &= !self.identical[card];
             if self.cards[card] != Card::Horn || at.weather == ALL_ROWS {
                 visit(Choice { card, target: None, copies });
                 continue;
@@ -330,7 +332,7 @@ impl Deal {
         for (tier, factor) in tiers {
             if let Some(top) = highest(units & tier) {
                 let power = self.powers[top] * factor;
-                let tops = self.equals[top] & units & tier;
+                let tops = self.same_power[top] & units & tier;
                 match power.cmp(&most) {
                     Ordering::Greater => (most, tied) = (power, tops),
                     Ordering::Equal => tied |= tops,
@@ -357,16 +359,19 @@ impl Deal {
         let (sure, optional) = if clears == NO_CARDS {
             (at.weather | self.covered_by(at.unplayed), NO_ROWS)
         } else if clears & self.mine != NO_CARDS {
-            (NO_ROWS, self.covered_by(at.unplayed & self.late))
+            (NO_ROWS, self.covered_by(at.unplayed & self.after_last_clear))
         } else {
-            (self.covered_by(self.late & !self.mine), self.covered_by(at.unplayed & self.mine))
+            (
+                self.covered_by(self.after_last_clear & !self.mine),
+                self.covered_by(at.unplayed & self.mine),
+            )
         };
         at.ending == sure | (optional & at.ending)
     }
 
     /// No line of play gains more than this. It supposes that I lose no unit. To double an enemy
     /// costs as much as it adds to a later burn, so it helps only by making a tie.
-    fn bound(&self, at: &Position) -> i32 {
+    fn upper_bound(&self, at: &Position) -> i32 {
         self.bound_on_horns(at) + self.bound_on_scorches(at)
     }
 
@@ -392,7 +397,7 @@ impl Deal {
         }
         let mut enemies = at.alive & !self.mine;
         let horns_matter = (at.unplayed & self.horns) | (enemies & at.doubled) != NO_CARDS;
-        let could_tie = if horns_matter { &self.kin } else { &self.equals };
+        let could_tie = if horns_matter { &self.same_odd_part } else { &self.same_power };
         let (mut worths, mut groups) = ([0; MAX_HAND], 0);
         while let Some(top) = highest(enemies) {
             worths[groups] = self.worth(at, enemies & could_tie[top]);
@@ -406,7 +411,7 @@ impl Deal {
 
     /// All that the gain to come depends on, packed into one number.
     fn key(&self, at: &Position) -> Key {
-        let at = at.without(self.settled(at));
+        let at = at.without(self.safe_units(at));
         let weather = Key::from((at.weather << ROWS | at.ending) as u8);
         let sets = [at.unplayed, at.alive, at.doubled, at.quadrupled];
         sets.iter().fold(weather, |key, &set| key << (2 * MAX_HAND) | Key::from(set))
@@ -415,7 +420,7 @@ impl Deal {
     /// The units that nothing can change any more. With the horns gone, only a scorch could, and each
     /// burns one power. So a unit is safe below as many distinct powers as there are scorches left,
     /// counting only powers in rows that no weather will shelter.
-    fn settled(&self, at: &Position) -> Cards {
+    fn safe_units(&self, at: &Position) -> Cards {
         if at.unplayed & self.horns != NO_CARDS {
             return NO_CARDS;
         }
@@ -459,70 +464,78 @@ struct Search<'a> {
     /// The rules.
     deal: &'a Deal,
     /// Positions that have been searched.
-    memo: Memo,
+    table: TranspositionTable,
     /// The moves of every position on the current line of play, with the deepest on top.
     moves: Vec<Move>,
 }
 
 impl<'a> Search<'a> {
     fn new(deal: &'a Deal) -> Self {
-        Search { deal, memo: Memo::for_hand(deal.cards.len() / 2), moves: Vec::new() }
+        Search {
+            deal,
+            table: TranspositionTable::for_hand(deal.cards.len() / 2),
+            moves: Vec::new(),
+        }
     }
 
     /// The guesses compete like moves.
     fn solve(&mut self) -> Best {
         for ending in NO_ROWS..=ALL_ROWS {
-            self.offer(self.deal.start(ending), 1, 0);
+            self.push_move(self.deal.start(ending), 1, 0);
         }
         self.best_move(0, 0, ANY_LEAD)
     }
 
     /// The most that I can still gain, when I have played so many cards and it is my turn. The caller
-    /// has no use for less than `need`, so in that case it may get only a bound, below `need`.
-    fn best_from(&mut self, at: Position, played: usize, need: i32) -> Best {
+    /// has no use for less than `alpha`, so in that case it may get only a bound, below `alpha`.
+    fn best_from(&mut self, at: Position, played: usize, alpha: i32) -> Best {
         if at.unplayed == NO_CARDS {
             return Best { gain: 0, ways: 1 };
         }
         let deal = self.deal;
         let key = deal.key(&at);
-        match self.memo.get(key) {
-            Some(known) if known.ways > 0 || known.gain < need => return known,
+        match self.table.get(key) {
+            Some(known) if known.ways > 0 || known.gain < alpha => return known,
             _ => {}
         }
         let first = self.moves.len();
         deal.for_each_choice(&at, |choice| {
-            self.offer(deal.choose(at, choice), choice.copies, played + 1);
+            self.push_move(deal.choose(at, choice), choice.copies, played + 1);
         });
-        let best = self.best_move(first, played + 1, need);
-        self.memo.insert(key, best);
+        let best = self.best_move(first, played + 1, alpha);
+        self.table.insert(key, best);
         best
     }
 
     /// Adds the reply, and stacks the move unless it rules out the guess.
-    fn offer(&mut self, step: Step, copies: u32, played: usize) {
+    fn push_move(&mut self, step: Step, copies: u32, played: usize) {
         let step = self.deal.reply(step, played);
         if self.deal.may_end_as_guessed(&step.to) {
-            self.moves.push(Move { step, bound: step.gain + self.deal.bound(&step.to), copies });
+            self.moves.push(Move {
+                step,
+                bound: step.gain + self.deal.upper_bound(&step.to),
+                copies,
+            });
         }
     }
 
     /// Searches the moves from `first` up, the most hopeful first, and takes them off the stack.
-    fn best_move(&mut self, first: usize, played: usize, need: i32) -> Best {
+    fn best_move(&mut self, first: usize, played: usize, alpha: i32) -> Best {
         self.moves[first..].sort_unstable_by_key(|it| it.bound);
         let mut best = Best { gain: IMPOSSIBLE, ways: 0 };
         for index in (first..self.moves.len()).rev() {
             let Move { step, bound, copies } = self.moves[index];
-            let need = need.max(best.gain);
-            if bound < need {
+            let alpha = alpha.max(best.gain);
+            if bound < alpha {
                 best.gain = best.gain.max(bound);
                 break;
             }
-            let rest = self.best_from(step.to, played, need - step.gain);
+            let rest = self.best_from(step.to, played, alpha - step.gain);
             let gain = step.gain + rest.gain;
             if gain > best.gain {
                 best = Best { gain, ways: 0 };
             }
-            if gain >= need {
+            if gain >= alpha {
                 best.ways += u64::from(copies) * rest.ways;
             }
         }
@@ -536,15 +549,15 @@ type Key = u128;
 
 /// A hash table in which a new entry replaces whatever had its slot. It compares whole keys, so a
 /// collision costs only time.
-struct Memo {
+struct TranspositionTable {
     /// A key, and the fields of its `Best`. A vector of plain zeros takes no time or memory until
     /// its pages are used, which is not so for a struct.
     slots: Vec<(Key, i32, u64)>,
 }
 
-impl Memo {
-    fn for_hand(hand_size: usize) -> Memo {
-        Memo { slots: vec![(0, 0, 0); 1 << (3 * hand_size / 2)] }
+impl TranspositionTable {
+    fn for_hand(hand_size: usize) -> TranspositionTable {
+        TranspositionTable { slots: vec![(0, 0, 0); 1 << (3 * hand_size / 2)] }
     }
 
     fn get(&self, key: Key) -> Option<Best> {

@@ -26,7 +26,7 @@ fn agrees_with_the_reference() {
 }
 
 /// The shapes provoke ties, horns on the opponent's rows and full cover, where the bound, the guess
-/// at the weather and the memo's key could each go wrong.
+/// at the weather and the transposition table's key could each go wrong.
 #[test]
 fn agrees_on_every_shape_with_two_horns() {
     let mut rng = fastrand::Rng::with_seed(1);
