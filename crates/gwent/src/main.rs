@@ -1,31 +1,34 @@
 //! 昆特牌 (Gwent): the best final lead, and the number of ways to reach it.
 //!
-//! There are N! orders of my cards, but far fewer positions, and most of those are hopeless.
+//! Read `stress/reference.rs` first. It tries all N! orders of my cards, which is all that the
+//! statement's N ≤ 7 asks for. This file reaches N = 14, because there are far fewer positions than
+//! orders, and most of them are hopeless.
 //!
 //! 1. Guess the ending: which rows are covered after the last card. Every line of play fits exactly
 //!    one of the eight guesses. Under a guess each unit's final worth is known from the start, so the
 //!    lead is the worth of all the units, plus what each horn and scorch gains.
 //! 2. What can still be gained depends on the position, not on the order that led to it. So search
 //!    depth first, and keep each position's result in a transposition table.
-//! 3. That gain is easy to bound. Try the most hopeful move first, and skip a move whose bound is
-//!    strictly below the best so far. One that might tie is still searched, so no way is lost.
+//! 3. That gain has an easy upper bound, so use fail-soft branch and bound. Try the move with the
+//!    highest bound first, and prune a move whose bound is strictly below the best so far. One that
+//!    might tie is still searched, so no way is lost.
 //!
 //! `Deal` holds the rules, then come the three shortcuts that it allows, and `Search` uses them.
 //!
-//! Time is exponential in N, but not factorial. The table takes at most 64 MB.
+//! Time is exponential in N, but not factorial. The transposition table takes at most 64 MB.
 
 use io_util::Scanner;
 use std::cmp::Ordering;
 use std::fmt;
 use std::io::{Read, Result};
 
-/// 14! * 36 ways fit in a `u64`, and a position of 28 cards in a `u128`.
+/// With this many cards a hand, 14! * 36 ways fit in a `u64`, and a position fits in a `u128`.
 const MAX_HAND: usize = 14;
 const MAX_POWER: i32 = 1_000_000;
 const MAX_HORNS: usize = 2;
-/// Below any lead.
+/// This is below any lead, so a search with it as `alpha` accepts every result.
 const ANY_LEAD: i32 = i32::MIN / 4;
-/// Below even that, whatever is gained on top of it.
+/// The gain of a position with no move. It stays below `ANY_LEAD` whatever is added to it.
 const IMPOSSIBLE: i32 = i32::MIN / 2;
 
 fn main() {
@@ -49,10 +52,10 @@ const ALL_ROWS: Rows = 0b111;
 /// A set of cards, with one bit for each index into `Deal::cards`.
 type Cards = u32;
 const NO_CARDS: Cards = 0;
-/// A table with room for any member of a set, so that a look-up needs no bounds check.
+/// An array with room for any member of a set, so that a look-up needs no bounds check.
 type PerCard<T> = [T; Cards::BITS as usize];
 
-/// Units sort by power.
+/// A card of either hand. The derived order sorts units by power.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Card {
     Unit { power: i32, row: usize },
@@ -63,7 +66,7 @@ enum Card {
 }
 
 impl Card {
-    /// Only a unit has any.
+    /// Returns a unit's printed power, or 0 for any other card.
     fn power(self) -> i32 {
         if let Card::Unit { power, .. } = self { power } else { 0 }
     }
@@ -79,15 +82,16 @@ enum Side {
     Theirs,
 }
 
+/// The state of the game between two cards.
 #[derive(Clone, Copy)]
 struct Position {
-    /// Both hands.
+    /// The cards that are still in either hand.
     unplayed: Cards,
     /// The units that have not burnt, played or not.
     alive: Cards,
-    /// Those of them that a horn has doubled.
+    /// The living units that at least one horn has doubled.
     doubled: Cards,
-    /// Those of them that both horns have.
+    /// The living units that both horns have doubled.
     quadrupled: Cards,
     /// The rows that are covered now.
     weather: Rows,
@@ -95,18 +99,18 @@ struct Position {
     ending: Rows,
 }
 
-/// What I can do in a turn.
+/// One thing that I can do in a turn.
 #[derive(Clone, Copy)]
 struct Choice {
     /// An index into `Deal::cards`.
     card: usize,
     /// The row to double, for a horn that has one.
     target: Option<(Side, usize)>,
-    /// The identical cards in my hand that this one stands for, itself included.
+    /// The number of identical cards in my hand that this one stands for, itself included.
     copies: u32,
 }
 
-/// Where some play leads.
+/// The position that some play leads to, and what that play gains.
 #[derive(Clone, Copy)]
 struct Step {
     to: Position,
@@ -119,7 +123,7 @@ struct Step {
 struct Best {
     /// The greatest gain. If `ways` is 0, this is only an upper bound on it.
     gain: i32,
-    /// The lines of play that gain so much.
+    /// The number of lines of play that reach `gain`.
     ways: u64,
 }
 
@@ -164,19 +168,16 @@ fn parse_card(input: &mut Scanner<impl Read>) -> Result<Card> {
 
 /// Both hands, and the sets of their cards that the rules ask about.
 struct Deal {
-    /// In sorted order, so that the strongest of a set of units is its highest member.
+    /// All the cards, sorted so that the strongest of a set of units is its highest member.
     cards: Vec<Card>,
     /// The power of each card, before any horn.
     powers: PerCard<i32>,
-    /// The card that the opponent plays once I have played so many, from 0 to N.
+    /// Entry `i` is the card that the opponent plays once I have played `i` cards, for `i` up to N.
     replies: Vec<Option<usize>>,
     /// My hand at the start.
     mine: Cards,
-    /// All the horns.
     horns: Cards,
-    /// All the scorches.
     scorches: Cards,
-    /// All the clears.
     clears: Cards,
     /// The weather cards for each row.
     weathers: [Cards; ROWS],
@@ -184,19 +185,20 @@ struct Deal {
     units_in: [Cards; ALL_ROWS + 1],
     /// The cards that can come after the opponent's last clear. All of mine can.
     after_last_clear: Cards,
-    /// For each card, those that are identical to it.
+    /// For each card, the cards that are identical to it.
     identical: PerCard<Cards>,
-    /// For each unit, those of the same power.
+    /// For each unit, the units of the same printed power.
     same_power: PerCard<Cards>,
-    /// For each unit, those that doubling might make its equals, as 3, 6 and 12 are to each other.
+    /// For each unit, the units that doubling might make it tie with, such as 3, 6 and 12.
     same_odd_part: PerCard<Cards>,
 }
 
 impl Deal {
-    /// `dealt` is the opponent's cards in the order of play, and then mine.
+    /// Builds the sets from `dealt`, which is the opponent's cards in the order of play, and then
+    /// mine.
     fn new(first: Side, dealt: &[Card]) -> Deal {
         let hand_size = dealt.len() / 2;
-        // Each card's place in `dealt`.
+        // `places[card]` is that card's index in `dealt`.
         let mut places: Vec<usize> = (0..dealt.len()).collect();
         places.sort_by_key(|&place| dealt[place]);
         let cards: Vec<Card> = places.iter().map(|&place| dealt[place]).collect();
@@ -228,7 +230,8 @@ impl Deal {
         }
     }
 
-    /// The table before the first card. The worth of every unit is counted here, in advance.
+    /// Returns the position before the first card. Its gain counts the worth of every unit in
+    /// advance.
     fn start(&self, ending: Rows) -> Step {
         let to = Position {
             unplayed: (1 << self.cards.len()) - 1,
@@ -241,7 +244,8 @@ impl Deal {
         Step { to, gain: self.worth(&to, to.alive) }
     }
 
-    /// Visits all that I can do. Identical cards lead to the same game, so the highest stands for all.
+    /// Visits each of my choices. Identical cards lead to the same game, so the highest stands for
+    /// all.
     fn for_each_choice(&self, at: &Position, mut visit: impl FnMut(Choice)) {
         let mut untried = at.unplayed & self.mine;
         while let Some(card) = highest(untried) {
@@ -268,7 +272,7 @@ impl Deal {
         }
     }
 
-    /// Adds the opponent's card, if one comes when I have played so many.
+    /// Extends `step` by the opponent's card, if one comes after I have played `played` cards.
     fn reply(&self, step: Step, played: usize) -> Step {
         match self.replies[played].map(|card| self.play(step.to, card)) {
             Some(reply) => Step { to: reply.to, gain: step.gain + reply.gain },
@@ -276,7 +280,9 @@ impl Deal {
         }
     }
 
-    /// Plays a card of either side, but for a horn's doubling. As a call it costs 3% of the time.
+    /// Plays a card of either side. A horn's doubling is left to `choose`.
+    ///
+    /// It is inlined because a call costs 3% of the time.
     #[inline(always)]
     fn play(&self, mut at: Position, card: usize) -> Step {
         at.unplayed &= !(1 << card);
@@ -289,13 +295,15 @@ impl Deal {
         Step { to: at, gain: 0 }
     }
 
+    /// Burns the strongest uncovered units on the board.
     fn scorch(&self, at: Position) -> Step {
         let exposed = !at.unplayed & !self.units_in[at.weather];
         let burnt = self.strongest(&at, exposed);
         Step { to: at.without(burnt), gain: -self.worth(&at, burnt) }
     }
 
-    /// A unit that ends covered scores 1 however strong it is, so it gains nothing.
+    /// Doubles `units`. A unit that ends covered scores 1 however strong it is, so it gains
+    /// nothing.
     fn double(&self, at: Position, units: Cards) -> Step {
         let doubled = at.doubled | (at.alive & units);
         let quadrupled = at.quadrupled | (at.doubled & units);
@@ -307,13 +315,13 @@ impl Deal {
         self.units_in[1 << row] & if side == Side::Mine { self.mine } else { !self.mine }
     }
 
-    /// A unit's power now.
+    /// Returns a unit's power, with its doublings so far.
     fn power(&self, at: &Position, unit: usize) -> i32 {
         let doublings = u32::from(has(at.doubled, unit)) + u32::from(has(at.quadrupled, unit));
         self.powers[unit] << doublings
     }
 
-    /// What the living among these units add to my final lead.
+    /// Returns what the living among `units` add to my final lead.
     fn worth(&self, at: &Position, units: Cards) -> i32 {
         let covered = self.units_in[at.ending];
         let worth = |unit| {
@@ -323,12 +331,13 @@ impl Deal {
         members(at.alive & units).map(worth).sum()
     }
 
-    /// The living among these units that tie for the highest power.
+    /// Returns the living among `units` that tie for the highest power.
     fn strongest(&self, at: &Position, units: Cards) -> Cards {
         // Units that were doubled equally often are still in order of power.
         let tiers =
             [(at.alive & !at.doubled, 1), (at.doubled & !at.quadrupled, 2), (at.quadrupled, 4)];
-        let (mut most, mut tied) = (0, NO_CARDS);
+        let mut most = 0;
+        let mut tied = NO_CARDS;
         for (tier, factor) in tiers {
             if let Some(top) = highest(units & tier) {
                 let power = self.powers[top] * factor;
@@ -343,16 +352,23 @@ impl Deal {
         tied
     }
 
-    /// The rows that the weather among these cards covers.
+    /// Returns the rows that the weather among `cards` covers.
     fn covered_by(&self, cards: Cards) -> Rows {
         let is_covered = |row: usize| self.weathers[row] & cards != NO_CARDS;
         (0..ROWS).map(|row| Rows::from(is_covered(row)) << row).sum()
     }
 }
 
-/// The shortcuts: which positions cannot fit the guess, which are hopeless, and which are the same.
+/// These methods find the positions that cannot fit the guess, are hopeless, or are the same.
 impl Deal {
-    /// Whether the guess at the ending can still come true. Only weather after the last clear lasts.
+    /// Returns whether the guess at the ending can still come true. Only weather after the last
+    /// clear lasts, so some rows are sure to end covered, and some are optional: my order decides.
+    ///
+    /// For example, row 0 is covered now, I hold weather for row 1, and the opponent has yet to
+    /// play a clear and then weather for row 2. The clear lifts row 0. Row 2 is sure. Row 1 is
+    /// optional, as I can play my weather before the clear or after it. So only the guesses {2} and
+    /// {1, 2} pass.
+    ///
     /// Once no clear is left the answer is exact, so a finished game fits just one guess.
     fn may_end_as_guessed(&self, at: &Position) -> bool {
         let clears = at.unplayed & self.clears;
@@ -366,16 +382,17 @@ impl Deal {
                 self.covered_by(at.unplayed & self.mine),
             )
         };
+        // The guess must hold every sure row, and may add only optional ones.
         at.ending == sure | (optional & at.ending)
     }
 
-    /// No line of play gains more than this. It supposes that I lose no unit. To double an enemy
-    /// costs as much as it adds to a later burn, so it helps only by making a tie.
+    /// Returns a gain that no line of play can exceed. It supposes that I lose no unit. Doubling an
+    /// enemy costs as much as it adds to a later burn, so it helps only by making a tie.
     fn upper_bound(&self, at: &Position) -> i32 {
         self.bound_on_horns(at) + self.bound_on_scorches(at)
     }
 
-    /// At best, every horn doubles the whole of my best row.
+    /// Returns the gain if every horn doubled the whole of my best row.
     fn bound_on_horns(&self, at: &Position) -> i32 {
         let horns = at.unplayed & self.horns;
         if horns == NO_CARDS {
@@ -389,7 +406,7 @@ impl Deal {
         (best_row << horns.count_ones()) - best_row
     }
 
-    /// At best, every scorch burns one of the best groups of enemies that could tie.
+    /// Returns the gain if every scorch burnt one of the best groups of enemies that could tie.
     fn bound_on_scorches(&self, at: &Position) -> i32 {
         let scorches = at.unplayed & self.scorches;
         if scorches == NO_CARDS {
@@ -398,7 +415,8 @@ impl Deal {
         let mut enemies = at.alive & !self.mine;
         let horns_matter = (at.unplayed & self.horns) | (enemies & at.doubled) != NO_CARDS;
         let could_tie = if horns_matter { &self.same_odd_part } else { &self.same_power };
-        let (mut worths, mut groups) = ([0; MAX_HAND], 0);
+        let mut worths = [0; MAX_HAND];
+        let mut groups = 0;
         while let Some(top) = highest(enemies) {
             worths[groups] = self.worth(at, enemies & could_tie[top]);
             enemies &= !could_tie[top];
@@ -409,7 +427,7 @@ impl Deal {
         -worths.iter().take(scorches.count_ones() as usize).sum::<i32>()
     }
 
-    /// All that the gain to come depends on, packed into one number.
+    /// Packs all that the future gain depends on into a key for the transposition table.
     fn key(&self, at: &Position) -> Key {
         let at = at.without(self.safe_units(at));
         let weather = Key::from((at.weather << ROWS | at.ending) as u8);
@@ -417,9 +435,9 @@ impl Deal {
         sets.iter().fold(weather, |key, &set| key << (2 * MAX_HAND) | Key::from(set))
     }
 
-    /// The units that nothing can change any more. With the horns gone, only a scorch could, and each
-    /// burns one power. So a unit is safe below as many distinct powers as there are scorches left,
-    /// counting only powers in rows that no weather will shelter.
+    /// Returns the units that nothing can change any more. With the horns gone, only a scorch
+    /// could, and each burns one power. So a unit is safe below as many distinct powers as there
+    /// are scorches left, counting only powers in rows that no weather will shelter.
     fn safe_units(&self, at: &Position) -> Cards {
         if at.unplayed & self.horns != NO_CARDS {
             return NO_CARDS;
@@ -452,18 +470,18 @@ impl Position {
 /// One of my choices with the opponent's reply, waiting to be searched.
 #[derive(Clone, Copy)]
 struct Move {
-    /// Through both cards.
+    /// The result of both cards.
     step: Step,
-    /// On the step's gain and all that can follow it.
+    /// An upper bound on the step's gain plus all that can follow it.
     bound: i32,
-    /// The choices that it stands for.
+    /// The number of choices that it stands for.
     copies: u32,
 }
 
+/// A depth-first search with fail-soft branch and bound.
 struct Search<'a> {
-    /// The rules.
     deal: &'a Deal,
-    /// Positions that have been searched.
+    /// The results of positions that have been searched.
     table: TranspositionTable,
     /// The moves of every position on the current line of play, with the deepest on top.
     moves: Vec<Move>,
@@ -478,7 +496,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The guesses compete like moves.
+    /// Returns the best lead and its ways. The eight guesses at the ending are the root's moves.
     fn solve(&mut self) -> Best {
         for ending in NO_ROWS..=ALL_ROWS {
             self.push_move(self.deal.start(ending), 1, 0);
@@ -486,8 +504,11 @@ impl<'a> Search<'a> {
         self.best_move(0, 0, ANY_LEAD)
     }
 
-    /// The most that I can still gain, when I have played so many cards and it is my turn. The caller
-    /// has no use for less than `alpha`, so in that case it may get only a bound, below `alpha`.
+    /// Returns the most that I can still gain, when it is my turn and I have played `played` cards.
+    ///
+    /// As in alpha-beta search, `alpha` is the least gain that is of use to the caller. A result of
+    /// at least `alpha` is exact. The search is fail-soft: if it cannot reach `alpha`, it may
+    /// return just an upper bound below `alpha`, which a later visit can use to prune.
     fn best_from(&mut self, at: Position, played: usize, alpha: i32) -> Best {
         if at.unplayed == NO_CARDS {
             return Best { gain: 0, ways: 1 };
@@ -507,7 +528,7 @@ impl<'a> Search<'a> {
         best
     }
 
-    /// Adds the reply, and stacks the move unless it rules out the guess.
+    /// Adds the opponent's reply to `step`, and pushes the move unless it rules out the guess.
     fn push_move(&mut self, step: Step, copies: u32, played: usize) {
         let step = self.deal.reply(step, played);
         if self.deal.may_end_as_guessed(&step.to) {
@@ -519,7 +540,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Searches the moves from `first` up, the most hopeful first, and takes them off the stack.
+    /// Pops the moves from index `first` up, and returns the best of them. It searches the highest
+    /// bound first, and prunes the rest as soon as a bound is below `alpha`.
     fn best_move(&mut self, first: usize, played: usize, alpha: i32) -> Best {
         self.moves[first..].sort_unstable_by_key(|it| it.bound);
         let mut best = Best { gain: IMPOSSIBLE, ways: 0 };
@@ -544,14 +566,14 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Never 0, because a position that is searched has an unplayed card.
+/// A packed position. It is never 0, because a position that is searched has an unplayed card.
 type Key = u128;
 
-/// A hash table in which a new entry replaces whatever had its slot. It compares whole keys, so a
-/// collision costs only time.
+/// A hash table of search results, in which a new entry always replaces the one in its slot. It
+/// compares whole keys, so a collision costs only time.
 struct TranspositionTable {
-    /// A key, and the fields of its `Best`. A vector of plain zeros takes no time or memory until
-    /// its pages are used, which is not so for a struct.
+    /// Each slot is a key and the fields of its `Best`. A vector of plain zeros takes no time or
+    /// memory until its pages are used, which is not so for a struct.
     slots: Vec<(Key, i32, u64)>,
 }
 
@@ -571,9 +593,10 @@ impl TranspositionTable {
     }
 
     fn slot(&self, key: Key) -> usize {
-        // 2^64 over the golden ratio. The product's high bits depend on all of the factor's.
-        const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let mix = |half: u64| (half ^ (half >> 29)).wrapping_mul(SPREAD);
+        // This is Fibonacci hashing: multiply by 2^64 over the golden ratio, and keep the high bits,
+        // which depend on all of the input.
+        const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mix = |half: u64| (half ^ (half >> 29)).wrapping_mul(GOLDEN);
         let hash = mix(mix(key as u64) ^ (key >> 64) as u64) >> 40;
         hash as usize & (self.slots.len() - 1)
     }
@@ -587,7 +610,7 @@ fn highest(set: Cards) -> Option<usize> {
     (set != NO_CARDS).then(|| (Cards::BITS - 1 - set.leading_zeros()) as usize)
 }
 
-/// Lowest first.
+/// Iterates over the cards of a set, lowest first.
 fn members(mut set: Cards) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != NO_CARDS).then(|| set.trailing_zeros() as usize)?;
@@ -596,12 +619,12 @@ fn members(mut set: Cards) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The cards whose entry in `values` passes the test.
+/// Returns the cards whose entry in `values` passes the test.
 fn select<T: Copy>(values: &[T], test: impl Fn(T) -> bool) -> Cards {
     values.iter().enumerate().map(|(card, &value)| Cards::from(test(value)) << card).sum()
 }
 
-/// For each card, the cards with the same entry in `values`.
+/// Returns, for each card, the cards with the same entry in `values`.
 fn classes<T: Copy + PartialEq>(values: &[T]) -> PerCard<Cards> {
     per_card(values, |value| select(values, |other| other == value))
 }
@@ -610,7 +633,7 @@ fn per_card<T: Copy, U: Default>(values: &[T], entry: impl Fn(T) -> U) -> PerCar
     std::array::from_fn(|card| values.get(card).map_or_else(U::default, |&value| entry(value)))
 }
 
-/// What is left of a power when it has been halved as often as it can be.
+/// Returns `power` with every factor of 2 divided out.
 fn odd_part(power: i32) -> i32 {
     if power == 0 { 0 } else { power >> power.trailing_zeros() }
 }
