@@ -655,7 +655,8 @@ pub mod io_util {
 		}
 		impl Place {
 			pub fn after(&self, text: &str) -> Place {
-				let (mut line, mut previous) = (self.line, 0);
+				let mut line = self.line;
+				let mut previous = 0;
 				for chunk in text.as_bytes().chunks(128) {
 					let mut breaks = 0;
 					for &byte in chunk {
@@ -718,9 +719,10 @@ pub mod io_util {
 			where
 				T: FromStr + PartialOrd + Display,
 			{
-				let (low, high) = (range.start(), range.end());
 				let value = T::from_str(self.word(what)?).ok().filter(|n| range.contains(n));
-				value.ok_or_else(|| self.reject(&format!("{what} from {low} to {high}")))
+				value.ok_or_else(|| {
+					self.reject(&format!("{what} from {} to {}", range.start(), range.end()))
+				})
 			}
 			#[inline]
 			pub fn word(&mut self, what: &str) -> Result<&str> {
@@ -802,7 +804,7 @@ pub mod io_util {
 	mod swar {
 		use std::convert::TryInto;
 		use std::ops::Range;
-		const LANES: u64 = u64::MAX / 255;
+		const ONES: u64 = u64::MAX / 255;
 		#[inline(always)]
 		pub fn token(text: &[u8], at: usize) -> Option<Range<usize>> {
 			let start = skip_spaces(text, at)?;
@@ -827,9 +829,9 @@ pub mod io_util {
 			text.get(at..at + 8)?.try_into().ok().map(u64::from_le_bytes)
 		}
 		fn count(lanes: u64, low: u8, high: u8) -> usize {
-			let below = lanes.wrapping_sub(LANES * low as u64);
-			let above = lanes.wrapping_add(LANES * (127 - high) as u64);
-			((below | above) & (LANES * 128)).trailing_zeros() as usize / 8
+			let below = lanes.wrapping_sub(ONES * low as u64);
+			let above = lanes.wrapping_add(ONES * (127 - high) as u64);
+			((below | above) & (ONES * 128)).trailing_zeros() as usize / 8
 		}
 	}
 	pub use self::run::run;

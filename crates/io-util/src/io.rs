@@ -37,7 +37,7 @@ impl Io {
         let opened = |name: &str, file: Result<File>| {
             file.unwrap_or_else(|error| fail(format!("cannot open {name}: {error}")))
         };
-        // The input comes first, so that the old output is kept if there is none.
+        // The input comes first, so that a missing input leaves the old output file intact.
         let reader: Box<dyn Read> = match input {
             "-" => Box::new(stdin()),
             name => Box::new(opened(name, File::open(name))),
@@ -65,7 +65,7 @@ impl Io {
     #[track_caller]
     pub fn vec<T: Readable>(&mut self, len: usize) -> Vec<T> {
         let mut values = Vec::new();
-        // An absurd length is no abort: the input runs out first, and the error says where.
+        // An absurd length must not abort: the input runs out first, and that error says where.
         values.try_reserve(len).ok();
         for _ in 0..len {
             values.push(T::read(self));
@@ -79,13 +79,13 @@ impl Io {
         self.read::<String>().into_bytes()
     }
 
-    /// Reads so many tokens as rows of bytes.
+    /// Reads `rows` tokens, each as a row of bytes.
     #[track_caller]
     pub fn grid(&mut self, rows: usize) -> Vec<Vec<u8>> {
         self.vec(rows).into_iter().map(String::into_bytes).collect()
     }
 
-    /// Reads an index that the input counts from 1, and gives it counted from 0.
+    /// Reads an index that the input counts from 1, and returns it counted from 0.
     #[track_caller]
     pub fn index(&mut self) -> usize {
         let index = self.read::<usize>().checked_sub(1);
@@ -124,7 +124,7 @@ impl Io {
         output.text().push(b'\n');
     }
 
-    /// Serves `write!` and `writeln!`.
+    /// Prints formatted text. `write!` and `writeln!` call this.
     pub fn write_fmt(&mut self, text: Arguments) {
         self.input.reader.output.text().write_fmt(text).unwrap();
     }
@@ -141,7 +141,7 @@ impl Io {
     }
 }
 
-/// Input that flushes the output before it may wait.
+/// A reader that flushes the output before each read, because a read may block.
 pub struct Streams {
     reader: Box<dyn Read>,
     output: Output,

@@ -35,6 +35,7 @@ pub use self::readable::Readable;
 pub use self::run::{Stdin, run};
 pub use self::scanner::{Scanner, is_blank};
 
+/// Prints the error on stderr, and exits with status 1.
 fn fail(message: String) -> ! {
     eprintln!("error: {message}");
     std::process::exit(1)

@@ -5,13 +5,13 @@ use std::io::Write;
 
 const CAPACITY: usize = 1 << 16;
 
-/// What a [`Printable`](super::Printable) prints to.
+/// The buffered output that a [`Printable`](super::Printable) prints to.
 pub struct Output {
     writer: Box<dyn Write>,
     buffer: Vec<u8>,
     /// Whether the next value needs a space before it.
     pub(super) is_mid_line: bool,
-    /// `0000` to `9999`.
+    /// A lookup table of the four digits of each number from `0000` to `9999`.
     fours: Vec<[u8; 4]>,
 }
 
@@ -22,7 +22,7 @@ impl Output {
         Output { writer, buffer: Vec::new(), is_mid_line: false, fours }
     }
 
-    /// Where to put text.
+    /// Returns the buffer to append text to, after flushing it if it is full.
     #[inline]
     pub(super) fn text(&mut self) -> &mut Vec<u8> {
         if self.buffer.len() >= CAPACITY {
@@ -31,7 +31,7 @@ impl Output {
         &mut self.buffer
     }
 
-    /// Where to put the next value of a line.
+    /// Returns the buffer to append a line's next value to, after the space that it needs.
     #[inline]
     pub(super) fn value(&mut self) -> &mut Vec<u8> {
         if self.is_mid_line {
@@ -41,24 +41,27 @@ impl Output {
         self.text()
     }
 
-    /// Prints a value whose size fits in a `u64`, four digits at a time, from the right.
+    /// Prints an integer whose magnitude fits in a `u64`, four digits at a time, from the right.
     #[inline]
     pub(super) fn integer(&mut self, n: i128) {
-        let (mut text, mut start, mut rest) = ([0; 24], 20, n.unsigned_abs() as u64);
+        let mut text = [0; 24];
+        let mut start = 20;
+        let mut rest = n.unsigned_abs() as u64;
         loop {
             text[start..start + 4].copy_from_slice(&self.fours[(rest % 10_000) as usize]);
             if rest < 10_000 {
                 break;
             }
-            (start, rest) = (start - 4, rest / 10_000);
+            start -= 4;
+            rest /= 10_000;
         }
-        // Lengths and signs come at random, so they are counted, with no branch.
+        // Lengths and signs are unpredictable, so skipping zeros and adding the minus are branchless.
         start += [10, 100, 1000].iter().filter(|&&power| rest < power).count();
         text[start - 1] = b'-';
         self.value().extend(&text[start - usize::from(n < 0)..]);
     }
 
-    /// Ends the program if it fails.
+    /// Writes out the buffer, and ends the program if that fails.
     pub(super) fn flush(&mut self) {
         if let Err(error) = self.writer.write_all(&self.buffer).and(self.writer.flush()) {
             fail(format!("cannot write the output: {error}"));

@@ -1,16 +1,17 @@
-//! Lines and columns. They are counted a window at a time, so that a token does not pay for them.
+//! Counts lines and columns for error messages, once for each buffer rather than for each token.
 
-/// Both count from 1.
+/// A line and a column in the input, both counted from 1.
 pub struct Place {
     pub line: usize,
     pub column: usize,
 }
 
 impl Place {
-    /// Where `text` ends if it begins here, which is never between a CR and its LF.
+    /// Returns where `text` ends if it begins here. It must not begin between a CR and its LF.
     pub fn after(&self, text: &str) -> Place {
-        let (mut line, mut previous) = (self.line, 0);
-        // With counts that fit in a byte, and no branch, the compiler does 16 bytes at once.
+        let mut line = self.line;
+        let mut previous = 0;
+        // The compiler vectorises the inner loop, because it has no branch and its count fits in a byte.
         for chunk in text.as_bytes().chunks(128) {
             let mut breaks = 0;
             for &byte in chunk {

@@ -4,8 +4,8 @@ use super::Output;
 use std::borrow::Cow;
 use std::io::Write;
 
-/// A type that [`Io::print`](super::Io::print) can print. It prints its parts, and they get their
-/// spaces.
+/// A type that [`Io::print`](super::Io::print) can print. An implementation prints its parts,
+/// and the spaces between them are added for it.
 ///
 /// ```
 /// use io_util::{Output, Printable};

@@ -1,4 +1,4 @@
-//! Splits the input into tokens, and words the errors.
+//! Splits the input into tokens, and builds the error messages.
 
 use super::place::Place;
 use super::swar;
@@ -26,20 +26,20 @@ const MAX_RUN: usize = 16 << 20;
 /// ```
 pub struct Scanner<R> {
     pub(super) reader: R,
-    /// A terminal reports the end of input only once.
+    /// Whether the input has ended. It is remembered because a terminal reports that only once.
     pub(super) has_ended: bool,
     /// Bytes that are not yet a whole character.
     raw: Vec<u8>,
-    /// A window on the input.
+    /// The window: the part of the input that is in memory.
     text: String,
-    /// The last token, in the window.
+    /// The range of the last token in the window.
     last: Range<usize>,
-    /// Where the window begins.
+    /// The line and column at which the window begins.
     place: Place,
 }
 
 impl<R: Read> Scanner<R> {
-    /// Starts at line 1, column 1. Nothing is read yet.
+    /// Creates a scanner at line 1, column 1. Nothing is read yet.
     pub fn new(reader: R) -> Self {
         let place = Place { line: 1, column: 1 };
         Self { reader, has_ended: false, raw: Vec::new(), text: String::new(), last: 0..0, place }
@@ -89,9 +89,10 @@ impl<R: Read> Scanner<R> {
     where
         T: FromStr + PartialOrd + Display,
     {
-        let (low, high) = (range.start(), range.end());
         let value = T::from_str(self.word(what)?).ok().filter(|n| range.contains(n));
-        value.ok_or_else(|| self.reject(&format!("{what} from {low} to {high}")))
+        value.ok_or_else(|| {
+            self.reject(&format!("{what} from {} to {}", range.start(), range.end()))
+        })
     }
 
     /// Reads a token as anything that implements [`FromStr`].
@@ -141,7 +142,7 @@ impl<R: Read> Scanner<R> {
         Ok(self.last.end == self.text.len())
     }
 
-    /// An error about the last token or line, for a rule of the solver's own.
+    /// Returns an error about the last token or line, for a rule of the solver's own.
     ///
     /// ```
     /// let mut input = io_util::Scanner::new("  7".as_bytes());
@@ -154,7 +155,8 @@ impl<R: Read> Scanner<R> {
         self.reject_at(0, what)
     }
 
-    /// Like [`reject`](Self::reject), for what starts `offset` bytes into the token or line.
+    /// Returns an error like [`reject`](Self::reject)'s, about the text that starts `offset` bytes
+    /// into the token or line.
     pub fn reject_at(&self, offset: usize, what: &str) -> Error {
         let tail = self.token().get(offset..).unwrap_or("");
         let found = match tail {
@@ -169,7 +171,7 @@ impl<R: Read> Scanner<R> {
         &self.text[self.last.clone()]
     }
 
-    /// Skips blanks, and reads a run that must be there.
+    /// Skips blanks, and then reads a run of wanted characters. An empty run is an error.
     #[inline(never)]
     fn take(&mut self, what: &str, wanted: impl Fn(char) -> bool) -> Result<()> {
         self.span(is_blank)?;
@@ -202,6 +204,7 @@ impl<R: Read> Scanner<R> {
         self.last = 0..self.text.len();
         let mut chunk = [0; 1 << 14];
         let kept = self.raw.len();
+        // The first arm matches UTF-16's byte-order marks. No unfinished character has 4 bytes.
         let len = match self.raw[..] {
             [255, 254, ..] | [254, 255, ..] => return Err(self.error("", "UTF-8", "UTF-16")),
             [] if self.has_ended => return Ok(false),
@@ -221,7 +224,7 @@ impl<R: Read> Scanner<R> {
         Ok(true)
     }
 
-    /// An error at the start of `tail`, which is the last text read.
+    /// Returns an error that points at the start of `tail`, which is the last text read.
     fn error(&self, tail: &str, what: &str, found: &str) -> Error {
         let Place { line, column } = self.place.after(&self.text[..self.last.end - tail.len()]);
         let text = format!("line {line}, column {column}: expected {what}, found {found}");
@@ -229,7 +232,7 @@ impl<R: Read> Scanner<R> {
     }
 }
 
-/// Whether `c` separates tokens: Unicode whitespace, a byte-order mark or Ctrl-Z.
+/// Returns whether `c` separates tokens: Unicode whitespace, a byte-order mark or Ctrl-Z.
 #[inline]
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}' || c == '\x1a'
