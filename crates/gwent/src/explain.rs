@@ -31,19 +31,22 @@ pub fn answer(input: &mut Scanner<impl Read>) -> Result<String> {
     Ok(format!("{text}\n{best}"))
 }
 
-/// Walks down from the start, always to a position from which the search can still reach `lead`.
+/// Returns one best line of play. Each turn goes to a position from which the search still reaches
+/// `lead`.
 fn best_line(search: &mut Search, lead: i32) -> Vec<Turn> {
     let deal = search.deal;
     let mut reaches = |step: Step, played: usize, to_gain: i32| {
         let Step { to, gain } = deal.reply(step, played);
-        deal.may_end_as_guessed(&to) && {
-            let rest = search.best_from(to, played, to_gain - gain);
-            rest.ways > 0 && gain + rest.gain == to_gain
+        if !deal.may_end_as_guessed(&to) {
+            return false;
         }
+        let rest = search.best_from(to, played, to_gain - gain);
+        rest.ways > 0 && gain + rest.gain == to_gain
     };
     let mut starts = (NO_ROWS..=ALL_ROWS).map(|ending| deal.start(ending));
     let mut step = starts.find(|&start| reaches(start, 0, lead)).expect("some guess gave the lead");
-    let (mut line, mut to_gain) = (Vec::new(), lead);
+    let mut line = Vec::new();
+    let mut to_gain = lead;
     for (played, &reply) in deal.replies.iter().enumerate() {
         let Step { to: at, gain } = deal.reply(step, played);
         to_gain -= gain;
@@ -80,7 +83,7 @@ fn describe(deal: &Deal, before: &Position, turn: &Turn) -> String {
     format!("{} play {card}.", name(turn.side))
 }
 
-/// A line for each side, with its rows in columns and then its score.
+/// Draws the board: a line for each side, with its rows in columns and then its score.
 fn board(deal: &Deal, at: &Position) -> String {
     let on_table = |side, row| deal.units_of(side, row) & at.alive & !at.unplayed;
     let cell = |side, row: usize| {
@@ -93,7 +96,8 @@ fn board(deal: &Deal, at: &Position) -> String {
     };
     let if_it_ended_now = Position { ending: at.weather, ..*at };
     let line = |side| {
-        let (mut cells, mut score) = (String::new(), 0);
+        let mut cells = String::new();
+        let mut score = 0;
         for row in 0..ROWS {
             let width = cell(Side::Mine, row).len().max(cell(Side::Theirs, row).len());
             cells += &format!("{:width$}  ", cell(side, row));

@@ -7,7 +7,7 @@ mod generator;
 #[path = "../stress/reference.rs"]
 mod reference;
 
-/// The answer or the error.
+/// Returns the solver's answer, or its error message.
 fn output(input: &str) -> String {
     match answer(&mut Scanner::new(input.as_bytes())) {
         Ok(answer) => answer,
@@ -35,7 +35,7 @@ fn agrees_on_every_shape_with_two_horns() {
     }
 }
 
-/// The card that a line of an explanation names, as the input writes it.
+/// Returns the card that a line of an explanation names, as the input writes it.
 fn card_named(action: &str) -> Vec<i64> {
     let numbers = action.split([' ', '.']).filter_map(|word| word.parse().ok());
     match action.split([' ', ',', '.']).next().unwrap() {
@@ -48,9 +48,10 @@ fn card_named(action: &str) -> Vec<i64> {
     }
 }
 
-/// One side of the reference's table, as an explanation shows it but for the spaces, and its score.
+/// Returns one side of the reference's table as an explanation shows it, unpadded, and its score.
 fn side_of(table: &reference::Table, mine: bool) -> (String, i64) {
-    let (mut text, mut score) = (String::from(if mine { "You" } else { "They" }), 0);
+    let mut text = String::from(if mine { "You" } else { "They" });
+    let mut score = 0;
     for row in 0..3 {
         let units = table.units.iter().filter(|unit| (unit.mine, unit.row) == (mine, row));
         let mut powers: Vec<i64> = units.map(|unit| unit.power).collect();

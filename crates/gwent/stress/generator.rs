@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 
-/// It gives N = 14, the most that the solver takes.
+/// This size gives N = 14, the most that the solver takes.
 const MAX_SIZE: u64 = 217;
 
 /// A kind of deal: how often each card is drawn, and the ranges of powers and rows.
 pub struct Shape {
-    /// Units, weather, clears, scorches.
+    /// The relative odds of a unit, weather, a clear and a scorch.
     weights: [u32; 4],
     max_power: u32,
     rows: u32,
@@ -17,9 +17,9 @@ const MIXED: Shape = Shape { weights: [10, 4, 1, 3], max_power: 1000, rows: 3 };
 const UNITS: Shape = Shape { weights: [6, 0, 0, 1], max_power: 1000, rows: 3 };
 const SCORCH: Shape = Shape { weights: [1, 0, 0, 1], max_power: 1000, rows: 3 };
 const TIES: Shape = Shape { weights: [12, 2, 2, 3], max_power: 4, rows: 3 };
-/// Often covers all three rows.
+/// These deals often cover all three rows.
 const WEATHER: Shape = Shape { weights: [5, 9, 2, 1], max_power: 8, rows: 3 };
-/// Identical cards, and horns that make ties.
+/// These deals have identical cards, and horns that make ties.
 const ONE_ROW: Shape = Shape { weights: [4, 1, 1, 2], max_power: 4, rows: 1 };
 pub const SHAPES: [Shape; 6] = [MIXED, UNITS, SCORCH, TIES, WEATHER, ONE_ROW];
 

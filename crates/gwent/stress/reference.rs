@@ -20,7 +20,8 @@ fn main() {
     println!("{}", answer(&std::io::read_to_string(std::io::stdin()).unwrap()));
 }
 
-/// Panics on input that the statement does not allow, except for its size.
+/// Returns the answer by brute force. Panics on input that the statement does not allow, except for
+/// its size.
 pub fn answer(input: &str) -> String {
     let lines: Vec<Card> = (input.lines())
         .map(|line| line.split_whitespace().map(|word| word.parse().unwrap()).collect())
@@ -30,16 +31,19 @@ pub fn answer(input: &str) -> String {
     assert_eq!(mine.len(), theirs.len());
     assert!(!theirs.contains(&vec![5]) && mine.iter().filter(|card| **card == [5]).count() <= 2);
 
-    let (mut best, mut ways) = (i64::MIN, 0u64);
+    let mut best = i64::MIN;
+    let mut ways = 0u64;
     explore(&Table::default(), first == 0, mine, theirs, &mut |score| {
         if score > best {
-            (best, ways) = (score, 0);
+            best = score;
+            ways = 0;
         }
         ways += u64::from(score == best);
     });
     format!("{best} {ways}")
 }
 
+/// Plays every continuation, and calls `end` with the final lead of each.
 fn explore(table: &Table, my_turn: bool, mine: &[Card], theirs: &[Card], end: &mut dyn FnMut(i64)) {
     if mine.is_empty() && theirs.is_empty() {
         let worth = |unit: &Unit| if table.covered.contains(&unit.row) { 1 } else { unit.power };
@@ -62,7 +66,7 @@ fn explore(table: &Table, my_turn: bool, mine: &[Card], theirs: &[Card], end: &m
     }
 }
 
-/// One table for each way to play the card.
+/// Plays a card, and returns one table for each way to play it.
 pub fn play(table: &Table, card: &[i64], mine: bool) -> Vec<Table> {
     let open = |row: i64| !table.covered.contains(&row);
     let mut next = table.clone();

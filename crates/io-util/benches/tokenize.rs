@@ -22,7 +22,7 @@ fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, Wal
     group
 }
 
-/// So many lines, each with its own line end.
+/// Joins `count` random pieces of text, each of which brings its own separator.
 fn lines(count: usize, line: impl Fn(&mut Rng) -> String) -> String {
     let mut rng = Rng::with_seed(1);
     (0..count).map(|_| line(&mut rng)).collect()
@@ -39,7 +39,7 @@ fn compare<T>(
     fs::write(INPUT, text).unwrap();
     let tokens = 0..text.split_whitespace().count();
     let mut group = group(criterion, name);
-    // The source of `input_once!`, which is the faster of proconio's two.
+    // `OnceSource` is behind `input_once!`, and is the faster of proconio's two readers.
     group.bench_function("proconio", |b| {
         b.iter(|| {
             let mut source = OnceSource::new(BufReader::new(File::open(INPUT).unwrap()));

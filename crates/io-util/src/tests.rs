@@ -5,26 +5,26 @@ use std::io::{self, Read, Result, Write};
 use std::rc::Rc;
 use std::str::FromStr;
 
-/// Gives at most so many bytes a read, as a pipe may.
-struct Trickle<'a>(&'a [u8], usize);
+/// A reader that limits the bytes of each read, as a pipe may.
+struct ChunkedReader<'a>(&'a [u8], usize);
 
-impl Read for Trickle<'_> {
+impl Read for ChunkedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
         let len = self.1.min(buffer.len());
         self.0.read(&mut buffer[..len])
     }
 }
 
-/// Stands for a terminal at which nothing more has been typed.
-struct Silence;
+/// A terminal at which nothing more has been typed. Reading it fails the test.
+struct IdleTerminal;
 
-impl Read for Silence {
+impl Read for IdleTerminal {
     fn read(&mut self, _: &mut [u8]) -> Result<usize> {
         panic!("it waited for more input");
     }
 }
 
-/// The message for the first token that is not an `i8`.
+/// Returns the message for the first token that is not an `i8`.
 fn first_error(reader: impl Read) -> String {
     let mut input = Scanner::new(reader);
     std::iter::repeat_with(|| input.int::<i8>("a byte")).find_map(Result::err).unwrap().to_string()
@@ -66,8 +66,8 @@ fn integers_of_every_width_read_as_std_reads_them() {
     }
 }
 
-/// Numbers of every length, some spoilt by one character, between all kinds of blanks.
-fn random_text(rng: &mut fastrand::Rng, spoilers: &str) -> String {
+/// Returns numbers of every length between all kinds of blanks. Some hold one character of `junk`.
+fn random_text(rng: &mut fastrand::Rng, junk: &str) -> String {
     let blanks = [" ", " ", "\n", "\r\n", "\t", "   ", "\x0b", "\x1a", "\u{a0}", "\u{feff}"];
     let mut text = String::new();
     for _ in 0..60 {
@@ -75,37 +75,40 @@ fn random_text(rng: &mut fastrand::Rng, spoilers: &str) -> String {
         let most = rng.choice([3, 10, 21, 41]).unwrap();
         token.extend((0..rng.usize(1..most)).map(|_| rng.digit(10)));
         if rng.u8(..4) == 0 {
-            let spoilers: Vec<char> = spoilers.chars().collect();
-            token.insert(rng.usize(..=token.len()), rng.choice(spoilers).unwrap());
+            let junk: Vec<char> = junk.chars().collect();
+            token.insert(rng.usize(..=token.len()), rng.choice(junk).unwrap());
         }
         text += &(token + rng.choice(blanks).unwrap());
     }
     text
 }
 
-fn trickle(rng: &mut fastrand::Rng, text: &str) -> Trickle<'static> {
-    Trickle(text.as_bytes().to_vec().leak(), rng.choice([1, 3, 8, 25, 61, 200, 9999]).unwrap())
+fn chunked(rng: &mut fastrand::Rng, text: &str) -> ChunkedReader<'static> {
+    ChunkedReader(
+        text.as_bytes().to_vec().leak(),
+        rng.choice([1, 3, 8, 25, 61, 200, 9999]).unwrap(),
+    )
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_blank).filter(|token| !token.is_empty())
 }
 
-/// Each reader gets the same text, cut into different chunks.
+/// Checks `Scanner` and `Io` against `str::parse`, on text that arrives in chunks of a random size.
 fn assert_streams_like_std<T>(seed: u64)
 where
     T: Readable + FromStr + TryFrom<i64> + PartialEq + Debug,
 {
     let rng = &mut fastrand::Rng::with_seed(seed);
     let text = random_text(rng, "-+./:e!~\0\x1f\x7f°中");
-    let mut input = Scanner::new(trickle(rng, &text));
+    let mut input = Scanner::new(chunked(rng, &text));
     for token in tokens(&text) {
         assert_eq!(input.int::<T>("it").ok(), token.parse().ok(), "{token:?} in {text:?}");
     }
     assert!(input.at_end().unwrap());
 
     let good: Vec<&str> = tokens(&text).filter(|token| token.parse::<T>().is_ok()).collect();
-    let mut io = Io::over(Box::new(trickle(rng, &good.join("\r\n"))), Box::new(io::sink()));
+    let mut io = Io::over(Box::new(chunked(rng, &good.join("\r\n"))), Box::new(io::sink()));
     for token in good {
         assert_eq!(Some(io.read::<T>()), token.parse().ok(), "{token:?} in {text:?}");
     }
@@ -129,7 +132,7 @@ fn words_and_floats_read_as_std_reads_them_however_the_input_is_split() {
     let rng = &mut fastrand::Rng::with_seed(4);
     for _ in 0..2000 {
         let text = random_text(rng, "...ex!~\0\x1f\x7f°中");
-        let mut input = Scanner::new(trickle(rng, &text));
+        let mut input = Scanner::new(chunked(rng, &text));
         for token in tokens(&text) {
             match rng.bool() {
                 true => assert_eq!(input.word("it").unwrap(), token, "{text:?}"),
@@ -140,11 +143,11 @@ fn words_and_floats_read_as_std_reads_them_however_the_input_is_split() {
     }
 }
 
-/// Output that the test can still see.
+/// A writer whose bytes the test can read after giving it to an `Io`.
 #[derive(Clone, Default)]
-struct Screen(Rc<RefCell<Vec<u8>>>);
+struct SharedOutput(Rc<RefCell<Vec<u8>>>);
 
-impl Write for Screen {
+impl Write for SharedOutput {
     fn write(&mut self, bytes: &[u8]) -> Result<usize> {
         self.0.borrow_mut().write(bytes)
     }
@@ -154,7 +157,7 @@ impl Write for Screen {
     }
 }
 
-impl Screen {
+impl SharedOutput {
     fn io(&self) -> Io {
         Io::over(Box::new(io::empty()), Box::new(self.clone()))
     }
@@ -167,39 +170,41 @@ impl Screen {
 #[test]
 fn integers_print_as_std_prints_them() {
     let mut rng = fastrand::Rng::with_seed(5);
-    let mut sizes: Vec<u64> = (0..50_000).map(|_| rng.u64(..) >> rng.u32(..64)).collect();
-    sizes.extend((0..20).flat_map(|zeros| [10u64.pow(zeros) - 1, 10u64.pow(zeros)]));
-    sizes.extend([u64::MAX, 1 << 63]);
-    let screen = Screen::default();
-    let mut io = screen.io();
+    let mut magnitudes: Vec<u64> = (0..50_000).map(|_| rng.u64(..) >> rng.u32(..64)).collect();
+    magnitudes.extend((0..20).flat_map(|zeros| [10u64.pow(zeros) - 1, 10u64.pow(zeros)]));
+    magnitudes.extend([u64::MAX, 1 << 63]);
+    let output = SharedOutput::default();
+    let mut io = output.io();
     let mut expected = String::new();
-    for size in sizes {
-        let (negative, narrow, wide) =
-            ((size as i64).wrapping_neg(), size as i8, -i128::from(size));
-        io.print((size, negative, narrow, wide));
-        expected += &format!("{size} {negative} {narrow} {wide}\n");
+    for n in magnitudes {
+        let negative = (n as i64).wrapping_neg();
+        let narrow = n as i8;
+        let wide = -i128::from(n);
+        io.print((n, negative, narrow, wide));
+        expected += &format!("{n} {negative} {narrow} {wide}\n");
     }
     drop(io);
-    screen.text().lines().zip(expected.lines()).for_each(|(line, want)| assert_eq!(line, want));
-    assert_eq!(screen.text().len(), expected.len());
+    output.text().lines().zip(expected.lines()).for_each(|(line, want)| assert_eq!(line, want));
+    assert_eq!(output.text().len(), expected.len());
 }
 
 #[test]
 fn a_long_line_is_not_held_in_memory() {
-    let screen = Screen::default();
-    let mut io = screen.io();
+    let output = SharedOutput::default();
+    let mut io = output.io();
     io.print(vec![7; 1_000_000]);
-    assert!(screen.text().len() > 1_900_000);
+    assert!(output.text().len() > 1_900_000);
 }
 
 #[test]
 fn each_io_prints_to_its_own_output() {
-    let screens = [Screen::default(), Screen::default()];
-    let (mut first, mut second) = (screens[0].io(), screens[1].io());
+    let outputs = [SharedOutput::default(), SharedOutput::default()];
+    let mut first = outputs[0].io();
+    let mut second = outputs[1].io();
     first.print(1);
     second.print(2);
     drop((first, second));
-    assert_eq!(screens.map(|screen| screen.text()), ["1\n", "2\n"]);
+    assert_eq!(outputs.map(|output| output.text()), ["1\n", "2\n"]);
 }
 
 #[test]
@@ -264,7 +269,7 @@ fn places_are_right_however_the_input_is_split() {
         let place = format!("line {}, column {}", line + 1, last.chars().count() + 1);
         let bad = rng.choice(["300", "-123456789", "中"]).unwrap();
         let text = format!("{}{before}{bad}{:30}", ["", "\u{feff}"][rng.usize(..2)], "");
-        let reader = Trickle(text.as_bytes(), rng.choice([1, 2, 7, 50, 9999]).unwrap());
+        let reader = ChunkedReader(text.as_bytes(), rng.choice([1, 2, 7, 50, 9999]).unwrap());
         assert_eq!(
             first_error(reader),
             format!("{place}: expected a byte, found {bad:?}"),
@@ -275,7 +280,7 @@ fn places_are_right_however_the_input_is_split() {
 
 #[test]
 fn it_reads_no_further_than_it_must() {
-    let mut input = Scanner::new("1 two\nthe rest\r".as_bytes().chain(Silence));
+    let mut input = Scanner::new("1 two\nthe rest\r".as_bytes().chain(IdleTerminal));
     assert_eq!(input.int::<u8>("a number").unwrap(), 1);
     assert_eq!(input.word("a word").unwrap(), "two");
     assert_eq!(input.line("a line").unwrap(), "the rest");
@@ -283,7 +288,7 @@ fn it_reads_no_further_than_it_must() {
     struct EndsOnce(bool);
     impl Read for EndsOnce {
         fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
-            if std::mem::replace(&mut self.0, true) { Silence.read(buffer) } else { Ok(0) }
+            if std::mem::replace(&mut self.0, true) { IdleTerminal.read(buffer) } else { Ok(0) }
         }
     }
     let mut input = Scanner::new(EndsOnce(false));
@@ -346,7 +351,7 @@ fn error_messages() {
     ];
     let mut messages = inputs.map(first_error).to_vec();
     messages.extend([b'7', b'\n'].map(|byte| first_error(io::repeat(byte))));
-    messages.push(first_error(b"1 \xff...".chain(Silence)));
+    messages.push(first_error(b"1 \xff...".chain(IdleTerminal)));
     insta::assert_snapshot!(messages.join("\n"));
 }
 
@@ -361,7 +366,7 @@ fn no_bytes_cause_a_panic_or_a_second_line() {
             bytes.extend(rng.choice(&pieces).unwrap().bytes());
             bytes.extend((rng.u8(..20) == 0).then(|| rng.u8(..)));
         }
-        let mut input = Scanner::new(Trickle(&bytes, rng.usize(1..80)));
+        let mut input = Scanner::new(ChunkedReader(&bytes, rng.usize(1..80)));
         for _ in 0..12 {
             let error = match rng.u8(..6) {
                 0 => input.int::<u32>("it").err(),

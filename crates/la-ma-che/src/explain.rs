@@ -4,9 +4,9 @@ use super::{MAX_PLAYS, Outcome, Play, RANKS, Rank, Table, has, name, parse, play
 use io_util::Scanner;
 use std::io::{Read, Result};
 
-/// A long game shows so many plays at its start, and so many at its end.
+/// A long game shows this many plays at its start, and again at its end.
 const PLAYS_SHOWN: u64 = 30;
-/// So too for the cards of a long hand. No hand of a legal deal is that long.
+/// A long hand shows this many cards at each end. No hand of a legal deal is that long.
 const CARDS_SHOWN: usize = 30;
 
 pub fn answer(input: &mut Scanner<impl Read>) -> Result<String> {
@@ -26,24 +26,26 @@ pub fn answer(input: &mut Scanner<impl Read>) -> Result<String> {
     Ok(format!("{}\n{conclusion}\n{answer}", history(deal, plays)))
 }
 
-/// The first table that comes again, and its return. The solver may notice only a later one.
+/// Returns the first table that comes again, and its repeat. The solver may notice only a later
+/// one.
 fn first_repeat(deal: &Table, on_cycle: &Table) -> (Table, Table) {
     let repeated = deal.repeated_ranks();
-    let (mut earlier, mut later) = (deal.clone(), deal.clone());
+    let mut earlier = deal.clone();
+    let mut later = deal.clone();
     // Once round the cycle puts `later` a period ahead.
     let mut lap = on_cycle.clone();
-    while later.plays == 0 || !lap.is_like(on_cycle, repeated) {
+    while later.plays == 0 || !lap.is_equivalent(on_cycle, repeated) {
         lap.play_card();
         later.play_card();
     }
-    while !later.is_like(&earlier, repeated) {
+    while !later.is_equivalent(&earlier, repeated) {
         earlier.play_card();
         later.play_card();
     }
     (earlier, later)
 }
 
-/// Plays the game again. Like the statement, it shows the hands after each trick.
+/// Replays the game as text. Like the statement, it shows the hands after each trick.
 fn history(mut table: Table, plays: u64) -> String {
     let mut text = format!(
         "A hand's next card is on the left, and the pile's top is on the right.\n\n{}",
@@ -63,10 +65,12 @@ fn history(mut table: Table, plays: u64) -> String {
 }
 
 fn next_play(table: &mut Table) -> String {
-    let (player, card) = (players(table).0, name(table.mover[0]));
+    let player = players(table).0;
+    let card = name(table.mover[0]);
     let kept = table.mover.len() - 1;
     let play = table.play_card();
-    let (start, pile) = (format!("{}. {player} plays {card}", table.plays), list(&table.pile));
+    let start = format!("{}. {player} plays {card}", table.plays);
+    let pile = list(&table.pile);
     match play {
         Play::Passes | Play::Loses => format!("{start}. Pile: {pile}\n"),
         Play::Takes => {
@@ -129,17 +133,18 @@ fn position(table: &Table) -> String {
 }
 
 fn hands(table: &Table) -> String {
-    let (mover, other) = (list(table.mover.iter()), list(table.other.iter()));
+    let mover = list(table.mover.iter());
+    let other = list(table.other.iter());
     let (a, b) = if table.a_moves { (mover, other) } else { (other, mover) };
     format!("    A: {a}\n    B: {b}\n")
 }
 
-/// The mover and the other.
+/// Returns the names of the mover and of the other player.
 fn players(table: &Table) -> (char, char) {
     if table.a_moves { ('A', 'B') } else { ('B', 'A') }
 }
 
-/// As the statement writes it: `[K,8,X]`.
+/// Formats cards as the statement writes them: `[K,8,X]`.
 fn list<'a>(cards: impl IntoIterator<Item = &'a Rank>) -> String {
     let mut names: Vec<String> = cards.into_iter().map(|&card| name(card).into()).collect();
     if names.len() > 2 * CARDS_SHOWN {

@@ -1,8 +1,8 @@
 //! 拉马车 (pull the cart): the winner's hand, or -1 if the game never ends.
 //!
-//! Play the game, and print -1 only on one of two proofs: the position repeats (found by Brent's
-//! method, which keeps one old position), or it has a form that every trick restores. The second
-//! covers the games whose periods run to hundreds of millions of plays.
+//! Simulate the game, and print -1 only on one of two proofs: the position repeats (found by Brent's
+//! cycle detection), or it meets an invariant that every trick restores. The second covers the games
+//! whose periods run to hundreds of millions of plays.
 //!
 //! Time is linear in the plays made, and memory is constant.
 
@@ -12,7 +12,7 @@ use std::io::{Error, ErrorKind, Read, Result};
 
 const RANKS: &str = "A23456789XJQK";
 const MAX_HAND: usize = 1000;
-/// About two seconds' worth.
+/// The solver gives up after this many plays, which take about two seconds.
 const MAX_PLAYS: u64 = 500_000_000;
 
 fn main() {
@@ -29,24 +29,26 @@ pub fn answer(input: &mut Scanner<impl Read>) -> Result<String> {
 
 /// An index into `RANKS`.
 type Rank = u8;
-/// One bit for each rank.
+/// A set of ranks, with one bit for each.
 type Ranks = u32;
-/// The next card to play is in front.
+/// A queue of cards, with the next one to play in front.
 type Hand = VecDeque<Rank>;
 
+/// The state of the game between two plays.
 #[derive(Clone)]
 struct Table {
-    /// The hand that plays next. The two are boxed to be cheap to swap.
+    /// The hand that plays next. The two hands are boxed because most plays swap them, and swapping
+    /// two pointers saves 4 to 8% of a long game's instructions.
     mover: Box<Hand>,
     /// The hand that waits.
     other: Box<Hand>,
-    /// Which player is the mover.
+    /// Whether the mover is player A.
     a_moves: bool,
-    /// The top is last. No rank is there twice.
+    /// The cards on the table, with the top one last. No rank is there twice.
     pile: Vec<Rank>,
     /// The ranks in the pile.
     on_pile: Ranks,
-    /// The cards played so far.
+    /// The number of cards played so far.
     plays: u64,
 }
 
@@ -60,12 +62,13 @@ enum Play {
 
 #[derive(Debug, PartialEq)]
 enum Outcome {
-    /// With the winner's hand.
+    /// The game ended, and the winner holds this hand.
     Won(Hand),
-    /// A proof that the game is endless: it is back where it was.
+    /// The game is endless, because a position came again.
     Repeats,
-    /// The other proof: see `restores_itself`.
+    /// The game is endless, because it meets the invariant of `restores_itself`.
     Restores,
+    /// The limit on plays came before an end or a proof.
     Undecided,
 }
 
@@ -90,10 +93,11 @@ fn has(ranks: Ranks, rank: Rank) -> bool {
     ranks & (1 << rank) != 0
 }
 
-/// Plays on until the outcome is known.
+/// Plays on until the outcome is known, or `max_plays` is reached.
 ///
-/// Brent's method: keep one earlier table, and replace it when the count of plays has about doubled.
-/// Sooner or later it lies on the cycle, and is kept for long enough to go round.
+/// Brent's cycle detection keeps one earlier table, and replaces it when the count of plays has
+/// about doubled. Sooner or later that table lies on the cycle, and is kept for long enough to come
+/// round.
 fn play(table: &mut Table, max_plays: u64) -> Outcome {
     let repeated = table.repeated_ranks();
     let mut earlier = table.clone();
@@ -104,7 +108,7 @@ fn play(table: &mut Table, max_plays: u64) -> Outcome {
             Play::Passes => continue,
             Play::Takes => {}
         }
-        if table.is_like(&earlier, repeated) {
+        if table.is_equivalent(&earlier, repeated) {
             return Outcome::Repeats;
         }
         if table.plays + 1 >= 2 * earlier.plays {
@@ -118,7 +122,7 @@ fn play(table: &mut Table, max_plays: u64) -> Outcome {
 }
 
 impl Table {
-    /// All the rules of the game.
+    /// Plays the mover's next card. This holds all the rules of the game.
     fn play_card(&mut self) -> Play {
         self.plays += 1;
         let card = self.mover.pop_front().expect("whoever runs out has lost");
@@ -143,9 +147,10 @@ impl Table {
         Play::Passes
     }
 
-    /// The ranks that were dealt more than once. Only they can ever match.
+    /// Returns the ranks that were dealt more than once. Only they can ever match.
     fn repeated_ranks(&self) -> Ranks {
-        let (mut seen, mut repeated) = (0, 0);
+        let mut seen = 0;
+        let mut repeated = 0;
         for &rank in self.mover.iter().chain(self.other.iter()).chain(&self.pile) {
             if has(seen, rank) {
                 repeated |= 1 << rank;
@@ -155,9 +160,9 @@ impl Table {
         repeated
     }
 
-    /// Whether play goes the same way from both tables. It does not matter which player is the mover,
-    /// and the ranks that never match are all alike.
-    fn is_like(&self, that: &Table, repeated: Ranks) -> bool {
+    /// Returns whether play goes the same way from both tables. It does not matter which player is
+    /// the mover, and the ranks that never match are all alike.
+    fn is_equivalent(&self, that: &Table, repeated: Ranks) -> bool {
         let alike = |(&a, &b): (&Rank, &Rank)| a == b || !(has(repeated, a) || has(repeated, b));
         self.mover.len() == that.mover.len()
             && self.pile.len() == that.pile.len()
@@ -167,6 +172,8 @@ impl Table {
     }
 }
 
+/// Returns whether the table, just after a trick, meets an invariant that proves the game endless.
+///
 /// Say that only one rank, A, was dealt more than once, and write b for any other card. Just after a
 /// trick the pile has no A. Let the mover hold `A (b|AA)* A` and the other player `(b|AA)* A`.
 ///
@@ -183,7 +190,7 @@ fn restores_itself(table: &Table, repeated: Ranks) -> bool {
         && is_paired(&spell(&table.other))
 }
 
-/// A hand is a line, unless the first line holds both.
+/// Reads the two hands. Each is a line, unless the first line holds both.
 fn parse(input: &mut Scanner<impl Read>) -> Result<Table> {
     let groups = parse_line(input, "A's hand")?;
     let (a, b) = match &groups[..] {
@@ -195,10 +202,12 @@ fn parse(input: &mut Scanner<impl Read>) -> Result<Table> {
             (a, hand(input, &b)?)
         }
     };
-    let (mover, other) = (Box::new(a), Box::new(b));
+    let mover = Box::new(a);
+    let other = Box::new(b);
     Ok(Table { mover, other, a_moves: true, pile: Vec::new(), on_pile: 0, plays: 0 })
 }
 
+/// Makes a hand of `cards`, or returns an error if they are too few or too many.
 fn hand(input: &Scanner<impl Read>, cards: &[Rank]) -> Result<Hand> {
     match cards.len() {
         1..=MAX_HAND => Ok(cards.iter().copied().collect()),
@@ -219,7 +228,8 @@ enum Symbol {
     Blank,
 }
 
-/// The symbol that `text` begins with, and its length in bytes.
+/// Returns the symbol that `text` begins with and its length in bytes, or `None` if it is no
+/// symbol.
 fn first_symbol(text: &str) -> Option<(Symbol, usize)> {
     let (c, len) = match text.chars().next()? {
         _ if text.starts_with("10") => ('X', 2),
@@ -235,21 +245,24 @@ fn first_symbol(text: &str) -> Option<(Symbol, usize)> {
     Some((symbol, len))
 }
 
-/// What has come since the last card.
+/// The separators that the parser has seen since the last card.
 #[derive(PartialEq)]
 enum Gap {
     Nothing,
-    /// Blanks or a closing bracket, and no comma.
+    /// There were blanks or a closing bracket, and no comma.
     Break,
     Comma,
 }
 
-/// The cards of a line, in groups. Brackets enclose a group. Outside them a blank ends one, unless
-/// a comma is beside it. So `K8 2`, `K, 8 2` and `[K 8][2]` are all a group of two and a group of one.
+/// Reads the cards of a line, in groups. Brackets enclose a group. Outside them a blank ends one,
+/// unless a comma is beside it. So `K8 2`, `K, 8 2` and `[K 8][2]` are all a group of two and a
+/// group of one.
 fn parse_line(input: &mut Scanner<impl Read>, what: &str) -> Result<Vec<Vec<Rank>>> {
     let line = input.line(what)?.to_ascii_uppercase();
     let mut groups: Vec<Vec<Rank>> = Vec::new();
-    let (mut at, mut gap, mut in_brackets) = (0, Gap::Nothing, false);
+    let mut at = 0;
+    let mut gap = Gap::Nothing;
+    let mut in_brackets = false;
     while at < line.len() {
         let no_card = || input.reject_at(at, &format!("a card of {RANKS}"));
         let (symbol, len) = first_symbol(&line[at..]).ok_or_else(no_card)?;
@@ -273,7 +286,7 @@ fn parse_line(input: &mut Scanner<impl Read>, what: &str) -> Result<Vec<Vec<Rank
             Symbol::Comma => gap = Gap::Comma,
             Symbol::Blank => gap = gap.with_break(),
         }
-        // Such a line is too long for a hand. To split the rest would only fill memory.
+        // Such a line is too long for a hand. Splitting the rest would only fill memory.
         if groups.len() > MAX_HAND {
             return Err(wrong_size(input));
         }

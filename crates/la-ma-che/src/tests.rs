@@ -7,7 +7,7 @@ mod generator;
 #[path = "../stress/reference.rs"]
 mod reference;
 
-/// The answer or the error.
+/// Returns the solver's answer, or its error message.
 fn output(input: &str) -> String {
     match answer(&mut Scanner::new(input.as_bytes())) {
         Ok(answer) => answer,
@@ -58,7 +58,7 @@ fn the_slowest_known_deal_takes_as_long_as_the_readme_says() {
     assert_eq!((play(&mut table, MAX_PLAYS), table.plays), (Outcome::Repeats, 106_356));
 }
 
-/// Cards as an explanation lists them.
+/// Formats cards as an explanation lists them.
 fn listed(cards: &str) -> String {
     let commas = |cards: &str| cards.chars().map(String::from).collect::<Vec<_>>().join(",");
     match cards.len() {
@@ -69,7 +69,7 @@ fn listed(cards: &str) -> String {
     }
 }
 
-/// The mover's hand, the other and the pile, with `b` for each rank that was dealt once.
+/// Returns the mover's hand, the other and the pile, with `b` for each rank that was dealt once.
 fn form(game: &reference::Game, deal: &str) -> [String; 3] {
     let once = |card: char| deal.matches(card).count() == 1;
     [&game.hands[game.player], &game.hands[1 - game.player], &game.pile]
@@ -77,19 +77,24 @@ fn form(game: &reference::Game, deal: &str) -> [String; 3] {
 }
 
 /// Checks every play and position of the explanation by the reference's rules, and then its
-/// conclusion. Gives the kind of conclusion.
+/// conclusion. Returns the kind of conclusion.
 fn replay(deal: &str) -> &'static str {
     let text = explain::answer(&mut Scanner::new(deal.as_bytes())).unwrap();
     let (reasoning, answer) = text.rsplit_once("\n\n").unwrap();
     assert!(answer == output(deal) && text.lines().count() < 250, "{text}");
     let hands = deal.lines().map(String::from).collect();
     let start = reference::Game { hands, pile: String::new(), player: 0 };
-    let (mut game, mut plays, mut won, mut cited) = (start.clone(), 0, None, Vec::new());
+    let mut game = start.clone();
+    let mut plays = 0;
+    let mut won = None;
+    let mut cited = Vec::new();
     for line in reasoning.lines() {
         let player = ["A", "B"][game.player];
         if let Some(action) = line.strip_prefix(&format!("{}. ", plays + 1)) {
-            let (mover, hand) = (game.player, game.hands[game.player].clone());
-            (won, plays) = (game.play(), plays + 1);
+            let mover = game.player;
+            let hand = game.hands[mover].clone();
+            won = game.play();
+            plays += 1;
             let takes = match &game.hands[mover][hand.len() - 1..] {
                 "" => String::new(),
                 trick => format!(" and takes {}", listed(trick)),
@@ -99,7 +104,8 @@ fn replay(deal: &str) -> &'static str {
                 format!("{player} plays {}{takes}. Pile: {}", &hand[..1], listed(&game.pile))
             );
         } else if let Some((_, count)) = line.to_lowercase().split_once("after play ") {
-            (game, plays) = (start.clone(), count.trim_end_matches(':').parse().unwrap());
+            game = start.clone();
+            plays = count.trim_end_matches(':').parse().unwrap();
             assert!((0..plays).all(|_| game.play().is_none()), "{text}");
             cited.push((plays, form(&game, deal)));
         } else if let Some(shown) = line.strip_prefix("    ") {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-/// It gives up to 1,000 cards, the most that the solver takes.
+/// This size gives up to 1,000 cards, the most that the solver takes.
 const MAX_SIZE: u64 = 3_445;
 
 fn main() {
@@ -21,7 +21,8 @@ pub fn generate(seed: u64, size: u32) -> String {
     deal(&mut rng, lengths, ranks, percent)
 }
 
-/// Draws from so many ranks. So many cards in a hundred are of one favourite rank.
+/// Deals two hands from `ranks` ranks. Each card has a `percent` chance of being forced to one
+/// favourite rank.
 pub fn deal(rng: &mut Rng, lengths: [u32; 2], ranks: u32, percent: u32) -> String {
     let favourite = rng.u32(..13);
     let mut card = || {

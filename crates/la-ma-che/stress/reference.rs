@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 /// More positions than this do not fit in a stress run's time and memory.
-const PATIENCE: usize = 1_000_000;
-/// Tells `cargo xtask stress` that there is no answer to compare with.
+const MAX_POSITIONS: usize = 1_000_000;
+/// This exit status tells `cargo xtask stress` that there is no answer to compare with.
 const UNDECIDED: i32 = 3;
 
 fn main() {
@@ -14,7 +14,8 @@ fn main() {
     }
 }
 
-/// Panics on input that the statement does not allow, except for its size.
+/// Returns the answer, or `None` if `MAX_POSITIONS` do not decide it. Panics on input that the
+/// statement does not allow, except for its size.
 pub fn answer(input: &str) -> Option<String> {
     let hands: Vec<String> = input.lines().map(String::from).collect();
     let legal =
@@ -23,7 +24,7 @@ pub fn answer(input: &str) -> Option<String> {
 
     let mut game = Game { hands, pile: String::new(), player: 0 };
     let mut seen = HashSet::new();
-    while seen.len() < PATIENCE {
+    while seen.len() < MAX_POSITIONS {
         let Game { hands, pile, player } = &game;
         if !seen.insert([&hands[0], &hands[1], pile, ["A", "B"][*player]].join(" ")) {
             return Some("-1".into());
@@ -43,7 +44,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Plays one card. Gives the winner's hand if that ends the game.
+    /// Plays one card. Returns the winner's hand if that ends the game.
     pub fn play(&mut self) -> Option<String> {
         let Game { hands, pile, player } = self;
         let card = hands[*player].remove(0);

@@ -5,7 +5,8 @@ use io_util::Scanner;
 use std::fmt::{self, Formatter};
 use std::io::{Read, Result};
 
-/// It is written as it is shown, because there may be millions of rounds.
+/// The reasoning and the answer. The text is made while it is printed, because there may be
+/// millions of rounds.
 pub struct Explanation {
     claim: Claim,
     answer: Answer,
@@ -30,14 +31,17 @@ impl fmt::Display for Explanation {
     }
 }
 
-/// Stops at the first count that cannot be.
+/// Writes the counts of wins, losses and draws, and stops at the first that is impossible.
 fn write_results(f: &mut Formatter, claim: &Claim) -> fmt::Result {
-    let (x, y, rounds) = (claim.lx_score, claim.zh_score, claim.zh_throws.len() as i64);
+    let x = claim.lx_score;
+    let y = claim.zh_score;
+    let rounds = claim.zh_throws.len() as i64;
     writeln!(
         f,
         "LX's score is x = {x} and ZH's is y = {y}. A win gains 2 and a loss drops 1, so for LX:"
     )?;
-    let (wins, losses) = ((2 * x + y) / 3, (x + 2 * y) / 3);
+    let wins = (2 * x + y) / 3;
+    let losses = (x + 2 * y) / 3;
     if (2 * x + y) % 3 != 0 {
         writeln!(f, "  wins = (2x + y) / 3 = {} / 3", 2 * x + y)?;
         return writeln!(f, "That is not a whole number, so ZH is lying.");
@@ -61,7 +65,8 @@ fn write_rounds(f: &mut Formatter, lx_throws: &[Throw], zh_throws: &[Throw]) -> 
         "Each round, LX takes the first of bu, jiandao and shitou whose result is left.\n"
     )?;
     writeln!(f, "Round  ZH       LX       Result     x     y")?;
-    let (mut x, mut y) = (0, 0);
+    let mut x = 0;
+    let mut y = 0;
     for (round, (&lx, &zh)) in (1..).zip(lx_throws.iter().zip(zh_throws)) {
         let (result, points) = result_of(lx, zh);
         x += points;
@@ -75,7 +80,7 @@ fn write_rounds(f: &mut Formatter, lx_throws: &[Throw], zh_throws: &[Throw]) -> 
     Ok(())
 }
 
-/// Its name and its points.
+/// Returns the name of `own`'s result against `other`, and the points that it scores.
 fn result_of(own: Throw, other: Throw) -> (&'static str, i64) {
     match own.against(other) {
         RoundResult::Win => ("win", 2),

@@ -11,7 +11,7 @@ use std::fmt;
 use std::io::{Read, Result};
 
 const MAX_ROUNDS: usize = 10_000_000;
-/// Three times this fits in an `i64`.
+/// Scores are capped so that 2x + y fits in an `i64`.
 const MAX_SCORE: i64 = 1_000_000_000_000_000_000;
 
 fn main() {
@@ -34,7 +34,7 @@ pub enum Throw {
 }
 
 impl Throw {
-    /// In the order of their names.
+    /// Every throw, in the alphabetical order of their names.
     const ALL: [Throw; 3] = [Throw::Paper, Throw::Scissors, Throw::Rock];
 
     fn name(self) -> &'static str {
@@ -45,6 +45,7 @@ impl Throw {
         }
     }
 
+    /// Returns the result of a round for the player who throws `self`.
     fn against(self, other: Throw) -> RoundResult {
         if self == other {
             RoundResult::Draw
@@ -68,6 +69,7 @@ enum RoundResult {
     Draw,
 }
 
+/// The input: both final scores and ZH's throws, as ZH reports them.
 struct Claim {
     lx_score: i64,
     zh_score: i64,
@@ -108,6 +110,7 @@ fn parse(input: &mut Scanner<impl Read>) -> Result<Claim> {
     Ok(Claim { lx_score, zh_score, zh_throws })
 }
 
+/// Returns LX's smallest sequence of throws that fits the claim, or `Lie` if none does.
 fn solve(claim: &Claim) -> Answer {
     let Claim { lx_score: x, zh_score: y, zh_throws } = claim;
     let wins = (2 * x + y) / 3;

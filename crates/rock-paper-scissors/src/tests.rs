@@ -7,7 +7,7 @@ mod generator;
 #[path = "../stress/reference.rs"]
 mod reference;
 
-/// The answer or the error.
+/// Returns the solver's answer, or its error message.
 fn output(input: &str) -> String {
     match answer(&mut Scanner::new(input.as_bytes())) {
         Ok(answer) => answer.to_string(),
@@ -33,14 +33,15 @@ fn agrees_on_every_small_claim() {
     }
 }
 
-/// Scores the explained rounds by the reference's rules. Gives the cause, if it is a lie.
+/// Scores the explained rounds by the reference's rules. Returns the cause, if the claim is a lie.
 fn replay(input: &str) -> Option<String> {
     let text = explain::answer(&mut Scanner::new(input.as_bytes())).unwrap().to_string();
     let (reasoning, answer) = text.rsplit_once("\n\n").unwrap();
     assert_eq!(answer, reference::answer(input), "{text}");
     let words: Vec<&str> = input.split_whitespace().collect();
     let [x, y, ref zh @ .., "end"] = words[..] else { panic!("{input}") };
-    let (x, y): (i64, i64) = (x.parse().unwrap(), y.parse().unwrap());
+    let x: i64 = x.parse().unwrap();
+    let y: i64 = y.parse().unwrap();
     let stated = reasoning.lines().filter(|line| line.starts_with("  ") && line.contains('='));
     let stated: Vec<&str> = stated.map(|line| line.rsplit("= ").next().unwrap()).collect();
 
@@ -53,7 +54,8 @@ fn replay(input: &str) -> Option<String> {
         }
         return Some(cause.into());
     }
-    let (mut lx, mut results) = (Vec::new(), Vec::new());
+    let mut lx = Vec::new();
+    let mut results = Vec::new();
     for line in reasoning.lines().skip_while(|line| !line.starts_with("Round")).skip(1) {
         let cells: Vec<&str> = line.split_whitespace().collect();
         let points = reference::score(&cells[2..3], &cells[1..2]);

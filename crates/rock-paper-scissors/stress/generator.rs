@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-/// It gives up to 10,000,000 rounds, the most that the solver takes.
+/// This size gives up to 10,000,000 rounds, the most that the solver takes.
 const MAX_SIZE: u64 = 100_000_000;
 
 fn main() {
@@ -16,7 +16,9 @@ pub fn generate(seed: u64, size: u32) -> String {
     let rounds = rng.i64(0..=(i64::from(size) + 9) / 10);
     let wins = rng.i64(0..=rounds);
     let losses = rng.i64(0..=rounds - wins);
-    let (x, y) = (2 * wins - losses, 2 * losses - wins);
+    let x = 2 * wins - losses;
+    let y = 2 * losses - wins;
+    // Three claims in eight get other scores, which mostly makes them lies.
     let (x, y) = match rng.u32(..8) {
         0 => (rng.i64(-1_000_000_000..=1_000_000_000), rng.i64(-1_000_000_000..=1_000_000_000)),
         1 | 2 => (x + rng.i64(-3..=3), y + rng.i64(-3..=3)),

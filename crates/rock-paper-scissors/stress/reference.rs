@@ -6,7 +6,8 @@ fn main() {
     println!("{}", answer(&std::io::read_to_string(std::io::stdin()).unwrap()));
 }
 
-/// Panics on input that the statement does not allow, except for its size.
+/// Returns the answer by brute force. Panics on input that the statement does not allow, except for
+/// its size.
 pub fn answer(input: &str) -> String {
     let words: Vec<&str> = input.split_whitespace().collect();
     let [x, y, ref zh @ .., "end"] = words[..] else { panic!("not `x y THROW... end`") };
@@ -14,7 +15,7 @@ pub fn answer(input: &str) -> String {
     let claimed: (i64, i64) = (x.parse().unwrap(), y.parse().unwrap());
 
     let mut fitting = Vec::new();
-    extend(&mut Vec::new(), zh.len(), &mut |lx| {
+    for_each_sequence(&mut Vec::new(), zh.len(), &mut |lx| {
         if (score(lx, zh), score(zh, lx)) == claimed {
             fitting.push(lx.to_vec());
         }
@@ -22,17 +23,22 @@ pub fn answer(input: &str) -> String {
     fitting.iter().min().map_or("zh is a pianzhi".into(), |lx| lx.join(" "))
 }
 
-fn extend(throws: &mut Vec<&'static str>, rounds: usize, visit: &mut dyn FnMut(&[&'static str])) {
+fn for_each_sequence(
+    throws: &mut Vec<&'static str>,
+    rounds: usize,
+    visit: &mut dyn FnMut(&[&'static str]),
+) {
     if throws.len() == rounds {
         return visit(throws);
     }
     for (throw, _) in BEATS {
         throws.push(throw);
-        extend(throws, rounds, visit);
+        for_each_sequence(throws, rounds, visit);
         throws.pop();
     }
 }
 
+/// Returns the score of the player who throws `own`.
 pub fn score(own: &[&str], other: &[&str]) -> i64 {
     let points = |(&own, &other)| match (own, other) {
         round if BEATS.contains(&round) => 2,
