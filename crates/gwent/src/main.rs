@@ -56,7 +56,7 @@ const NO_CARDS: Cards = 0;
 type PerCard<T> = [T; Cards::BITS as usize];
 
 /// A card of either hand. The derived order sorts units by power.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Card {
     Unit { power: i32, row: usize },
     Weather { row: usize },
@@ -76,14 +76,14 @@ impl Card {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Side {
     Mine,
     Theirs,
 }
 
 /// The state of the game between two cards.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Position {
     /// The cards that are still in either hand.
     unplayed: Cards,
@@ -100,7 +100,7 @@ struct Position {
 }
 
 /// One thing that I can do in a turn.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Choice {
     /// An index into `Deal::cards`.
     card: usize,
@@ -111,7 +111,7 @@ struct Choice {
 }
 
 /// The position that some play leads to, and what that play gains.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Step {
     to: Position,
     /// What it adds to my final lead.
@@ -119,7 +119,7 @@ struct Step {
 }
 
 /// The result of a search.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Best {
     /// The greatest gain. If `ways` is 0, this is only an upper bound on it.
     gain: i32,
@@ -167,6 +167,7 @@ fn parse_card(input: &mut Scanner<impl Read>) -> Result<Card> {
 }
 
 /// Both hands, and the sets of their cards that the rules ask about.
+#[derive(Debug)]
 struct Deal {
     /// All the cards, sorted so that the strongest of a set of units is its highest member.
     cards: Vec<Card>,
@@ -468,7 +469,7 @@ impl Position {
 }
 
 /// One of my choices with the opponent's reply, waiting to be searched.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Move {
     /// The result of both cards.
     step: Step,
@@ -479,6 +480,7 @@ struct Move {
 }
 
 /// A depth-first search with fail-soft branch and bound.
+#[derive(Debug)]
 struct Search<'a> {
     deal: &'a Deal,
     /// The results of positions that have been searched.
@@ -571,6 +573,7 @@ type Key = u128;
 
 /// A hash table of search results, in which a new entry always replaces the one in its slot. It
 /// compares whole keys, so a collision costs only time.
+#[derive(Debug)]
 struct TranspositionTable {
     /// Each slot is a key and the fields of its `Best`. A vector of plain zeros takes no time or
     /// memory until its pages are used, which is not so for a struct.

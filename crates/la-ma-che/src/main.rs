@@ -35,7 +35,7 @@ type Ranks = u32;
 type Hand = VecDeque<Rank>;
 
 /// The state of the game between two plays.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 struct Table {
     /// The hand that plays next. The two hands are boxed because most plays swap them, and swapping
     /// two pointers saves 4 to 8% of a long game's instructions.
@@ -53,7 +53,7 @@ struct Table {
 }
 
 /// What comes of playing one card.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Play {
     Passes,
     Takes,
@@ -220,6 +220,7 @@ fn wrong_size(input: &Scanner<impl Read>) -> Error {
 }
 
 /// A piece of a typed hand.
+#[derive(Debug)]
 enum Symbol {
     Card(Rank),
     Open,
@@ -246,7 +247,7 @@ fn first_symbol(text: &str) -> Option<(Symbol, usize)> {
 }
 
 /// The separators that the parser has seen since the last card.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 enum Gap {
     Nothing,
     /// There were blanks or a closing bracket, and no comma.

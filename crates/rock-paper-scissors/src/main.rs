@@ -26,7 +26,7 @@ pub fn answer(input: &mut Scanner<impl Read>) -> Result<Answer> {
     Ok(solve(&parse(input)?))
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Throw {
     Paper,
     Scissors,
@@ -62,7 +62,7 @@ impl Throw {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 enum RoundResult {
     Win,
     Loss,
@@ -70,12 +70,14 @@ enum RoundResult {
 }
 
 /// The input: both final scores and ZH's throws, as ZH reports them.
+#[derive(Debug)]
 struct Claim {
     lx_score: i64,
     zh_score: i64,
     zh_throws: Vec<Throw>,
 }
 
+#[derive(Debug)]
 pub enum Answer {
     Throws(Vec<Throw>),
     Lie,
