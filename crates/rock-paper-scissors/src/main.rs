@@ -126,10 +126,15 @@ fn solve(claim: &Claim) -> Answer {
     let mut left = [wins, losses, draws];
     let mut lx_throws = Vec::with_capacity(zh_throws.len());
     for &zh in zh_throws {
-        let smallest = Throw::ALL.iter().find(|lx| left[lx.against(zh) as usize] > 0);
-        let lx = *smallest.expect("one result is left for each round");
-        left[lx.against(zh) as usize] -= 1;
-        lx_throws.push(lx);
+        // One result is left for each round to come, so some throw always fits.
+        for lx in Throw::ALL {
+            let result = lx.against(zh) as usize;
+            if left[result] > 0 {
+                left[result] -= 1;
+                lx_throws.push(lx);
+                break;
+            }
+        }
     }
     Answer::Throws(lx_throws)
 }
