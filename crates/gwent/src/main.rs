@@ -378,10 +378,8 @@ impl Deal {
         } else if clears & self.mine != NO_CARDS {
             (NO_ROWS, self.covered_by(at.unplayed & self.after_last_clear))
         } else {
-            (
-                self.covered_by(self.after_last_clear & !self.mine),
-                self.covered_by(at.unplayed & self.mine),
-            )
+            let their_rows = self.covered_by(self.after_last_clear & !self.mine);
+            (their_rows, self.covered_by(at.unplayed & self.mine))
         };
         // The guess must hold every sure row, and may add only optional ones.
         at.ending == sure | (optional & at.ending)
@@ -491,11 +489,8 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(deal: &'a Deal) -> Self {
-        Search {
-            deal,
-            table: TranspositionTable::for_hand(deal.cards.len() / 2),
-            moves: Vec::new(),
-        }
+        let table = TranspositionTable::for_hand(deal.cards.len() / 2);
+        Search { deal, table, moves: Vec::new() }
     }
 
     /// Returns the best lead and its ways. The eight guesses at the ending are the root's moves.
@@ -534,11 +529,8 @@ impl<'a> Search<'a> {
     fn push_move(&mut self, step: Step, copies: u32, played: usize) {
         let step = self.deal.reply(step, played);
         if self.deal.may_end_as_guessed(&step.to) {
-            self.moves.push(Move {
-                step,
-                bound: step.gain + self.deal.upper_bound(&step.to),
-                copies,
-            });
+            let bound = step.gain + self.deal.upper_bound(&step.to);
+            self.moves.push(Move { step, bound, copies });
         }
     }
 

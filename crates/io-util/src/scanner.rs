@@ -196,8 +196,8 @@ impl<R: Read> Scanner<R> {
 
     /// Drops the text before the last token, and reads more. Returns `false` at the end of input.
     ///
-    /// The window may not grow, if a signal interrupted the read or only part of a character came.
-    /// The caller then calls again.
+    /// If a signal interrupts the read, or only part of a character comes, this adds no text and
+    /// returns `true`, so the caller tries again.
     fn fill(&mut self) -> Result<bool> {
         self.place = self.place.after(&self.text[..self.last.start]);
         self.text.drain(..self.last.start);
