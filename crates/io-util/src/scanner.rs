@@ -55,30 +55,22 @@ impl<R: Read> Scanner<R> {
     #[inline]
     pub fn int<T: FromStr + TryFrom<i64>>(&mut self, what: &str) -> Result<T> {
         // `T` may be a user's type, so there is no telling whether it is signed.
-        self.integer(what, true, |n| T::try_from(i64::try_from(n).ok()?).ok())
+        if let Some((token, n)) = swar::integer(self.text.as_bytes(), self.last.end, true) {
+            self.last = token;
+            let value = i64::try_from(n).ok().and_then(|n| T::try_from(n).ok());
+            return value.or_else(|| self.token().parse().ok()).ok_or_else(|| self.reject(what));
+        }
+        self.parse(what)
     }
 
-    /// Reads a primitive integer. Unlike [`int`](Self::int), it stays fast beyond `i64`.
-    #[inline]
+    /// Reads a primitive integer. Unlike [`int`](Self::int), it stays fast beyond `i64`, and does not
+    /// look for a sign if the type has none.
+    #[inline(always)]
     pub(super) fn primitive<T: FromStr + TryFrom<i128>>(&mut self, what: &str) -> Result<T> {
         let signed = T::try_from(-1).is_ok();
-        self.integer(what, signed, |n| T::try_from(n).ok())
-    }
-
-    /// Reads an integer by [`swar`] and converts it with `narrow`. If either gives up, `str::parse`
-    /// decides. So `signed` affects only the speed.
-    #[inline(always)]
-    fn integer<T: FromStr>(
-        &mut self,
-        what: &str,
-        signed: bool,
-        narrow: impl Fn(i128) -> Option<T>,
-    ) -> Result<T> {
         if let Some((token, n)) = swar::integer(self.text.as_bytes(), self.last.end, signed) {
             self.last = token;
-            return narrow(n)
-                .or_else(|| self.token().parse().ok())
-                .ok_or_else(|| self.reject(what));
+            return T::try_from(n).map_err(|_| self.reject(what));
         }
         self.parse(what)
     }
