@@ -20,7 +20,7 @@ pub fn run<T: Display>(solve: impl FnOnce(&mut Stdin) -> Result<T>) {
         fail(error.to_string());
     }
     // Look only at what has arrived, because waiting for more would hang at a terminal.
-    input.has_ended = true;
+    input.eof = true;
     if input.word("").is_ok() {
         eprintln!("warning: {}", input.reject("no more input"));
     }

@@ -27,7 +27,7 @@ const MAX_RUN: usize = 16 << 20;
 pub struct Scanner<R> {
     pub(super) reader: R,
     /// Whether the input has ended. It is remembered because a terminal reports that only once.
-    pub(super) has_ended: bool,
+    pub(super) eof: bool,
     /// Bytes that are not yet a whole character.
     raw: Vec<u8>,
     /// The window: the part of the input that is in memory.
@@ -42,7 +42,7 @@ impl<R: Read> Scanner<R> {
     /// Creates a scanner at line 1, column 1. Nothing is read yet.
     pub fn new(reader: R) -> Self {
         let place = Place { line: 1, column: 1 };
-        Self { reader, has_ended: false, raw: Vec::new(), text: String::new(), last: 0..0, place }
+        Self { reader, eof: false, raw: Vec::new(), text: String::new(), last: 0..0, place }
     }
 
     /// Reads an integer of any width. One that does not fit in `T` is an error.
@@ -81,10 +81,10 @@ impl<R: Read> Scanner<R> {
     where
         T: FromStr + PartialOrd + Display,
     {
-        let value = T::from_str(self.word(what)?).ok().filter(|n| range.contains(n));
-        value.ok_or_else(|| {
-            self.reject(&format!("{what} from {} to {}", range.start(), range.end()))
-        })
+        match T::from_str(self.word(what)?) {
+            Ok(n) if range.contains(&n) => Ok(n),
+            _ => Err(self.reject(&format!("{what} from {} to {}", range.start(), range.end()))),
+        }
     }
 
     /// Reads a token as anything that implements [`FromStr`].
@@ -199,14 +199,14 @@ impl<R: Read> Scanner<R> {
         // The first arm matches UTF-16's byte-order marks. No unfinished character has 4 bytes.
         let len = match self.raw[..] {
             [255, 254, ..] | [254, 255, ..] => return Err(self.error("", "UTF-8", "UTF-16")),
-            [] if self.has_ended => return Ok(false),
-            _ if self.has_ended || kept >= 4 => return Err(self.error("", "UTF-8", "other bytes")),
+            [] if self.eof => return Ok(false),
+            _ if self.eof || kept >= 4 => return Err(self.error("", "UTF-8", "other bytes")),
             _ => match self.reader.read(&mut chunk[kept..]) {
                 Err(e) if e.kind() == ErrorKind::Interrupted => return Ok(true),
                 len => len?,
             },
         };
-        self.has_ended = len == 0;
+        self.eof = len == 0;
         chunk[..kept].copy_from_slice(&self.raw);
         let raw = &chunk[..kept + len];
         let valid = str::from_utf8(raw).or_else(|e| str::from_utf8(&raw[..e.valid_up_to()]));

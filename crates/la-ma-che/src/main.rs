@@ -350,7 +350,7 @@ pub mod io_util {
 			if let Err(error) = solve(&mut input).and_then(|it| writeln!(out, "{it}")).and(out.flush()) {
 				fail(error.to_string());
 			}
-			input.has_ended = true;
+			input.eof = true;
 			if input.word("").is_ok() {
 				eprintln!("warning: {}", input.reject("no more input"));
 			}
@@ -367,7 +367,7 @@ pub mod io_util {
 		const MAX_RUN: usize = 16 << 20;
 		pub struct Scanner<R> {
 			pub(super) reader: R,
-			pub(super) has_ended: bool,
+			pub(super) eof: bool,
 			raw: Vec<u8>,
 			text: String,
 			last: Range<usize>,
@@ -376,7 +376,7 @@ pub mod io_util {
 		impl<R: Read> Scanner<R> {
 			pub fn new(reader: R) -> Self {
 				let place = Place { line: 1, column: 1 };
-				Self { reader, has_ended: false, raw: Vec::new(), text: String::new(), last: 0..0, place }
+				Self { reader, eof: false, raw: Vec::new(), text: String::new(), last: 0..0, place }
 			}
 			#[inline]
 			pub fn word(&mut self, what: &str) -> Result<&str> {
@@ -437,14 +437,14 @@ pub mod io_util {
 				let kept = self.raw.len();
 				let len = match self.raw[..] {
 					[255, 254, ..] | [254, 255, ..] => return Err(self.error("", "UTF-8", "UTF-16")),
-					[] if self.has_ended => return Ok(false),
-					_ if self.has_ended || kept >= 4 => return Err(self.error("", "UTF-8", "other bytes")),
+					[] if self.eof => return Ok(false),
+					_ if self.eof || kept >= 4 => return Err(self.error("", "UTF-8", "other bytes")),
 					_ => match self.reader.read(&mut chunk[kept..]) {
 						Err(e) if e.kind() == ErrorKind::Interrupted => return Ok(true),
 						len => len?,
 					},
 				};
-				self.has_ended = len == 0;
+				self.eof = len == 0;
 				chunk[..kept].copy_from_slice(&self.raw);
 				let raw = &chunk[..kept + len];
 				let valid = str::from_utf8(raw).or_else(|e| str::from_utf8(&raw[..e.valid_up_to()]));
