@@ -32,12 +32,15 @@ pub fn build(store: &Store, rustc: &Rustc, package: &EmptyPackage) -> Result<Lib
         let _lock = store.lock("cargo")?;
         clean_local_packages(&cargo, rustc, &metadata)?;
         let artifacts = compile(&cargo, rustc)?;
-        let (own, built) = artifacts.split_last().context("cargo built nothing")?;
+        let own_id = &cargo::root_package(&metadata)?.id;
+        let (own, built): (Vec<_>, Vec<_>) = artifacts.into_iter().partition(|it| it.package_id == *own_id);
+        let own_file = own.iter().flat_map(|it| &it.filenames).next().context("cargo built nothing")?;
 
         let mut sources = cargo.manifests(&metadata);
-        let dep_info = DepInfo::read(&own.filenames[0].with_extension("d"))?;
+        // Beside a library that it was asked for, cargo lists the local sources of that and its own.
+        let dep_info = DepInfo::read(&own_file.with_extension("d"))?;
         sources.extend(dep_info.files.iter().map(|file| folder.join(file)));
-        Ok((collect(built, &metadata, folder)?, sources))
+        Ok((collect(&built, &metadata, folder)?, sources))
     })
 }
 
@@ -53,7 +56,7 @@ fn clean_local_packages(cargo: &Cargo, rustc: &Rustc, metadata: &Metadata) -> Re
     Ok(())
 }
 
-/// Returns what cargo built. The empty package's own library is the last.
+/// Returns what cargo says that it built.
 fn compile(cargo: &Cargo, rustc: &Rustc) -> Result<Vec<Artifact>> {
     let mut build = command(cargo, "build", rustc);
     let messages = tool::run(build.arg("--message-format=json-render-diagnostics"))?;
