@@ -1,16 +1,18 @@
 //! `cargo xtask`: a local judge for the solutions of this workspace.
 //!
-//! Each layer imports only those above it.
+//! Each module imports only those above it. `docs/architecture.md` is the map.
 //!
-//! | Layer | Job |
+//! | Module | Job |
 //! |---|---|
-//! | [`model`] | Plain data |
-//! | [`workspace`] | Finding and storing |
+//! | [`model`] | The types that the others share |
+//! | [`store`] | The one owner of `target/xtask` |
+//! | [`workspace`] | The user's problems, cases and file formats |
 //! | [`build`] | A solver or a helper, from source |
 //! | [`judge`] | From a solver and an input to an outcome |
-//! | [`stress`] | Search and shrinking |
+//! | [`stress`] | The search for a failing input, and shrinking |
 //! | [`intake`] | New problems and cases |
 //! | [`report`] | Everything that is printed |
+//! | [`pipeline`] | From main.rs to its verdicts, for every command |
 //! | [`commands`] | Arguments, and a few calls to the above |
 
 #![forbid(unsafe_code)]
@@ -21,21 +23,22 @@ mod commands;
 mod intake;
 mod judge;
 mod model;
+mod pipeline;
 mod report;
 mod store;
 mod stress;
 mod workspace;
 
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 use clap::Parser;
-use commands::Status;
+use pipeline::Status;
 use report::Reporter;
 use std::process::ExitCode;
 
 /// A local judge for the solutions of this workspace.
 ///
 /// Exit status: 0 all is well, 1 a check failed, 2 the call or the set-up is wrong.
-#[derive(Parser)]
+#[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
     /// Bundle a problem, run its cases with checks on, and then verify it

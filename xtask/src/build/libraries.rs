@@ -33,8 +33,10 @@ pub fn build(store: &Store, rustc: &Rustc, package: &EmptyPackage) -> Result<Lib
         clean_local_packages(&cargo, rustc, &metadata)?;
         let artifacts = compile(&cargo, rustc)?;
         let own_id = &cargo::root_package(&metadata)?.id;
-        let (own, built): (Vec<_>, Vec<_>) = artifacts.into_iter().partition(|it| it.package_id == *own_id);
-        let own_file = own.iter().flat_map(|it| &it.filenames).next().context("cargo built nothing")?;
+        let (own, built): (Vec<_>, Vec<_>) =
+            artifacts.into_iter().partition(|it| it.package_id == *own_id);
+        let own_file =
+            own.iter().flat_map(|it| &it.filenames).next().context("cargo built nothing")?;
 
         let mut sources = cargo.manifests(&metadata);
         // Beside a library that it was asked for, cargo lists the local sources of that and its own.

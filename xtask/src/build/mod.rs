@@ -1,6 +1,5 @@
 //! Programs from source: a problem's [`bundle`], its [`solver`] and each [`helper`].
 
-mod both;
 mod bundle;
 mod c_helper;
 mod cargo;
@@ -11,17 +10,14 @@ mod dependencies;
 mod helper;
 mod libraries;
 mod processes;
-mod refresh;
 mod rust_helper;
 mod rustc;
 mod solver;
 mod stack;
 mod tool;
 
-pub use both::Both;
 pub use bundle::{Bundle, block_fault, is_same_source};
 pub use dependencies::Dependencies;
 pub use helper::{BuiltHelper, HelperCompiler};
-pub use refresh::{Builder, Prepared, Refreshed};
 pub use rustc::Rustc;
 pub use solver::{Build, BuildMode, Compiled, SolverCompiler};

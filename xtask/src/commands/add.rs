@@ -1,11 +1,11 @@
-use super::Status;
 use crate::intake::roles::{self, Started};
 use crate::model::Role;
+use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
 use anyhow::Result;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     problem: String,
     #[arg(value_name = "ROLE", required = true)]

@@ -1,11 +1,13 @@
-use super::{Status, tell_fault};
-use crate::build::{BuildMode, Builder, block_fault};
+use crate::build::{Build, BuildMode, Bundle, block_fault, is_same_source};
 use crate::model::Problem;
+use crate::pipeline::refresh;
+use crate::pipeline::{Pipeline, Status, tell_fault};
 use crate::report::{BundleEvent, Reporter};
+use crate::store::Store;
 use crate::workspace::{Workspace, files};
 use anyhow::{Result, ensure};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     /// All of them if none is named
     #[arg(value_name = "PROBLEM")]
@@ -20,19 +22,19 @@ pub struct Args {
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let store = crate::store::Store::open(&workspace.target_dir)?;
+    let store = Store::open(&workspace.target_dir)?;
     let problems = workspace.problems(&args.problems)?;
     if args.print {
         ensure!(problems.len() == 1, "--print takes exactly one problem");
         reporter.reserve_stdout();
     }
-    let builder = Builder::new(&workspace, &store, None)?;
+    let pipeline = Pipeline::new(&workspace, &store, None)?;
     let mut status = Status::Passed;
     for problem in &problems {
         let result = if args.check || problem.is_frozen() && !args.print {
-            check(&workspace, &builder.store, problem, reporter)
+            check(&pipeline, problem, reporter)
         } else {
-            refresh(args, &builder, problem, reporter)
+            update(args, &pipeline, problem, reporter)
         };
         status.worsen(result.unwrap_or_else(|error| {
             reporter.error(&error);
@@ -42,56 +44,39 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     Ok(status)
 }
 
-fn check(
-    workspace: &Workspace,
-    store: &crate::store::Store,
-    problem: &Problem,
-    reporter: &mut Reporter,
-) -> Result<Status> {
+fn check(pipeline: &Pipeline, problem: &Problem, reporter: &mut Reporter) -> Result<Status> {
     let source = files::read_source(&problem.main_rs)?;
-    if let Some(fault) = block_fault(workspace, store, problem, &source) {
+    if let Some(fault) = block_fault(pipeline.workspace, pipeline.store, problem, &source) {
         return Ok(tell_fault(reporter, &problem.name, &fault));
     }
-    let size = problem.profile.source_limit.measure(&source);
-    reporter.tell(BundleEvent::Fresh(problem, size));
-    if !size.fits() {
-        reporter.tell(BundleEvent::TooLong(problem));
-    }
+    reporter.tell(BundleEvent::Fresh(problem, &source));
+    reporter.tell(BundleEvent::SizeCheck(problem, &source));
     Ok(Status::Passed)
 }
 
-fn refresh(
+fn update(
     args: &Args,
-    builder: &Builder,
+    pipeline: &Pipeline,
     problem: &Problem,
     reporter: &mut Reporter,
 ) -> Result<Status> {
     let old = files::read_source(&problem.main_rs)?;
-    let fresh = match builder
-        .refresh(problem, &old, |source| builder.alone(problem, source, BuildMode::Submission))?
-    {
-        Ok(fresh) => fresh,
-        Err(error) => {
-            reporter.tell(BundleEvent::LeftAlone(problem, &error));
-            return Ok(Status::Failed);
-        }
-    };
-    if let Some(error) = &fresh.lean_error {
-        reporter.tell(BundleEvent::Whole(error));
+    let bundle = Bundle::new(pipeline.workspace, pipeline.store, problem, &old)?;
+    let (source, build) =
+        refresh::compile(pipeline, problem, &bundle, BuildMode::Submission, reporter)?;
+    if let Build::Failed(error) = &build {
+        reporter.tell(BundleEvent::CompileError(problem, error));
+        return Ok(Status::Failed);
     }
-    let size = problem.profile.source_limit.measure(&fresh.source);
     if args.print {
-        reporter.tell(BundleEvent::Printed(&fresh.source));
-    } else if !fresh.differs_from(&old) {
-        reporter.tell(BundleEvent::Fresh(problem, size));
+        reporter.tell(BundleEvent::Printed(&source));
+    } else if is_same_source(&source, &old) {
+        reporter.tell(BundleEvent::Fresh(problem, &source));
     } else {
-        files::replace_source(&problem.main_rs, &old, &fresh.source)?;
-        reporter.tell(BundleEvent::Written(problem, size));
+        files::replace_source(&problem.main_rs, &old, &source)?;
+        reporter.tell(BundleEvent::Written(problem, &source));
     }
-    if !size.fits() {
-        reporter.tell(BundleEvent::TooLong(problem));
-    }
-    reporter.tell(&fresh.notes);
-    reporter.tell(&fresh.mismatches[..]);
+    reporter.tell(BundleEvent::SizeCheck(problem, &source));
+    reporter.tell(BundleEvent::Notes(&bundle));
     Ok(Status::Passed)
 }

@@ -1,14 +1,14 @@
-use super::Status;
 use crate::intake::archive::Archive;
 use crate::intake::import::{Conflicts, import};
 use crate::intake::package;
 use crate::intake::pairing::{Pairing, pair};
+use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     problem: String,
     /// A folder or a zip

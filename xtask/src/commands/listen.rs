@@ -1,7 +1,7 @@
-use super::Status;
 use crate::intake::companion::{self, Refusal, Task};
 use crate::intake::inbox::{self, Inbox};
 use crate::intake::receive::receive;
+use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
 use anyhow::Result;
@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use xtask_runner::interrupt::{self, InterruptGuard};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     /// 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 10043)]

@@ -1,10 +1,10 @@
-use super::Status;
 use crate::model::ProblemStatus;
+use crate::pipeline::Status;
 use crate::report::{ProblemEvent, Reporter};
 use crate::workspace::{Selection, Workspace, files, manifest};
 use anyhow::Result;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     status: ProblemStatus,
     #[arg(value_name = "PROBLEM", required = true)]

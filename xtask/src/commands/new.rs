@@ -1,12 +1,12 @@
-use super::Status;
 use crate::intake::{package, scaffold};
 use crate::model::{ProblemConfig, Profiles};
+use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result};
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     /// The name of its crate
     name: String,

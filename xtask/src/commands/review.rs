@@ -1,15 +1,15 @@
-use super::{Status, tell_fault};
-use crate::build::Builder;
-use crate::judge::Judge;
+use crate::judge::{Judge, review};
 use crate::model::{Case, Fault, Problem, Snapshot};
+use crate::pipeline::{Pipeline, Status, tell_fault};
 use crate::report::{Choice, Reporter, ReviewEvent};
+use crate::store::Store;
 use crate::workspace::{Selection, Workspace, cases, files, layout};
 use anyhow::{Result, anyhow};
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use xtask_runner::Runner;
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     /// All of them if none is named
     #[arg(value_name = "PROBLEM")]
@@ -22,8 +22,8 @@ pub struct Args {
     reject: bool,
 }
 
-/// Who decides.
-#[derive(Clone, Copy, PartialEq)]
+/// Who decides what becomes of each snapshot.
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Mode {
     AcceptAll,
     RejectAll,
@@ -34,18 +34,20 @@ enum Mode {
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let store = crate::store::Store::open(&workspace.target_dir)?;
+    let store = Store::open(&workspace.target_dir)?;
     let Selection { problems, unsolved, .. } = workspace.select(&args.problems)?.readable()?;
-    let (builder, mut runner) = (Builder::new(&workspace, &store, None)?, Runner::new()?);
+    let pipeline = Pipeline::new(&workspace, &store, None)?;
+    let mut runner = Runner::new()?;
     let mode = match args {
         Args { accept: true, .. } => Mode::AcceptAll,
         Args { reject: true, .. } => Mode::RejectAll,
         _ if reporter.can_ask() => Mode::Ask,
         _ => Mode::List,
     };
-    let (mut status, mut pending) = (Status::Passed, 0);
+    let mut status = Status::Passed;
+    let mut pending = 0;
     for problem in problems.iter().chain(&unsolved) {
-        let judge = LazyCell::new(|| Judge::new(&builder, problem));
+        let judge = LazyCell::new(|| Judge::new(&pipeline.helpers, problem));
         for case in cases::list(problem).cases.iter().filter(|it| layout::pending(it).exists()) {
             pending += 1;
             status.worsen(match settle(mode, problem, &judge, &mut runner, case, reporter) {
@@ -82,11 +84,11 @@ fn settle<'a>(
         Mode::RejectAll => Choice::Reject,
         Mode::AcceptAll | Mode::Ask => {
             let judge = judge.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-            let review = judge.review(runner, case)?;
+            let review = review::examine(judge, runner, case)?;
             reporter.tell(ReviewEvent::Shown(path, problem, &review));
             let choice = match mode {
                 Mode::Ask => reporter.ask(&review)?,
-                _ if review.bar.is_none() && !review.needs_person => Choice::Accept,
+                _ if review.cannot_accept.is_none() && !review.needs_person => Choice::Accept,
                 _ => {
                     reporter.tell(ReviewEvent::Refused(path));
                     return Ok(ControlFlow::Continue(Status::Failed));

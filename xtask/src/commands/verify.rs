@@ -1,17 +1,18 @@
-use super::plan::{Options, Plan};
-use super::{Status, tell_fault};
-use crate::build::Builder;
-use crate::model::{Fault, Program};
+use crate::judge::Judge;
+use crate::model::{Fault, Limits, Problem, Program};
+use crate::pipeline::cases::{CaseRun, announce};
+use crate::pipeline::{Pipeline, Solver, Status, tell_fault, tell_if_error};
 use crate::report::{self, Detail, Reporter, Rerun, VerifyEvent};
-use crate::workspace::{Selection, Workspace, files};
+use crate::store::Store;
+use crate::workspace::{Selection, Workspace, cases, files};
 use anyhow::{Result, ensure};
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Instant;
 use xtask_runner::{Pool, parse_program};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Args {
     /// All of them if none is named
     #[arg(value_name = "PROBLEM")]
@@ -71,9 +72,10 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
         problems.iter_mut().for_each(|problem| problem.profile = profile.clone());
     }
     let mut pool = Pool::new(args.jobs)?;
-    let store = crate::store::Store::open(&workspace.target_dir)?;
-    let builder = Builder::new(workspace, &store, args.rustc.as_deref())?;
-    let (mut status, mut reported) = (Status::Passed, unreadable.len());
+    let store = Store::open(&workspace.target_dir)?;
+    let pipeline = Pipeline::new(workspace, &store, args.rustc.as_deref())?;
+    let mut status = Status::Passed;
+    let mut reported = unreadable.len();
     for (name, error) in unreadable {
         status.worsen(tell_fault(reporter, &name, &Fault::SetUp(error)));
     }
@@ -86,28 +88,42 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
     }
     reporter.tell(VerifyEvent::Selected { problems: problems.len(), unsolved: unsolved.len() });
 
-    let options = Options {
-        case: args.case.as_deref(),
-        program: args.program.as_ref(),
-        rerun: args.rerun(),
-        is_verbose: args.verbose,
-    };
     // Later problems compile while the earlier ones run.
-    let compilers = &mut vec![(); args.jobs.min(Pool::cores()).get()];
-    let plan = |(): &mut (), problem| {
-        Ok(xtask_runner::with_shared_cpu(|| Plan::new(&options, &builder, problem)))
+    let mut compiler_threads = vec![(); args.jobs.min(Pool::cores()).get()];
+    let compile = |(): &mut (), problem| {
+        let Some(listing) = cases::choose(problem, args.case.as_deref()) else { return Ok(None) };
+        let programs = xtask_runner::with_shared_cpu(|| build_programs(args, &pipeline, problem));
+        Ok(Some((problem, listing, programs)))
     };
-    xtask_runner::parallel_for_each(compilers, problems.iter(), plan, |plan| {
-        if let Some(plan) = plan {
+    let rerun = args.rerun();
+    xtask_runner::parallel_for_each(&mut compiler_threads, problems.iter(), compile, |compiled| {
+        if let Some((problem, listing, programs)) = compiled {
             reported += 1;
-            status.worsen(plan.run(&mut pool, reporter));
+            status.worsen(announce(problem, &listing, reporter));
+            let result = programs.and_then(|(judge, solver)| {
+                let run = CaseRun { judge: &judge, listing: &listing, rerun: &rerun, panics: None };
+                run.verify(&solver, &mut pool, reporter)
+            });
+            status.worsen(tell_if_error(reporter, problem, result));
         }
         ControlFlow::<()>::Continue(())
     })?;
     if let Some(text) = &args.case {
-        ensure!(reported > 0, "no case's name contains {text:?}");
+        ensure!(reported > 0, cases::none_matches(text));
     }
     Ok(status)
+}
+
+fn build_programs<'a>(
+    args: &Args,
+    pipeline: &'a Pipeline,
+    problem: &'a Problem,
+) -> Result<(Judge<'a>, Solver)> {
+    let mut judge = Judge::new(&pipeline.helpers, problem)?;
+    if args.verbose {
+        judge.keep_stderr(Limits::OUTPUT as usize / 2);
+    }
+    Ok((judge, pipeline.prepare(problem, args.program.as_ref())?))
 }
 
 impl Args {

@@ -5,7 +5,7 @@ use super::companion::Task;
 use crate::store;
 use crate::workspace::{Workspace, files};
 use anyhow::{Context, Result};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;

@@ -6,8 +6,8 @@ use crate::model::{FileName, Problem, ProblemConfig};
 use crate::store::Store;
 use crate::workspace::{Workspace, files, layout, manifest};
 use anyhow::{Context, Result};
+use camino::Utf8Path;
 use cargo_metadata::Package;
-use cargo_metadata::camino::Utf8Path;
 use std::fs;
 use xtask_runner::interrupt;
 

@@ -1,60 +1,63 @@
-//! A solver on the cases in `testdata`.
+//! A solver on one of the cases in `testdata`.
 
-use super::{Judge, hints};
-use crate::model::{Case, Fault, Hint, MachineLimit, NoAnswer, Outcome, Program};
+use super::evaluate::{Evaluation, Judge};
+use super::hints;
+use super::reference::Answer;
+use super::validator::Validity;
+use crate::model::{Case, Fault, Hint, NoAnswer, Outcome, Program};
 use crate::workspace::{cases, files};
 use anyhow::{Result, anyhow};
+use std::fmt::Display;
 use xtask_runner::Runner;
 
-pub struct CaseResult<'a> {
+#[derive(Debug)]
+pub struct JudgedCase<'a> {
     pub case: &'a Case,
-    pub outcome: Outcome,
+    pub outcome: Box<Outcome>,
 }
 
-impl Judge<'_> {
-    /// A case that cannot be judged is a fault. An error ends the whole problem.
-    pub fn case<'c>(
-        &self,
-        runner: &mut Runner,
-        solver: &Program,
-        case: &'c Case,
-    ) -> Result<Result<CaseResult<'c>, Fault>> {
-        let (input, expected) = match (files::read_text(&case.input), cases::expected(case)) {
-            (Ok(input), Ok(expected)) => (input, expected),
-            (Err(error), _) | (_, Err(error)) => return Ok(Err(Fault::Damaged(error))),
-        };
-        if let Some(message) = self.refusal(runner, &input)? {
-            return Ok(Err(Fault::Illegal { input: self.problem.relative(&case.input), message }));
-        }
-        let (expected, silence) = match expected {
-            None if self.checker.is_some() => match self.answer(runner, &input)? {
-                Ok(answer) => (Some(answer), None),
-                Err(silence) => (None, Some(silence)),
-            },
-            golden => (golden, None),
-        };
-        match self.evaluate(runner, solver, input, expected) {
-            // The checker may have refused only for want of the answer.
-            Ok(Outcome { hint: Some(Hint::NoAnswer), .. })
-                if matches!(silence, Some(NoAnswer::Failed(_))) =>
-            {
-                let silence = silence.expect("it failed");
-                Ok(Err(Fault::SetUp(anyhow!(
-                    "case `{}` has no verdict: {silence}, and the checker refuses without its answer",
-                    case.name
-                ))))
-            }
-            Ok(mut outcome) => {
-                if !outcome.verdict.passes() && outcome.ruling.is_none() {
-                    let damage = hints::damage(case, &outcome, self.problem.comparison());
-                    outcome.hint = damage.map(Hint::Damaged).or(outcome.hint);
-                }
-                Ok(Ok(CaseResult { case, outcome }))
-            }
-            Err(error) if error.is::<MachineLimit>() => {
-                Ok(Err(Fault::SetUp(error.context(format!("case `{}` has no verdict", case.name)))))
-            }
-            Err(error) => Err(error),
+#[derive(Debug)]
+pub enum CaseResult<'a> {
+    Judged(JudgedCase<'a>),
+    /// The case cannot be judged, though the problem's others can.
+    Fault(Fault),
+}
+
+pub fn run<'a>(
+    judge: &Judge,
+    runner: &mut Runner,
+    solver: &Program,
+    case: &'a Case,
+) -> Result<CaseResult<'a>> {
+    let (input, mut expected) = match (files::read_text(&case.input), cases::expected(case)) {
+        (Ok(input), Ok(expected)) => (input, expected),
+        (Err(error), _) | (_, Err(error)) => return Ok(CaseResult::Fault(Fault::Damaged(error))),
+    };
+    if let Validity::Illegal(message) = judge.validate_input(runner, &input)? {
+        let input = judge.problem.relative(&case.input);
+        return Ok(CaseResult::Fault(Fault::Illegal { input, message }));
+    }
+    let mut no_answer = None;
+    if expected.is_none() && judge.has_checker() {
+        match judge.reference.answer(runner, &input)? {
+            Answer::Given(answer) => expected = Some(answer),
+            Answer::None(why) => no_answer = Some(why),
         }
     }
+    let mut outcome = match judge.evaluate(runner, solver, input, expected)? {
+        Evaluation::Judged(outcome) => outcome,
+        Evaluation::NoVerdict(limit) => return Ok(no_verdict(case, limit)),
+    };
+    if let (Some(Hint::NoAnswer), Some(why @ NoAnswer::Failed(_))) = (outcome.hint, no_answer) {
+        return Ok(no_verdict(case, format!("{why}, and the checker refuses without its answer")));
+    }
+    if !outcome.verdict.passes() && outcome.checker_result.is_none() {
+        let damage = hints::damage(case, &outcome, judge.problem.comparison());
+        outcome.hint = damage.map(Hint::Damaged).or(outcome.hint);
+    }
+    Ok(CaseResult::Judged(JudgedCase { case, outcome }))
+}
+
+fn no_verdict(case: &Case, cause: impl Display) -> CaseResult<'static> {
+    CaseResult::Fault(Fault::SetUp(anyhow!("case `{}` has no verdict: {cause}", case.name)))
 }

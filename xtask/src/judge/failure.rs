@@ -1,7 +1,31 @@
 //! Whether a run ended well, and if not, why.
 
-use crate::model::{Exit, Failure, Limit, Limits, Run};
+use crate::model::{Exit, Failure, Hint, Limit, Limits, Outcome, ProgramKind, Run, Verdict};
+use xtask_runner::Job;
 
+/// Makes a solver's outcome, as far as that does not depend on what it printed.
+pub fn outcome_from_exit(
+    job: &Job,
+    run: Run,
+    input: Vec<u8>,
+    expected: Option<Vec<u8>>,
+) -> Outcome {
+    let mut failure = of(&run, &job.limits);
+    // Where the linker sets the stack, a program that we did not link has one of its own.
+    let has_own_stack =
+        job.program.kind == ProgramKind::User && cfg!(any(windows, target_os = "macos"));
+    if has_own_stack && matches!(failure, Some(Failure::Stack(_))) {
+        failure = Some(Failure::Crash(run.exit));
+    }
+    let is_answer_long = expected.as_ref().is_some_and(|it| it.len() as u64 > job.limits.output);
+    let mut outcome = Outcome::new(input, expected, run, failure);
+    if outcome.verdict == Verdict::OutputLimit && is_answer_long {
+        outcome.hint = Some(Hint::LongAnswer);
+    }
+    outcome
+}
+
+/// Tells how a run went wrong, or returns `None` if it ended well.
 pub fn of(run: &Run, limits: &Limits) -> Option<Failure> {
     let overflow = stack_overflow(&run.stderr);
     Some(match (run.exceeded, run.exit) {
@@ -22,14 +46,57 @@ pub fn of(run: &Run, limits: &Limits) -> Option<Failure> {
     })
 }
 
-/// A failed allocation and a stack overflow abort with the same signal. The last words of Rust, C++
-/// and Python tell them apart.
+/// Tells whether Rust, C++ or Python ended for lack of memory. Only their last words show it, since
+/// a stack overflow aborts with the same signal.
 fn allocation_failed(stderr: &str) -> bool {
     let signs = ["memory allocation of", "std::bad_alloc", "MemoryError"];
     stderr.lines().rev().take(2).any(|line| signs.iter().any(|sign| line.contains(sign)))
 }
 
-/// The line in which Rust reports one.
+/// Finds the line in which Rust reports a stack overflow.
 fn stack_overflow(stderr: &str) -> Option<&str> {
     stderr.lines().rev().take(3).find(|line| line.ends_with("has overflowed its stack"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Usage;
+    use std::time::Duration;
+
+    #[test]
+    fn a_limit_comes_first_and_then_the_last_words() {
+        let limits = Limits { time: Duration::from_secs(1), memory: 256, stack: 8, output: 64 };
+        let abort = Exit::Signal(6);
+        let overflow = "thread 'main' (7) has overflowed its stack\nfatal runtime error";
+        for (exceeded, exit, stderr, failure) in [
+            (None, Exit::Status(0), "memory allocation of 8 bytes failed", None),
+            (None, Exit::Status(3), "", Some(Failure::Crash(Exit::Status(3)))),
+            (Some(Limit::Time), Exit::Status(0), "", Some(Failure::Time(limits.time))),
+            (Some(Limit::Wall), abort, "", Some(Failure::Wall(Duration::from_secs(3)))),
+            (Some(Limit::Output), abort, overflow, Some(Failure::Output(64))),
+            (Some(Limit::Memory), abort, "", Some(Failure::Memory(256))),
+            (Some(Limit::Memory), abort, overflow, Some(Failure::StackMemory(256))),
+            (None, abort, overflow, Some(Failure::Stack(8))),
+            (
+                None,
+                abort,
+                "thread '<unknown>' has overflowed its stack",
+                Some(Failure::ThreadStack),
+            ),
+            (None, abort, "  what():  std::bad_alloc", Some(Failure::Allocation)),
+            (None, abort, "MemoryError\nis\nlong past", Some(Failure::Crash(abort))),
+        ] {
+            let run = Run {
+                exit,
+                usage: Usage::default(),
+                exceeded,
+                stdout: Vec::new(),
+                interaction: None,
+                missing_file: None,
+                stderr: stderr.into(),
+            };
+            assert_eq!(of(&run, &limits), failure, "{exceeded:?} {stderr}");
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! Why a refused output may be right all the same. A hint never changes the verdict.
 
-use crate::model::{Case, Comparison, Damage, Golden, Hint, Outcome, Rule};
+use crate::model::{Case, Comparison, Damage, Golden, Outcome, Rule};
 
-/// Those that statements give, the strictest first.
+/// The tolerances that statements give, the strictest first.
 const TOLERANCES: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
 /// What a web page puts in the place of a plain character.
 const LOOKALIKES: [(char, &str); 9] = [
@@ -21,8 +21,8 @@ const ENTITIES: [(&str, &str); 5] =
 /// A longer text was not copied from a page.
 const MAX_SAMPLE_BYTES: usize = 64 << 10;
 
-/// The least change to the comparison that would pass the output.
-pub fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<Hint> {
+/// Finds the least change to the comparison that would pass the output.
+pub fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<Comparison> {
     let passes = |it: &Comparison| it.accepts(expected, output);
     let loosest = Comparison { rule: Rule::Tokens, tolerance: TOLERANCES.last().copied() };
     if !passes(&loosest) && !passes(&Comparison { rule: Rule::Tokens, ..comparison }) {
@@ -35,38 +35,46 @@ pub fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<
             .chain(Rule::ALL)
             .map(move |rule| Comparison { rule, tolerance })
     });
-    candidates.find(passes).map(Hint::Looser)
+    candidates.find(passes)
 }
 
-/// What a failed case lost on its way from the statement, if that explains the failure.
+/// Finds what a failed case lost on its way from the statement, if that explains the failure.
 pub fn damage(case: &Case, outcome: &Outcome, comparison: Comparison) -> Option<Damage> {
     let Some(Golden::Answer(_)) = case.golden else { return None };
-    let (answer, output) =
-        (sample_text(outcome.expected.as_ref()?)?, sample_text(&outcome.run.stdout)?);
-    let agree =
-        |answer: &str, output: &str| comparison.accepts(answer.as_bytes(), output.as_bytes());
-    if outcome.failure.is_none() {
-        let plain = LOOKALIKES
-            .iter()
-            .fold(answer.to_string(), |text, (odd, plain)| text.replace(*odd, plain));
-        let decoded = ENTITIES
-            .iter()
-            .fold(answer.to_string(), |text, (entity, plain)| text.replace(entity, plain));
-        if agree(&plain, output) {
-            return lookalike(answer).map(Damage::AnswerCharacter);
-        }
-        if agree(&decoded, output) {
-            return Some(Damage::Entities);
-        }
-        if is_sample(case) && agree(&answer.replace("\n\n", "\n"), output) {
-            return Some(Damage::DoubledLineBreaks);
-        }
-        let trimmed: String = output.lines().map(|line| format!("{}\n", line.trim_end())).collect();
-        if is_sample(case) && (agree(answer, &trimmed) || agree(answer, trimmed.trim_start())) {
-            return Some(Damage::Trimmed);
-        }
+    let answer = sample_text(outcome.expected.as_ref()?)?;
+    let output = sample_text(&outcome.run.stdout)?;
+    if outcome.failure.is_none()
+        && let Some(damage) = answer_damage(&case.name, answer, output, comparison)
+    {
+        return Some(damage);
     }
     lookalike(sample_text(&outcome.input)?).map(Damage::InputCharacter)
+}
+
+/// Finds the damage whose repair would make an answer agree with an output.
+fn answer_damage(case: &str, answer: &str, output: &str, comparison: Comparison) -> Option<Damage> {
+    let agree =
+        |answer: &str, output: &str| comparison.accepts(answer.as_bytes(), output.as_bytes());
+    let plain =
+        LOOKALIKES.iter().fold(answer.to_string(), |text, (odd, plain)| text.replace(*odd, plain));
+    if agree(&plain, output) {
+        return lookalike(answer).map(Damage::AnswerCharacter);
+    }
+    let decoded = ENTITIES
+        .iter()
+        .fold(answer.to_string(), |text, (entity, plain)| text.replace(entity, plain));
+    if agree(&decoded, output) {
+        return Some(Damage::Entities);
+    }
+    // In a judge's own data, whitespace is as it was meant.
+    if !["sample", "example"].iter().any(|word| case.to_lowercase().contains(word)) {
+        return None;
+    }
+    if agree(&answer.replace("\n\n", "\n"), output) {
+        return Some(Damage::DoubledLineBreaks);
+    }
+    let trimmed: String = output.lines().map(|line| format!("{}\n", line.trim_end())).collect();
+    (agree(answer, &trimmed) || agree(answer, trimmed.trim_start())).then_some(Damage::Trimmed)
 }
 
 fn sample_text(bytes: &[u8]) -> Option<&str> {
@@ -77,7 +85,37 @@ fn lookalike(text: &str) -> Option<char> {
     LOOKALIKES.iter().map(|pair| pair.0).find(|&odd| text.contains(odd))
 }
 
-/// In a judge's own data, whitespace is as it was meant.
-fn is_sample(case: &Case) -> bool {
-    ["sample", "example"].iter().any(|word| case.name.to_lowercase().contains(word))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_loosening_that_passes_is_found() {
+        let strict = Comparison { rule: Rule::TrimWhitespace, tolerance: None };
+        for (answer, output, found) in [
+            ("YES", "Yes", Some((Rule::Tokens, None))),
+            ("1 2", "1  2", Some((Rule::LineTokens, None))),
+            ("2.333333333333", "2.333333333", Some((Rule::TrimWhitespace, Some(1e-9)))),
+            ("YES 0.33333333", "yes 0.3333", Some((Rule::Tokens, Some(1e-4)))),
+            ("1001", "1000", None),
+        ] {
+            let looser = looser(strict, answer.as_bytes(), output.as_bytes());
+            assert_eq!(looser.map(|it| (it.rule, it.tolerance)), found, "{output}");
+        }
+    }
+
+    #[test]
+    fn damage_is_named_only_if_its_repair_passes_the_output() {
+        let exact = Comparison { rule: Rule::Exact, tolerance: None };
+        for (case, answer, output, damage) in [
+            ("a", "1\u{a0}\u{2212}2", "1 -2", Some(Damage::AnswerCharacter('\u{a0}'))),
+            ("a", "1\u{a0}2", "1 3", None),
+            ("a", "1&lt;2", "1<2", Some(Damage::Entities)),
+            ("sample-1", "1\n\n2\n\n", "1\n2\n", Some(Damage::DoubledLineBreaks)),
+            ("Example", "*\n***\n", " *\n***\n", Some(Damage::Trimmed)),
+            ("secret", "*\n***\n", " *\n***\n", None),
+        ] {
+            assert_eq!(answer_damage(case, answer, output, exact), damage, "{answer:?}");
+        }
+    }
 }

@@ -1,12 +1,8 @@
-//! The verdict of a dialogue, by the rules of Kattis's problemtools. The first that applies decides.
-//!
-//! 1. The interactor broke: JE.
-//! 2. It ended first, and refused: its verdict.
-//! 3. The solver went over a limit, or crashed: that verdict.
-//! 4. The interactor's verdict, and if that is AC, the checker's on what the interactor wrote.
+//! The verdict of a dialogue, by the rules of Kattis's problemtools, which the manual lists.
 
+use super::checker::Checker;
+use super::failure;
 use super::protocol::{Call, Texts};
-use super::{Judge, outcome_from_exit};
 use crate::build::BuiltHelper;
 use crate::model::{
     CheckerResult, Failure, Limit, Limits, Outcome, Role, Run, Speaker, Stall, Verdict,
@@ -14,67 +10,80 @@ use crate::model::{
 use anyhow::Result;
 use xtask_runner::{Connection, InteractorJob, Job, Runner};
 
-impl Judge<'_> {
-    pub(super) fn interact(
+#[derive(Debug)]
+pub struct Interactor {
+    helper: BuiltHelper,
+    limits: Limits,
+}
+
+impl Interactor {
+    pub fn new(helper: BuiltHelper, limits: Limits) -> Self {
+        Self { helper, limits }
+    }
+
+    /// Holds a dialogue with the solver of `job`. If the interactor accepts, a checker reads what it wrote.
+    pub fn run(
         &self,
         runner: &mut Runner,
-        interactor: &BuiltHelper,
         job: &Job,
+        checker: Option<&Checker>,
         input: Vec<u8>,
         expected: Option<Vec<u8>>,
     ) -> Result<Outcome> {
-        let texts =
-            Texts { input: &input, output: b"", answer: expected.as_deref().unwrap_or_default() };
-        let call = Call::new(Role::Interactor, interactor, &runner.io_dir, &texts)?;
-        let limits = Limits {
-            time: job.limits.wall().max(self.helper_limits().time),
-            ..self.helper_limits()
-        };
-        let acceptance = interactor.protocol.acceptance();
-        let peer = InteractorJob { job: Job::on_streams(&call.program, limits), acceptance };
-        let run = runner
-            .run(&Job { connection: Connection::Interactor(Box::new(peer)), ..job.clone() }, b"")?;
+        let answer = expected.as_deref().unwrap_or_default();
+        let texts = Texts { input: &input, output: b"", answer };
+        let call = Call::new(Role::Interactor, &self.helper, &runner.io_dir, &texts)?;
+        let limits = Limits { time: job.limits.wall().max(self.limits.time), ..self.limits };
+        let connection = Connection::Interactor(Box::new(InteractorJob {
+            job: Job::on_streams(&call.program, limits),
+            acceptance: self.helper.protocol.acceptance(),
+        }));
+        let run = runner.run(&Job { connection, ..job.clone() }, b"")?;
 
-        let ruling = interactors_ruling(&call, &run, &job.limits, &limits);
+        let result = interactor_result(&call, &run, &job.limits, &limits);
         let ended_first =
             run.interaction.as_ref().is_some_and(|it| it.first_to_end == Speaker::Interactor);
-        let mut outcome = match &ruling {
-            // The solver was stopped for it, so how that ended means nothing.
-            Some(ruling) if ended_first && !ruling.verdict.passes() => {
-                Outcome::new(input, expected, run, None)
-            }
-            _ => outcome_from_exit(job, run, input, expected)?,
+        let mut outcome = if ended_first && result.as_ref().is_some_and(|it| !it.verdict.passes()) {
+            // The solver was stopped because of that, so how it ended means nothing.
+            Outcome::new(input, expected, run, None)
+        } else {
+            failure::outcome_from_exit(job, run, input, expected)
         };
-        let ruling =
-            ruling.filter(|it| it.verdict == Verdict::JudgeError || outcome.failure.is_none());
-        let Some(mut ruling) = ruling else { return Ok(outcome) };
-        if let Some(output) = call.output().filter(|_| ruling.verdict.passes()) {
-            let answer = outcome.expected.as_deref().unwrap_or_default();
-            let texts = Texts { input: &outcome.input, output: &output, answer };
-            ruling = self.check(runner, &texts)?.unwrap_or(ruling);
+        let Some(mut result) = result else { return Ok(outcome) };
+        if outcome.failure.is_some() && result.verdict != Verdict::JudgeError {
+            return Ok(outcome);
         }
-        outcome.verdict = ruling.verdict;
-        outcome.ruling = Some(ruling);
+        if let Some(checker) = checker
+            && result.verdict.passes()
+            && let Some(output) = call.output()
+        {
+            let answer = outcome.expected.as_deref().unwrap_or_default();
+            result =
+                checker.check(runner, &Texts { input: &outcome.input, output: &output, answer })?;
+        }
+        outcome.verdict = result.verdict;
+        outcome.checker_result = Some(result);
         Ok(outcome)
     }
 }
 
-/// Nothing, if we stopped it at the solver's wall limit and it was not what took the time.
-fn interactors_ruling(
+/// Reads the interactor's verdict. It has none if we stopped it at the solver's wall limit, unless
+/// it was the one that took the time.
+fn interactor_result(
     call: &Call,
     run: &Run,
-    solvers: &Limits,
-    own: &Limits,
+    solver_limits: &Limits,
+    own_limits: &Limits,
 ) -> Option<CheckerResult> {
     let interaction = run.interaction.as_ref().expect("it had an interactor");
-    let ruling = call.ruling(&interaction.interactor, own);
+    let result = call.result(&interaction.interactor, own_limits);
     if interaction.first_to_end == Speaker::Interactor || run.exceeded != Some(Limit::Wall) {
-        return Some(ruling);
+        return Some(result);
     }
     let took_the_time = match interaction.stall {
         Some(stall) => stall == Stall::BusyInteractor,
-        None => interaction.interactor.usage.cpu > solvers.time.max(run.usage.cpu),
+        None => interaction.interactor.usage.cpu > solver_limits.time.max(run.usage.cpu),
     };
-    let failure = Some(Failure::Wall(solvers.wall()));
-    took_the_time.then_some(CheckerResult { verdict: Verdict::JudgeError, failure, ..ruling })
+    let failure = Some(Failure::Wall(solver_limits.wall()));
+    took_the_time.then_some(CheckerResult { verdict: Verdict::JudgeError, failure, ..result })
 }

@@ -4,7 +4,8 @@
 //! it has an official answer, a snapshot whose description names a source, or an answer from the
 //! reference. The reference outranks a snapshot, and a snapshot of an input since edited says nothing.
 
-use super::{CaseResult, Judge};
+use super::cases::{CaseResult, JudgedCase};
+use super::evaluate::Judge;
 use crate::model::{Case, Golden, Outcome, Program, ReferenceCheck, Snapshot, Verdict};
 use crate::workspace::{cases, files, layout};
 use anyhow::Result;
@@ -12,30 +13,31 @@ use std::ops::ControlFlow;
 use xtask_runner::{Pool, Runner};
 
 /// What one run of the solver has shown so far.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Proposals<'a> {
     /// Outputs that are new, or differ from their snapshots.
-    candidates: Vec<CaseResult<'a>>,
+    candidates: Vec<JudgedCase<'a>>,
     /// Failures that no golden vouches for, though the reference may.
-    crashes: Vec<CaseResult<'a>>,
+    crashes: Vec<JudgedCase<'a>>,
     /// A vouched case that the solver failed.
     failed: Option<String>,
 }
 
+#[derive(Debug)]
 pub enum Proposal<'a> {
     Written(&'a Case, ReferenceCheck),
-    /// With the reference's answer.
-    Contradicted(&'a CaseResult<'a>, Vec<u8>),
+    /// The reference gave this other answer.
+    Contradicted(&'a JudgedCase<'a>, Vec<u8>),
     /// A snapshot would lose whitespace that the rule minds.
-    Unfaithful(&'a Case),
-    /// With the name of the vouched case that the solver failed.
+    WouldLoseWhitespace(&'a Case),
+    /// The solver failed the vouched case of this name.
     Withheld(&'a str),
     InCi,
 }
 
 impl<'a> Proposals<'a> {
-    /// A pending snapshot stands only for the solver's latest run, so the case loses any it has.
-    pub fn add(&mut self, result: CaseResult<'a>) -> Result<()> {
+    /// Notes a case's result. The case loses its pending snapshot, which stood for an earlier run.
+    pub fn add(&mut self, result: JudgedCase<'a>) -> Result<()> {
         files::remove(&layout::pending(result.case))?;
         if is_candidate(&result) {
             self.candidates.push(result);
@@ -63,19 +65,18 @@ impl<'a> Proposals<'a> {
             }
             return Ok(());
         }
-        let opinions = self.ask_reference(judge, pool, &mut tell)?;
+        let checks = self.ask_reference(judge, pool, &mut tell)?;
         if self.failed.is_none() && !self.candidates.is_empty() {
-            self.failed = match first_of(pool, &self.crashes, |runner, it| {
-                vouched_failure(judge, runner, it)
-            })? {
-                None => first_of(pool, others, |runner, case| {
-                    match judge.case(runner, solver, case)? {
-                        Ok(result) => vouched_failure(judge, runner, &result),
-                        Err(_) => Ok(None),
-                    }
-                })?,
-                failed => failed,
-            };
+            self.failed =
+                first_of(pool, &self.crashes, |runner, it| vouched_failure(judge, runner, it))?;
+        }
+        if self.failed.is_none() && !self.candidates.is_empty() {
+            self.failed = first_of(pool, others, |runner, case| {
+                match super::cases::run(judge, runner, solver, case)? {
+                    CaseResult::Judged(result) => vouched_failure(judge, runner, &result),
+                    CaseResult::Fault(_) => Ok(None),
+                }
+            })?;
         }
         if let Some(failed) = &self.failed {
             others.iter().try_for_each(|case| files::remove(&layout::pending(case)))?;
@@ -84,68 +85,67 @@ impl<'a> Proposals<'a> {
             }
             return Ok(());
         }
-        for (result, opinion) in self.candidates.iter().zip(opinions) {
-            tell(write(judge, result, opinion)?);
+        for (result, check) in self.candidates.iter().zip(checks) {
+            tell(write(judge, result, check)?);
         }
         Ok(())
     }
 
-    /// Its opinion of each candidate, up to the first that shows the solver to be wrong.
+    /// Checks each candidate with the reference, up to the first that shows the solver to be wrong.
     fn ask_reference(
         &mut self,
         judge: &Judge,
         pool: &mut Pool,
         tell: &mut impl FnMut(Proposal),
     ) -> Result<Vec<ReferenceCheck>> {
-        let mut opinions = Vec::new();
+        let mut checks = Vec::new();
         let work = |runner: &mut Runner, result| {
             Ok((result, check_with_reference(judge, runner, result)?))
         };
-        let failed =
-            pool.each(self.candidates.iter(), work, |(result, (opinion, has_failed))| {
-                match opinion {
-                    ReferenceCheck::Contradicts(answer) => {
-                        tell(Proposal::Contradicted(result, answer))
-                    }
-                    opinion => opinions.push(opinion),
-                }
-                if has_failed {
-                    ControlFlow::Break(result.case.name.clone())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            })?;
+        let failed = pool.each(self.candidates.iter(), work, |(result, (check, has_failed))| {
+            match check {
+                ReferenceCheck::Contradicts(answer) => tell(Proposal::Contradicted(result, answer)),
+                check => checks.push(check),
+            }
+            if has_failed {
+                ControlFlow::Break(result.case.name.clone())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
         self.failed = self.failed.take().or(failed);
-        Ok(opinions)
+        Ok(checks)
     }
 }
 
-/// The reference's opinion of an output that is new or changed, and whether a vouched case failed.
+/// Checks an output that is new or changed, and also tells whether it fails a vouched case.
 fn check_with_reference(
     judge: &Judge,
     runner: &mut Runner,
-    result: &CaseResult,
+    result: &JudgedCase,
 ) -> Result<(ReferenceCheck, bool)> {
-    let opinion = judge.opinion(runner, &result.outcome.input, &result.outcome.run.stdout)?;
-    let has_failed = match opinion {
+    let check =
+        judge.check_with_reference(runner, &result.outcome.input, &result.outcome.run.stdout)?;
+    let has_failed = match check {
         ReferenceCheck::Agrees => false,
         ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => true,
         ReferenceCheck::Unchecked(_) => is_vouched(result)?,
     };
-    Ok((opinion, has_failed))
+    Ok((check, has_failed))
 }
 
-/// The name of its case, if that is vouched for and failed.
+/// Returns the name of a case if it is vouched for and has failed.
 fn vouched_failure(
     judge: &Judge,
     runner: &mut Runner,
-    result: &CaseResult,
+    result: &JudgedCase,
 ) -> Result<Option<String>> {
     let has_failed = if is_candidate(result) {
         check_with_reference(judge, runner, result)?.1
     } else {
         !result.outcome.verdict.passes()
-            && (is_vouched(result)? || judge.answer(runner, &result.outcome.input)?.is_ok())
+            && (is_vouched(result)?
+                || judge.reference.answer(runner, &result.outcome.input)?.text().is_some())
     };
     Ok(has_failed.then(|| result.case.name.clone()))
 }
@@ -160,8 +160,8 @@ fn first_of<T: Sync>(
     })
 }
 
-/// Whether only a snapshot, missing or different, stands between the output and AC.
-pub fn is_candidate(CaseResult { case, outcome }: &CaseResult) -> bool {
+/// Tells whether only a snapshot, missing or different, stands between the output and AC.
+pub fn is_candidate(JudgedCase { case, outcome }: &JudgedCase) -> bool {
     match (&case.golden, outcome.verdict) {
         (None, verdict) => verdict == Verdict::New,
         (Some(Golden::Snapshot(_)), Verdict::WrongAnswer | Verdict::Presentation) => {
@@ -171,7 +171,7 @@ pub fn is_candidate(CaseResult { case, outcome }: &CaseResult) -> bool {
     }
 }
 
-fn is_vouched(CaseResult { case, outcome }: &CaseResult) -> Result<bool> {
+fn is_vouched(JudgedCase { case, outcome }: &JudgedCase) -> Result<bool> {
     Ok(match &case.golden {
         Some(Golden::Answer(_)) => true,
         Some(Golden::Snapshot(path)) => {
@@ -184,22 +184,61 @@ fn is_vouched(CaseResult { case, outcome }: &CaseResult) -> Result<bool> {
 
 fn write<'a>(
     judge: &Judge,
-    result: &CaseResult<'a>,
-    opinion: ReferenceCheck,
+    result: &JudgedCase<'a>,
+    check: ReferenceCheck,
 ) -> Result<Proposal<'a>> {
-    let (case, Outcome { input, run, .. }) = (result.case, &result.outcome);
+    let case = result.case;
+    let Outcome { input, run, .. } = &*result.outcome;
     let comparison = judge.problem.comparison();
-    let Some(snapshot) = Snapshot::of(input, &run.stdout, comparison, opinion.to_string()) else {
-        return Ok(Proposal::Unfaithful(case));
+    let Some(snapshot) = Snapshot::of(input, &run.stdout, comparison, check.description()) else {
+        return Ok(Proposal::WouldLoseWhitespace(case));
     };
     cases::write_pending(judge.problem, case, &snapshot)?;
-    Ok(Proposal::Written(case, opinion))
+    Ok(Proposal::Written(case, check))
 }
 
-/// As insta decides it.
+/// Tells whether this is a CI run, by insta's rule.
 fn is_ci() -> bool {
     match std::env::var("CI") {
         Ok(value) => !["", "0", "false"].contains(&value.as_str()),
         Err(_) => std::env::var_os("TF_BUILD").is_some(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Exit, Failure, Run, Usage};
+
+    #[test]
+    fn only_a_missing_or_different_snapshot_makes_a_candidate() {
+        let snapshot = || Some(Golden::Snapshot("a.snap".into()));
+        for (golden, verdict, failure, expected) in [
+            (None, Verdict::New, None, true),
+            (None, Verdict::WrongAnswer, None, false),
+            (snapshot(), Verdict::WrongAnswer, None, true),
+            (snapshot(), Verdict::Presentation, None, true),
+            (snapshot(), Verdict::Accepted, None, false),
+            (snapshot(), Verdict::WrongAnswer, Some(Failure::NoOutput), false),
+            (Some(Golden::Answer("a.ans".into())), Verdict::WrongAnswer, None, false),
+        ] {
+            let case = Case { name: "a".into(), input: "a.in".into(), golden };
+            let run = Run {
+                exit: Exit::Status(0),
+                usage: Usage::default(),
+                exceeded: None,
+                stdout: Vec::new(),
+                interaction: None,
+                missing_file: None,
+                stderr: String::new(),
+            };
+            let outcome =
+                Box::new(Outcome { verdict, ..Outcome::new(Vec::new(), None, run, failure) });
+            assert_eq!(
+                is_candidate(&JudgedCase { case: &case, outcome }),
+                expected,
+                "{case:?} {verdict:?}"
+            );
+        }
     }
 }

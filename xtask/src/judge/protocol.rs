@@ -11,24 +11,27 @@ use super::failure;
 use crate::build::BuiltHelper;
 use crate::model::{CheckerResult, Exit, Failure, Limits, Program, Protocol, Role, Run, Verdict};
 use anyhow::Result;
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 use std::path::MAIN_SEPARATOR;
 use xtask_runner::IoDir;
 
 /// A helper with its arguments, whose files are in place.
+#[derive(Debug)]
 pub struct Call {
     pub program: Program,
     role: Role,
-    report: Report,
+    feedback: Feedback,
 }
 
 /// Where the helper may write.
-enum Report {
+#[derive(Debug)]
+enum Feedback {
     Testlib { output: Utf8PathBuf },
-    Kattis { feedback: Utf8PathBuf },
+    Kattis { folder: Utf8PathBuf },
 }
 
+#[derive(Debug)]
 pub struct Texts<'a> {
     pub input: &'a [u8],
     pub output: &'a [u8],
@@ -37,43 +40,44 @@ pub struct Texts<'a> {
 
 impl Call {
     pub fn new(role: Role, helper: &BuiltHelper, io_dir: &IoDir, texts: &Texts) -> Result<Self> {
-        let (input, answer) =
-            (io_dir.file("case.in", texts.input)?, io_dir.file("case.ans", texts.answer)?);
-        let (args, report) = match helper.protocol {
+        let input = io_dir.file("case.in", texts.input)?;
+        let answer = io_dir.file("case.ans", texts.answer)?;
+        let (args, feedback) = match helper.protocol {
             Protocol::Testlib => {
                 let output = io_dir.file("case.out", texts.output)?;
-                ([input, output.clone(), answer], Report::Testlib { output })
+                ([input, output.clone(), answer], Feedback::Testlib { output })
             }
             Protocol::Kattis => {
-                let feedback = io_dir.empty_folder("feedback")?;
+                let folder = io_dir.empty_folder("feedback")?;
                 (
-                    [input, answer, format!("{feedback}{MAIN_SEPARATOR}").into()],
-                    Report::Kattis { feedback },
+                    [input, answer, format!("{folder}{MAIN_SEPARATOR}").into()],
+                    Feedback::Kattis { folder },
                 )
             }
         };
         let program = helper.program.clone().with_args(args).with_args(&helper.args);
-        Ok(Self { program, role, report })
+        Ok(Self { program, role, feedback })
     }
 
-    pub fn ruling(&self, run: &Run, limits: &Limits) -> CheckerResult {
+    /// Reads the verdict and the message of the helper's run.
+    pub fn result(&self, run: &Run, limits: &Limits) -> CheckerResult {
         let status = match run.exit {
             Exit::Status(status) if run.exceeded.is_none() => Some(status),
             _ => None,
         };
-        let (verdict, message) = match &self.report {
-            Report::Testlib { .. } => {
+        let (verdict, message) = match &self.feedback {
+            Feedback::Testlib { .. } => {
                 (status.and_then(|it| testlib_verdict(it, &run.stderr)), run.stderr.clone())
             }
-            Report::Kattis { feedback } => {
+            Feedback::Kattis { folder } => {
                 let files = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
                 let messages = files
-                    .map(|file| read(&feedback.join(file)))
+                    .map(|file| read(&folder.join(file)))
                     .into_iter()
                     .chain([run.stderr.clone()]);
                 let messages: Vec<String> =
                     messages.map(|it| it.trim().to_string()).filter(|it| !it.is_empty()).collect();
-                (status.and_then(|it| kattis_verdict(it, feedback)), messages.join("\n"))
+                (status.and_then(|it| kattis_verdict(it, folder)), messages.join("\n"))
             }
         };
         let broke = || failure::of(run, limits).unwrap_or(Failure::Crash(run.exit));
@@ -85,16 +89,16 @@ impl Call {
         }
     }
 
-    /// What an interactor wrote for the checker. Only testlib's can.
+    /// Returns what an interactor wrote for the checker, which only testlib's can.
     pub fn output(&self) -> Option<Vec<u8>> {
-        match &self.report {
-            Report::Testlib { output } => Some(fs::read(output).unwrap_or_default()),
-            Report::Kattis { .. } => None,
+        match &self.feedback {
+            Feedback::Testlib { output } => Some(fs::read(output).unwrap_or_default()),
+            Feedback::Kattis { .. } => None,
         }
     }
 }
 
-/// Nothing, if the status is not one of the protocol's.
+/// Reads the verdict of a testlib helper, or returns `None` if it broke.
 fn testlib_verdict(status: i32, stderr: &str) -> Option<Verdict> {
     let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
     // Partial credit exits with the points as its status, even if they are 0.
@@ -130,4 +134,52 @@ fn kattis_verdict(status: i32, feedback: &Utf8Path) -> Option<Verdict> {
 
 fn read(path: &Utf8Path) -> String {
     String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn code(verdict: Option<Verdict>) -> &'static str {
+        verdict.map_or("broke", Verdict::code)
+    }
+
+    #[test]
+    fn a_testlib_helper_speaks_by_its_status() {
+        for (status, stderr, verdict) in [
+            (0, "ok 3 numbers", "AC"),
+            (1, "wrong answer", "WA"),
+            (2, "", "PE"),
+            (4, "", "PE"),
+            (8, "unexpected eof", "PE"),
+            (3, "FAIL the jury is worse", "JE"),
+            (7, "points 0.5", "WA"),
+            (0, "points 0.5", "WA"),
+            (0, "partially correct (0)", "WA"),
+            (3, "partially correct (3)", "WA"),
+            (101, "panicked", "broke"),
+            (1, "Traceback (most recent call last):", "broke"),
+            (1, "  File \"a.py\"\nSyntaxError: invalid syntax", "broke"),
+        ] {
+            assert_eq!(code(testlib_verdict(status, stderr)), verdict, "{status} {stderr}");
+        }
+    }
+
+    #[test]
+    fn a_kattis_helper_speaks_by_its_status_and_its_files() {
+        for (status, file, text, verdict) in [
+            (42, "judgemessage.txt", "fine", "AC"),
+            (43, "judgemessage.txt", "no", "WA"),
+            (0, "judgemessage.txt", "", "broke"),
+            (42, "score_multiplier.txt", "0.5\n", "WA"),
+            (42, "score_multiplier.txt", "1\n", "AC"),
+            (42, "score.txt", "0\n", "WA"),
+            (42, "nextpass.in", "", "JE"),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join(file), text).unwrap();
+            let found = kattis_verdict(status, folder.path().try_into().unwrap());
+            assert_eq!(code(found), verdict, "{status} {file} {text}");
+        }
+    }
 }

@@ -1,86 +1,95 @@
-//! Asking a problem's reference, and its generator.
+//! The helper that answers an input in the plainest way.
 
-use super::protocol::Texts;
-use super::{Judge, failure};
-use crate::model::{Exit, Failure, HelperFailure, NoAnswer, Program, ReferenceCheck, Role};
+use super::failure;
+use crate::build::HelperCompiler;
+use crate::model::{Exit, Failure, HelperFailure, NoAnswer, Problem, Program, Role};
 use anyhow::{Result, anyhow};
+use std::sync::OnceLock;
 use xtask_runner::{Connection, Job, Runner};
 
-/// How a reference declines an input.
+/// How a reference ends if it cannot decide an input.
 const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));
 
-impl Judge<'_> {
-    /// Takes `program` in the place of the problem's own reference.
-    pub fn use_reference(&mut self, program: Program) {
-        self.reference = Ok(Some(program)).into();
+#[derive(Debug)]
+pub struct Reference<'a> {
+    helpers: &'a HelperCompiler<'a>,
+    problem: &'a Problem,
+    /// Most runs never ask it, so it is built when it is first needed.
+    program: OnceLock<Result<Option<Program>>>,
+    is_disabled: bool,
+}
+
+#[derive(Debug)]
+pub enum Answer {
+    Given(Vec<u8>),
+    None(NoAnswer),
+}
+
+/// What came of running a reference or a generator.
+#[derive(Debug)]
+pub enum HelperOutput {
+    Printed(Vec<u8>),
+    Failed(HelperFailure),
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(helpers: &'a HelperCompiler, problem: &'a Problem) -> Self {
+        Self { helpers, problem, program: OnceLock::new(), is_disabled: false }
     }
 
-    /// A reference that does not compile is an error, not a way around the check.
-    pub fn reference(&self) -> Result<Option<&Program>> {
-        // Of an interactive problem's helpers, only a checker has a use for its answer.
-        if self.interactor.is_some() && self.checker.is_none() {
+    /// Takes `program` in the place of the problem's own reference.
+    pub fn replace(&mut self, program: Program) {
+        self.program = Ok(Some(program)).into();
+    }
+
+    /// Acts from now on as if the problem had no reference.
+    pub fn disable(&mut self) {
+        self.is_disabled = true;
+    }
+
+    /// Returns the program, if there is one. If it does not compile, that is an error, and no way
+    /// around its check.
+    pub fn program(&self) -> Result<Option<&Program>> {
+        if self.is_disabled {
             return Ok(None);
         }
-        let build = || Ok(self.builder.helper(self.problem, Role::Reference)?.map(|it| it.program));
-        match self.reference.get_or_init(build) {
+        let build = || Ok(self.helpers.build(self.problem, Role::Reference)?.map(|it| it.program));
+        match self.program.get_or_init(build) {
             Ok(program) => Ok(program.as_ref()),
             Err(error) => Err(anyhow!("{error:#}")),
         }
     }
 
-    /// The reference's answer.
-    pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Result<Vec<u8>, NoAnswer>> {
-        let Some(reference) = self.reference()? else { return Ok(Err(NoAnswer::Missing)) };
-        let connection = self
-            .problem
-            .config
-            .named_files()
-            .map_or(Connection::Streams, Connection::FilesOrStreams);
-        let job = Job { connection, ..Job::on_streams(reference, self.helper_limits()) };
-        Ok(match ask(runner, &job, input)? {
-            Ok(answer) => Ok(answer),
-            Err(HelperFailure { failure: UNDECIDED, .. }) => Err(NoAnswer::Undecided),
-            Err(failure) => Err(NoAnswer::Failed(failure)),
-        })
-    }
-
-    pub fn opinion(
-        &self,
-        runner: &mut Runner,
-        input: &[u8],
-        output: &[u8],
-    ) -> Result<ReferenceCheck> {
-        let answer = self.answer(runner, input)?;
-        let texts = Texts { input, output, answer: answer.as_deref().unwrap_or_default() };
-        Ok(match (self.check(runner, &texts)?, answer) {
-            (Some(ruling), _) if !ruling.verdict.passes() => ReferenceCheck::Refused(ruling),
-            (_, Err(silence)) => ReferenceCheck::Unchecked(silence),
-            (None, Ok(answer)) if !self.problem.comparison().accepts(&answer, output) => {
-                ReferenceCheck::Contradicts(answer)
+    pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Answer> {
+        let Some(program) = self.program()? else { return Ok(Answer::None(NoAnswer::Missing)) };
+        let files = self.problem.config.named_files();
+        let connection = files.map_or(Connection::Streams, Connection::FilesOrStreams);
+        let job =
+            Job { connection, ..Job::on_streams(program, self.problem.limits().for_helper()) };
+        Ok(match run_helper(runner, &job, input)? {
+            HelperOutput::Printed(answer) => Answer::Given(answer),
+            HelperOutput::Failed(it) if it.failure == UNDECIDED => {
+                Answer::None(NoAnswer::Undecided)
             }
-            (_, Ok(_)) => ReferenceCheck::Agrees,
-        })
-    }
-
-    /// The input that a generator prints.
-    pub fn generate(
-        &self,
-        runner: &mut Runner,
-        generator: &Program,
-    ) -> Result<Result<Vec<u8>, HelperFailure>> {
-        Ok(match ask(runner, &Job::on_streams(generator, self.helper_limits()), b"")? {
-            Ok(input) if input.is_empty() => {
-                Err(HelperFailure { failure: Failure::NoOutput, stderr: String::new() })
-            }
-            result => result,
+            HelperOutput::Failed(it) => Answer::None(NoAnswer::Failed(it)),
         })
     }
 }
 
-fn ask(runner: &mut Runner, job: &Job, input: &[u8]) -> Result<Result<Vec<u8>, HelperFailure>> {
+impl Answer {
+    pub fn text(&self) -> Option<&[u8]> {
+        match self {
+            Self::Given(text) => Some(text),
+            Self::None(_) => None,
+        }
+    }
+}
+
+/// Runs a helper whose whole job is to print a text.
+pub fn run_helper(runner: &mut Runner, job: &Job, input: &[u8]) -> Result<HelperOutput> {
     let run = runner.run(job, input)?;
     Ok(match failure::of(&run, &job.limits) {
-        None => Ok(xtask_text::normalise(run.stdout)),
-        Some(failure) => Err(HelperFailure { failure, stderr: run.stderr }),
+        None => HelperOutput::Printed(xtask_text::normalise(run.stdout)),
+        Some(failure) => HelperOutput::Failed(HelperFailure { failure, stderr: run.stderr }),
     })
 }

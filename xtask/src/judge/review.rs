@@ -1,53 +1,60 @@
 //! Whether a pending snapshot may become a golden.
 
-use super::Judge;
+use super::evaluate::Judge;
 use crate::model::{Case, Golden, ReferenceCheck, Snapshot};
 use crate::workspace::{cases, files, layout};
 use anyhow::Result;
 use xtask_runner::Runner;
 
+#[derive(Debug)]
 pub struct Review {
     pub input: Vec<u8>,
     pub golden: Option<Vec<u8>>,
     pub proposed: Snapshot,
-    pub opinion: ReferenceCheck,
-    pub bar: Option<CannotAccept>,
+    pub check: ReferenceCheck,
+    pub cannot_accept: Option<CannotAccept>,
     /// It is unchecked, and would replace a vouched golden. Only a person may decide that.
     pub needs_person: bool,
 }
 
 /// Why a snapshot may not be accepted.
+#[derive(Debug)]
 pub enum CannotAccept {
     Contradicted,
     OfficialAnswer,
     InputEdited,
 }
 
-impl Judge<'_> {
-    /// The reference is asked afresh, since it may have changed.
-    pub fn review(&self, runner: &mut Runner, case: &Case) -> Result<Review> {
-        let (input, proposed) =
-            (files::read_text(&case.input)?, Snapshot::read(&layout::pending(case))?);
-        let opinion = self.opinion(runner, &input, proposed.text.as_bytes())?;
-        let is_outdated = match proposed.input {
-            Some(_) => proposed.is_for_other_than(&input),
-            None => cases::is_newer_than_pending(case),
-        };
-        let bar = match opinion {
-            _ if layout::snapshot(case).is_none() => Some(CannotAccept::OfficialAnswer),
-            ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => {
-                Some(CannotAccept::Contradicted)
-            }
-            _ if is_outdated => Some(CannotAccept::InputEdited),
-            _ => None,
-        };
-        let is_vouched = match &case.golden {
-            Some(Golden::Snapshot(path)) => Snapshot::read(path)?.is_vouched(),
-            _ => false,
-        };
-        let needs_person = is_vouched && matches!(opinion, ReferenceCheck::Unchecked(_));
-        // It is today's opinion that vouches for the golden, or does not.
-        let proposed = Snapshot { description: Some(opinion.to_string()), ..proposed };
-        Ok(Review { input, golden: cases::expected(case)?, proposed, opinion, bar, needs_person })
-    }
+/// Looks into a case's pending snapshot. The reference is asked afresh, since it may have changed.
+pub fn examine(judge: &Judge, runner: &mut Runner, case: &Case) -> Result<Review> {
+    let input = files::read_text(&case.input)?;
+    let proposed = Snapshot::read(&layout::pending(case))?;
+    let check = judge.check_with_reference(runner, &input, proposed.text.as_bytes())?;
+    let is_outdated = match proposed.input {
+        Some(_) => proposed.is_for_other_than(&input),
+        None => cases::is_newer_than_pending(case),
+    };
+    let cannot_accept = match check {
+        _ if layout::snapshot(case).is_none() => Some(CannotAccept::OfficialAnswer),
+        ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => {
+            Some(CannotAccept::Contradicted)
+        }
+        _ if is_outdated => Some(CannotAccept::InputEdited),
+        _ => None,
+    };
+    let is_vouched = match &case.golden {
+        Some(Golden::Snapshot(path)) => Snapshot::read(path)?.is_vouched(),
+        _ => false,
+    };
+    let needs_person = is_vouched && matches!(check, ReferenceCheck::Unchecked(_));
+    // It is today's check that vouches for the golden, or does not.
+    let proposed = Snapshot { description: Some(check.description()), ..proposed };
+    Ok(Review {
+        input,
+        golden: cases::expected(case)?,
+        proposed,
+        check,
+        cannot_accept,
+        needs_person,
+    })
 }

@@ -1,26 +1,39 @@
-//! Whether an input is legal.
+//! The helper that says whether an input is legal.
 
-use super::{Judge, failure};
-use crate::model::Failure;
+use super::failure;
+use crate::build::BuiltHelper;
+use crate::model::{Exit, Failure, Limits};
 use anyhow::{Result, bail};
 use xtask_runner::{Job, Runner};
 
-impl Judge<'_> {
-    pub fn has_validator(&self) -> bool {
-        self.validator.is_some()
+#[derive(Debug)]
+pub struct Validator {
+    job: Job,
+    acceptance: Exit,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Validity {
+    Legal,
+    /// The validator refuses the input with this message.
+    Illegal(String),
+}
+
+impl Validator {
+    pub fn new(helper: BuiltHelper, limits: Limits) -> Self {
+        let job = Job::on_streams(&helper.program.with_args(&helper.args), limits);
+        Self { job, acceptance: helper.protocol.acceptance() }
     }
 
-    /// The validator's message, if there is one and it refuses the input.
-    pub fn refusal(&self, runner: &mut Runner, input: &[u8]) -> Result<Option<String>> {
-        let Some(validator) = &self.validator else { return Ok(None) };
-        let (program, limits) =
-            (validator.program.clone().with_args(&validator.args), self.helper_limits());
-        let run = runner.run(&Job::on_streams(&program, limits), input)?;
-        match failure::of(&run, &limits) {
-            _ if run.exceeded.is_none() && run.exit == validator.protocol.acceptance() => Ok(None),
+    pub fn validate(&self, runner: &mut Runner, input: &[u8]) -> Result<Validity> {
+        let run = runner.run(&self.job, input)?;
+        if run.exceeded.is_none() && run.exit == self.acceptance {
+            return Ok(Validity::Legal);
+        }
+        match failure::of(&run, &self.job.limits) {
             // A failed assertion is a refusal too.
             None | Some(Failure::Crash(_)) => {
-                Ok(Some(run.stderr + &String::from_utf8_lossy(&run.stdout)))
+                Ok(Validity::Illegal(run.stderr + &String::from_utf8_lossy(&run.stdout)))
             }
             Some(failure) => bail!("the validator {failure}"),
         }

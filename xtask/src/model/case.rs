@@ -1,6 +1,6 @@
 //! An input, and what its output should be.
 
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 
 #[derive(Debug)]
 pub struct Case {

@@ -1,7 +1,7 @@
 //! What can be wrong with a problem, apart from its cases' verdicts.
 
 use super::{SourceSize, VersionMismatch};
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 
 /// It fails the run, and the other problems still get their turn. Paths start at the workspace.
 #[derive(Debug)]

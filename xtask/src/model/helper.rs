@@ -1,7 +1,7 @@
 //! The programs that help to judge a solver.
 
 use super::Exit;
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

@@ -14,8 +14,8 @@ pub struct Outcome {
     pub expected: Option<Vec<u8>>,
     pub run: Run,
     pub failure: Option<Failure>,
-    /// The checker's or the interactor's.
-    pub ruling: Option<CheckerResult>,
+    /// What the checker or the interactor made of the output.
+    pub checker_result: Option<CheckerResult>,
     pub hint: Option<Hint>,
     pub panic: Option<Panic>,
 }
@@ -54,7 +54,7 @@ pub enum Hint {
     NoAnswer,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Damage {
     /// Of leading whitespace and the spaces at line ends, as by Competitive Companion.
     Trimmed,
@@ -149,12 +149,33 @@ impl Outcome {
         failure: Option<Failure>,
     ) -> Self {
         let verdict = failure.as_ref().map_or(Verdict::Ran, Failure::verdict);
-        Self { verdict, input, expected, run, failure, ruling: None, hint: None, panic: None }
+        Self {
+            verdict,
+            input,
+            expected,
+            run,
+            failure,
+            checker_result: None,
+            hint: None,
+            panic: None,
+        }
     }
 
-    /// They may be large, and nobody is shown those of a case that passed.
+    /// Frees the texts, which may be large. Nobody is shown those of a case that passed.
     pub fn forget_texts(&mut self) {
-        (self.input, self.expected, self.run.stdout) = (Vec::new(), None, Vec::new());
+        self.input = Vec::new();
+        self.expected = None;
+        self.run.stdout = Vec::new();
+    }
+
+    /// Tells whether it failed only for lack of time, memory or stack. A build with checks needs
+    /// more of those, so there this says nothing of the submission.
+    pub fn ran_out_of_room(&self) -> bool {
+        match &self.failure {
+            Some(Failure::Deadlock(_)) | None => false,
+            Some(Failure::Stack(_) | Failure::ThreadStack) => true,
+            Some(failure) => failure.is_exhaustion(),
+        }
     }
 
     pub fn fails_like(&self, other: &Self) -> bool {
@@ -223,14 +244,14 @@ fn exception_name(code: u32) -> &'static str {
     }
 }
 
-/// As a snapshot's description.
-impl fmt::Display for ReferenceCheck {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+impl ReferenceCheck {
+    /// Words the `description` of a snapshot, which is stored and shows whether it is vouched for.
+    pub fn description(&self) -> String {
         match self {
-            Self::Agrees => write!(f, "the reference agrees"),
-            Self::Contradicts(_) => write!(f, "the reference contradicts it"),
-            Self::Refused(_) => write!(f, "the checker does not accept it"),
-            Self::Unchecked(silence) => write!(f, "{}: {silence}", Snapshot::UNCHECKED),
+            Self::Agrees => "the reference agrees".into(),
+            Self::Contradicts(_) => "the reference contradicts it".into(),
+            Self::Refused(_) => "the checker does not accept it".into(),
+            Self::Unchecked(why) => format!("{}: {why}", Snapshot::UNCHECKED),
         }
     }
 }

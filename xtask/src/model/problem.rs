@@ -1,8 +1,8 @@
 //! A problem, as its manifest describes it.
 
 use super::{Comparison, FileName, Helper, Limits, Profile, Role, Rule, Stack};
+use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::Package;
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 use std::time::Duration;

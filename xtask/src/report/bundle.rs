@@ -1,45 +1,105 @@
 //! What became of a generated block.
 
+use super::evidence::Evidence;
 use super::excerpt::visible;
-use super::{Event, Reporter};
-use crate::model::{CompileError, Problem, SourceSize, Verdict};
+use super::hints;
+use super::reporter::{Event, Reporter};
+use super::terminal::Terminal;
+use crate::build::Bundle;
+use crate::model::{Caution, CompileError, Difference, Problem, SourceSize, Verdict, Weight};
 
+/// Each `&str` is a whole main.rs.
+#[derive(Debug)]
 pub enum BundleEvent<'a> {
-    Fresh(&'a Problem, SourceSize),
-    Written(&'a Problem, SourceSize),
-    /// The whole file, for stdout.
+    Fresh(&'a Problem, &'a str),
+    Written(&'a Problem, &'a str),
     Printed(&'a str),
-    TooLong(&'a Problem),
-    /// The libraries went in whole, because the lean block gave this error.
+    /// Warns if the file is too long for its judge.
+    SizeCheck(&'a Problem, &'a str),
+    /// Where the block may differ from cargo's build, and why it is long.
+    Notes(&'a Bundle<'a>),
+    /// The libraries went in whole, because the pruned block gave this error.
     Whole(&'a CompileError),
-    LeftAlone(&'a Problem, &'a CompileError),
+    CompileError(&'a Problem, &'a CompileError),
 }
 
 impl Event for BundleEvent<'_> {
     fn show(self, Reporter { terminal, .. }: &mut Reporter) {
         let main_rs = |problem: &Problem| problem.relative(&problem.main_rs);
-        let sized = |problem, SourceSize { size, limit, unit }| {
+        let sized = |problem: &Problem, source| {
+            let SourceSize { size, limit, unit } = problem.profile.source_limit.measure(source);
             format!("{}, {size} of {limit} {unit}", main_rs(problem))
         };
         match self {
-            Self::Fresh(problem, size) => terminal.good("Fresh", sized(problem, size)),
-            Self::Written(problem, size) => terminal.good("Bundled", sized(problem, size)),
+            Self::Fresh(problem, source) => terminal.good("Fresh", sized(problem, source)),
+            Self::Written(problem, source) => terminal.good("Bundled", sized(problem, source)),
             Self::Printed(source) => terminal.data(source),
-            Self::TooLong(problem) => {
-                let (path, judge) = (main_rs(problem), &problem.profile.name);
-                terminal.warn("Warning", format_args!("{path} is too long for {judge}"));
+            Self::SizeCheck(problem, source) => {
+                if !problem.profile.source_limit.measure(source).fits() {
+                    let text =
+                        format!("{} is too long for {}", main_rs(problem), problem.profile.name);
+                    terminal.warn("Warning", text);
+                }
             }
+            Self::Notes(bundle) => notes(terminal, bundle),
             Self::Whole(error) => {
                 let cause = visible(first_error(error));
-                let text = format!("the libraries go in whole; the lean block gave {cause}");
+                let text = format!("the libraries go in whole; the pruned block gave {cause}");
                 terminal.warn("Warning", text);
             }
-            Self::LeftAlone(problem, error) => {
-                let (path, judge) = (main_rs(problem), &problem.profile.name);
+            Self::CompileError(problem, error) => {
+                let path = main_rs(problem);
+                let judge = &problem.profile.name;
                 let text = format!("{path} would not compile for {judge}, so it is left as it was");
                 terminal.bad(Verdict::CompileError.code(), text);
-                terminal.evidence().compile_error(error).print(terminal);
+                Evidence::new(terminal).compile_error(error).print(terminal);
             }
+        }
+    }
+}
+
+fn notes(terminal: &mut Terminal, bundle: &Bundle) {
+    for Weight { module, bytes, trail } in &bundle.notes.largest {
+        let trail = trail.join(" → ");
+        terminal.quiet("│", format_args!("{bytes:>6} bytes in {module}, from main.rs → {trail}"));
+    }
+    for caution in &bundle.notes.cautions {
+        terminal.warn("Warning", describe(caution));
+    }
+    for mismatch in &bundle.mismatches {
+        terminal.warn("Warning", hints::mismatch(mismatch));
+    }
+}
+
+fn describe(caution: &Caution) -> String {
+    match caution {
+        Caution::BuildScript { package } => {
+            format!("`{package}` goes in without whatever its build script sets")
+        }
+        Caution::Exit => {
+            "`process::exit` loses what `Io` has not flushed; return, or `drop(io)` first".into()
+        }
+        Caution::Edition { package, own, judges, item, difference } => format!(
+            "`{package}` is of edition {own}, and the judge compiles it as {judges}; \
+             check `{item}`: {}",
+            advice(*difference)
+        ),
+    }
+}
+
+fn advice(difference: Difference) -> &'static str {
+    match difference {
+        Difference::ArrayIntoIter => {
+            "an array's `.into_iter()` gives references before 2021, and values since; \
+             `.iter()` is the same in both"
+        }
+        Difference::BoxedSliceIntoIter => {
+            "a boxed slice's `.into_iter()` gives references before 2024, and values since; \
+             `.iter()` is the same in both"
+        }
+        Difference::GuardInIfLet => {
+            "before 2024, a borrow or a lock in an `if let` is still held in its `else`; \
+             a `let` of its own ends it in both"
         }
     }
 }

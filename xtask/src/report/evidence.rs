@@ -1,7 +1,7 @@
 //! What is shown about one case. It is cut to size as it is gathered, so it is cheap to keep.
 
-use super::terminal::Terminal;
-use super::{Detail, excerpt, hints};
+use super::terminal::{Detail, Terminal};
+use super::{excerpt, hints};
 use crate::model::{
     CheckerResult, Comparison, CompileError, Dialogue, Outcome, Panic, Problem, Rule, SourceSize,
     Speaker,
@@ -14,14 +14,15 @@ const BACKTRACE_ADVICE: &str =
 /// How much of a dialogue's end is shown.
 const DIALOGUE_LINES: usize = 20;
 
+#[derive(Debug)]
 pub struct Evidence {
     detail: Detail,
     lines: Vec<(Style, String)>,
 }
 
 impl Evidence {
-    pub fn new(detail: Detail) -> Self {
-        Self { detail, lines: Vec::new() }
+    pub fn new(terminal: &Terminal) -> Self {
+        Self { detail: terminal.detail, lines: Vec::new() }
     }
 
     pub fn note(&mut self, text: impl Display) -> &mut Self {
@@ -50,7 +51,7 @@ impl Evidence {
         }
     }
 
-    /// They may be in colour.
+    /// Adds a compiler's messages, which may be in colour.
     pub fn compiler(&mut self, messages: &str) -> &mut Self {
         if self.detail != Detail::Debugging {
             return self.text("compiler", messages.as_bytes());
@@ -72,7 +73,7 @@ impl Evidence {
         self
     }
 
-    /// `sides` names the two texts.
+    /// Adds the difference between two texts, whose names are `sides`.
     pub fn diff(
         &mut self,
         sides: [&str; 2],
@@ -92,15 +93,16 @@ impl Evidence {
         self
     }
 
-    /// The input, and what went wrong on it. `golden` names the answer that was expected.
+    /// Adds the input, and what went wrong on it. `golden` names the answer that was expected.
     pub fn outcome(&mut self, outcome: &Outcome, golden: &str, problem: &Problem) -> &mut Self {
-        let (output, comparison) = (&outcome.run.stdout, problem.comparison());
+        let output = &outcome.run.stdout;
+        let comparison = problem.comparison();
         self.text("input", &outcome.input);
         let interaction = outcome.run.interaction.as_ref();
         if let Some(interaction) = interaction {
             self.dialogue(&interaction.dialogue);
         }
-        match (&outcome.failure, &outcome.ruling, &outcome.expected) {
+        match (&outcome.failure, &outcome.checker_result, &outcome.expected) {
             (Some(failure), ..) => self.note(format_args!("it {failure}")),
             _ if interaction.is_some() => self,
             (None, None, Some(expected))
@@ -118,15 +120,17 @@ impl Evidence {
         if self.detail == Detail::Whole && outcome.failure.is_some() {
             self.text("output", output);
         }
-        if let Some(ruling) = &outcome.ruling {
-            self.ruling(ruling);
+        if let Some(checker_result) = &outcome.checker_result {
+            self.checker_result(checker_result);
         }
         self.stderr(&outcome.run.stderr);
         if let Some(panic) = &outcome.panic {
             self.panic(panic, problem);
         }
         if let Some(hint) = outcome.hint {
-            hints::add(self, problem, hint);
+            for line in format!("hint: {}", hints::hint(problem, hint)).lines() {
+                self.note(line);
+            }
         }
         self
     }
@@ -151,7 +155,7 @@ impl Evidence {
         self.text("dialogue (> solver, < interactor)", text.as_bytes())
     }
 
-    pub fn ruling(
+    pub fn checker_result(
         &mut self,
         CheckerResult { role, message, failure, .. }: &CheckerResult,
     ) -> &mut Self {

@@ -1,52 +1,43 @@
 //! Hints, in words.
 
-use super::evidence::Evidence;
 use super::words::command;
-use crate::model::{Cause, Comparison, Damage, Hint, Problem};
+use crate::model::{Cause, Comparison, Damage, Hint, Problem, VersionMismatch};
 use serde_json::json;
 
-pub fn add(evidence: &mut Evidence, problem: &Problem, hint: Hint) {
+/// Words a hint, in one line or several.
+pub fn hint(problem: &Problem, hint: Hint) -> String {
     let manifest = problem.relative(&problem.package.manifest_path);
     match hint {
         Hint::Looser(Comparison { rule, tolerance }) => {
-            evidence.note(format_args!(
-                "hint: it would pass with this in {manifest}, if the statement allows it:"
-            ));
-            evidence.note("  # under [package.metadata.problem]");
+            let mut text =
+                format!("it would pass with this in {manifest}, if the statement allows it:");
+            text += "\n  # under [package.metadata.problem]";
             let current = problem.comparison();
             if rule != current.rule {
-                evidence.note(format_args!("  compare = {}", json!(rule)));
+                text += &format!("\n  compare = {}", json!(rule));
             }
             if let Some(tolerance) = tolerance.filter(|_| tolerance != current.tolerance) {
-                evidence.note(format_args!("  tolerance = {tolerance:e}"));
+                text += &format!("\n  tolerance = {tolerance:e}");
             }
+            text
         }
         Hint::Damaged(damage) => {
-            evidence.note(format_args!(
-                "hint: {}; check the case against the statement",
-                describe(damage)
-            ));
+            format!("{}; check the case against the statement", describe(damage))
         }
         Hint::NoAnswer => {
             let add = command(["add", &problem.name, "reference"]);
-            evidence.note(format_args!(
-                "hint: the checker got an empty answer; if it needs one: {add}"
-            ));
+            format!("the checker got an empty answer; if it needs one: {add}")
         }
-        Hint::EmptyFile => {
-            evidence.note("hint: the output file is empty; `println!` does not write to it");
-        }
+        Hint::EmptyFile => "the output file is empty; `println!` does not write to it".into(),
         Hint::LongAnswer => {
-            evidence.note(format_args!(
-                "hint: the answer is that long too; set `output-limit-mb` in {manifest}"
-            ));
+            format!("the answer is that long too; set `output-limit-mb` in {manifest}")
         }
     }
 }
 
 pub fn cause(cause: &Cause) -> String {
     match cause {
-        Cause::VersionMismatch(versions) => super::block::mismatch(versions),
+        Cause::VersionMismatch(versions) => mismatch(versions),
         Cause::InLibrary { problem } => format!(
             "hint: that line is a library's; `cargo check -p {problem}` shows it in its own file"
         ),
@@ -72,4 +63,15 @@ fn describe(damage: Damage) -> String {
         Damage::Entities => "the answer holds a web page's entities, such as &lt;".into(),
         Damage::DoubledLineBreaks => "the answer's line breaks are doubled, as by copying from a web page".into(),
     }
+}
+
+pub fn mismatch(
+    VersionMismatch { judge, package, offered, user, asked }: &VersionMismatch,
+) -> String {
+    let offered = offered.to_string();
+    format!(
+        "{judge} has {package} {}, and `{user}` asks for {asked}; \
+         run `cargo add {package}@{offered} -p {user}`",
+        offered.trim_start_matches(['=', '^'])
+    )
 }

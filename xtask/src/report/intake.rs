@@ -1,9 +1,9 @@
 //! New problems and cases.
 
 use super::excerpt::visible;
+use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
 use super::words::{command, count};
-use super::{Event, Reporter};
 use crate::intake::companion::Refusal;
 use crate::intake::import::Imported;
 use crate::intake::package::{Caveat, Unpacked};
@@ -11,7 +11,7 @@ use crate::intake::receive::Received;
 use crate::intake::roles::Started;
 use crate::model::Problem;
 use crate::workspace::layout;
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::net::SocketAddr;
 
 pub enum IntakeEvent<'a> {
@@ -38,8 +38,10 @@ impl Event for IntakeEvent<'_> {
                 terminal.good("Created", format_args!("{path}, an example to fit to your problem"))
             }
             Self::Helper(problem, Started::Exists(path)) => {
-                terminal
-                    .warn("Kept", format_args!("{}, which exists already", problem.relative(path)));
+                terminal.warn(
+                    "Skipped",
+                    format_args!("{}, which exists already", problem.relative(path)),
+                );
             }
             Self::IsPackage(path) => {
                 let new = command(["new", "NAME", "--from", path.as_str()]);

@@ -1,16 +1,18 @@
 //! What every command may have to say of a problem.
 
+use super::evidence::Evidence;
 use super::excerpt::visible;
-use super::{Event, Reporter};
+use super::reporter::{Event, Reporter};
 use crate::model::{
     Case, CompileError, Fault, MachineLimit, Problem, ProblemStatus, Usage, Verdict,
 };
 use console::style;
 use serde_json::json;
 
+#[derive(Debug)]
 pub enum ProblemEvent<'a> {
     Started(&'a Problem),
-    /// With the problem's name, since the fault may be that its table cannot be read.
+    /// A fault of the problem of this name. There may be no `Problem`, if its table cannot be read.
     Fault(&'a str, &'a Fault),
     MachineLimit(MachineLimit),
     Marked(&'a Problem, ProblemStatus),
@@ -48,7 +50,7 @@ impl Event for ProblemEvent<'_> {
             }
             Self::MachineLimit(machine_limit) => terminal.warn("Warning", machine_limit),
             Self::CompileError(problem, error, cases) => {
-                let (verdict, mut evidence) = (Verdict::CompileError, terminal.evidence());
+                let (verdict, mut evidence) = (Verdict::CompileError, Evidence::new(terminal));
                 terminal.bad(verdict.code(), problem.relative(&problem.main_rs));
                 evidence.compile_error(error).print(terminal);
                 for case in cases {

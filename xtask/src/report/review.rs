@@ -2,13 +2,14 @@
 
 use super::evidence::Evidence;
 use super::excerpt::visible;
+use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
-use super::{Event, Reporter};
 use crate::judge::review::{CannotAccept, Review};
 use crate::model::{Problem, ReferenceCheck, Snapshot};
 use std::io::{self, IsTerminal};
 
 /// Each `&str` is the path of a pending snapshot.
+#[derive(Debug)]
 pub enum ReviewEvent<'a> {
     Listed(&'a str, &'a Snapshot),
     Shown(&'a str, &'a Problem, &'a Review),
@@ -21,7 +22,7 @@ pub enum ReviewEvent<'a> {
     NoTerminal,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Choice {
     Accept,
     Reject,
@@ -58,7 +59,7 @@ impl Reporter {
     }
 
     pub fn ask(&mut self, review: &Review) -> io::Result<Choice> {
-        let key = match review.bar {
+        let key = match review.cannot_accept {
             None => self.terminal.ask("[a]ccept, [r]eject, [s]kip or [q]uit?", "arsq")?,
             Some(_) => self.terminal.ask("[r]eject, [s]kip or [q]uit?", "rsq")?,
         };
@@ -72,7 +73,8 @@ impl Reporter {
 }
 
 fn evidence(terminal: &Terminal, problem: &Problem, review: &Review) -> Evidence {
-    let (mut evidence, proposed) = (terminal.evidence(), review.proposed.text.as_bytes());
+    let mut evidence = Evidence::new(terminal);
+    let proposed = review.proposed.text.as_bytes();
     evidence.text("input", &review.input);
     match &review.golden {
         Some(golden) => {
@@ -80,13 +82,13 @@ fn evidence(terminal: &Terminal, problem: &Problem, review: &Review) -> Evidence
         }
         None => evidence.text("proposed", proposed),
     };
-    match &review.opinion {
+    match &review.check {
         ReferenceCheck::Contradicts(answer) => evidence.text("reference", answer),
-        ReferenceCheck::Refused(ruling) => evidence.ruling(ruling),
+        ReferenceCheck::Refused(checker_result) => evidence.checker_result(checker_result),
         ReferenceCheck::Agrees | ReferenceCheck::Unchecked(_) => &mut evidence,
     };
-    evidence.note(&review.opinion);
-    match review.bar {
+    evidence.note(review.check.description());
+    match review.cannot_accept {
         Some(CannotAccept::OfficialAnswer) => {
             evidence.note("this case has an official answer, which no snapshot replaces")
         }

@@ -1,13 +1,15 @@
 //! The course and the results of `stress`.
 
+use super::evidence::Evidence;
+use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
+use super::verify;
 use super::words::{command, count};
-use super::{Event, Reporter, verify};
 use crate::judge::Judge;
 use crate::model::{Outcome, Panic, Problem, Role, Verdict};
 use crate::stress::search::{Progress, Tally};
 use crate::stress::shrink::Shrunk;
-use crate::stress::trial::{Broken, GeneratorArgs};
+use crate::stress::trial::{BrokenHelper, GeneratorArgs};
 use crate::workspace::batch::Added;
 use crate::workspace::layout;
 use std::time::Duration;
@@ -24,9 +26,9 @@ pub enum StressEvent<'a> {
         seed: u64,
         elapsed: Duration,
     },
-    /// With checks on, though the judge's build ran well.
+    /// A build with checks panics on an input on which the judge's build ran well.
     Panicked(&'a Problem, GeneratorArgs, &'a Panic),
-    Broken(GeneratorArgs, &'a Broken),
+    BrokenHelper(GeneratorArgs, &'a BrokenHelper),
     JudgeError(&'a Problem, GeneratorArgs, &'a Outcome),
     Found {
         verdict: Verdict,
@@ -62,12 +64,12 @@ impl Event for StressEvent<'_> {
             }
             Self::Panicked(problem, args, panic) => {
                 terminal.warn("Warning", format_args!("the output may be wrong on {}", call(args)));
-                terminal.evidence().panic(panic, problem).print(terminal);
+                Evidence::new(terminal).panic(panic, problem).print(terminal);
             }
-            Self::Broken(args, it) => broken(terminal, args, it),
+            Self::BrokenHelper(args, it) => broken(terminal, args, it),
             Self::JudgeError(problem, args, outcome) => {
                 verify::row(terminal, outcome.verdict, call(args));
-                terminal.evidence().outcome(outcome, "reference", problem).print(terminal);
+                Evidence::new(terminal).outcome(outcome, "reference", problem).print(terminal);
             }
             Self::Found { verdict, run, seed, args } => {
                 let text = format!("on run {run} of --seed {seed}: {}", call(args));
@@ -115,9 +117,13 @@ fn summary(terminal: &mut Terminal, judge: &Judge, tally: &Tally, seed: u64, ela
     }
 }
 
-fn broken(terminal: &mut Terminal, args: GeneratorArgs, Broken { role, how, input }: &Broken) {
+fn broken(
+    terminal: &mut Terminal,
+    args: GeneratorArgs,
+    BrokenHelper { role, how, input }: &BrokenHelper,
+) {
     terminal.bad("FAULT", format_args!("the {role} {} ({})", how.failure, call(args)));
-    let mut evidence = terminal.evidence();
+    let mut evidence = Evidence::new(terminal);
     if let Some(input) = input {
         evidence.text("input", input);
     }
@@ -137,11 +143,11 @@ fn shrunk(terminal: &mut Terminal, problem: &Problem, shrunk: &Shrunk, bytes_bef
     };
     let bytes = count(shrunk.finding.input.len(), "byte");
     if shrunk.finding.input.len() == bytes_before {
-        terminal.warn("Kept", format_args!("at {bytes}, {origin}"));
+        terminal.warn("Smallest", format_args!("at {bytes}, {origin}"));
     } else {
         terminal.warn("Shrunk", format_args!("from {bytes_before} to {bytes}, {origin}"));
     }
-    terminal.evidence().outcome(&shrunk.finding, "reference", problem).print(terminal);
+    Evidence::new(terminal).outcome(&shrunk.finding, "reference", problem).print(terminal);
     if let Some(lead) = &shrunk.lead {
         let add = command(["add", &problem.name, "validator"]);
         let bytes = count(lead.input.len(), "byte");
@@ -149,7 +155,7 @@ fn shrunk(terminal: &mut Terminal, problem: &Problem, shrunk: &Shrunk, bytes_bef
             "Lead",
             format_args!("edited to {bytes}; it may be illegal, so it is saved only after `{add}`"),
         );
-        terminal.evidence().outcome(lead, "reference", problem).print(terminal);
+        Evidence::new(terminal).outcome(lead, "reference", problem).print(terminal);
     }
 }
 

@@ -1,7 +1,5 @@
 //! The standard streams, and the look of a row.
 
-use super::Detail;
-use super::evidence::Evidence;
 use super::progress::Progress;
 use anyhow::{Context, Result};
 use console::{Key, Style, Term, style};
@@ -10,11 +8,21 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// How much of a text is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Detail {
+    #[default]
+    Excerpts,
+    /// Stderr and the compiler's messages whole, and the rest in excerpts.
+    Debugging,
+    Whole,
+}
+
 #[derive(Default)]
 pub struct Terminal {
     is_stdout_reserved: bool,
     /// The first failure to write to stdout.
-    loss: Option<io::Error>,
+    write_error: Option<io::Error>,
     progress: Option<Progress>,
     /// Lines that are shown only if something bad follows them.
     held: Option<String>,
@@ -40,11 +48,11 @@ impl Terminal {
         self.row(&Style::new().dim(), label, text);
     }
 
-    fn row(&mut self, look: &Style, label: &str, text: impl Display) {
-        self.say(format_args!("{:>9} {text}", look.apply_to(label)));
+    fn row(&mut self, style_of_label: &Style, label: &str, text: impl Display) {
+        self.say(format_args!("{:>9} {text}", style_of_label.apply_to(label)));
     }
 
-    /// One line, for people.
+    /// Prints one line for people.
     pub fn say(&mut self, line: impl Display) {
         let line = format!("{line}\n");
         if let Some(held) = &mut self.held {
@@ -56,6 +64,7 @@ impl Terminal {
         self.write(&line);
     }
 
+    /// Keeps back the lines from here on, until something bad is printed.
     pub fn hold(&mut self) {
         self.held = Some(String::new());
     }
@@ -66,13 +75,9 @@ impl Terminal {
         }
     }
 
-    /// Tells whether any lines were still held.
+    /// Drops the lines that are kept back, and tells whether there were any.
     pub fn drop_held(&mut self) -> bool {
         self.held.take().is_some()
-    }
-
-    pub fn evidence(&self) -> Evidence {
-        Evidence::new(self.detail)
     }
 
     pub fn is_silenced(&self) -> bool {
@@ -90,13 +95,13 @@ impl Terminal {
         }
     }
 
-    /// To stdout. A reader that has gone away, as `head` does, has lost nothing that it wanted.
+    /// Prints to stdout. A reader that has gone away, as `head` does, has lost nothing that it wanted.
     pub fn data(&mut self, text: &str) {
         let written = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
         if let Err(error) = written
             && error.kind() != ErrorKind::BrokenPipe
         {
-            self.loss.get_or_insert(error);
+            self.write_error.get_or_insert(error);
         }
     }
 
@@ -114,7 +119,10 @@ impl Terminal {
     }
 
     pub fn finish(&mut self) -> Result<()> {
-        self.loss.take().map_or(Ok(()), Err).context("cannot write to stdout")
+        match self.write_error.take() {
+            Some(error) => Err(error).context("cannot write to stdout"),
+            None => Ok(()),
+        }
     }
 
     pub fn start_progress(&mut self, total: usize) {

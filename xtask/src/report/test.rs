@@ -1,26 +1,27 @@
 //! What `test` says besides the verdicts.
 
+use super::evidence::Evidence;
 use super::excerpt::visible;
+use super::reporter::{Event, Reporter};
 use super::words::count;
-use super::{Event, Reporter};
-use crate::judge::CaseResult;
+use crate::judge::cases::JudgedCase;
 use crate::model::{Problem, Verdict};
 use crate::workspace::Guess;
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::path::PathBuf;
 
 pub enum TestEvent<'a> {
     Guessed(&'a Problem, Guess),
-    /// The compiler's.
+    /// What the compiler said of a build that succeeded.
     Warnings(&'a str),
     Checked {
         cases: usize,
         passes: bool,
     },
     /// The checked build ran out of room.
-    Inconclusive(&'a CaseResult<'a>),
+    Skipped(&'a JudgedCase<'a>),
     /// A case that did not fail, for its stderr and any output that nothing judges.
-    Printed(&'a CaseResult<'a>),
+    Printed(&'a JudgedCase<'a>),
     NotCopied,
     Watching,
     Changed(&'a Problem, &'a [PathBuf]),
@@ -36,23 +37,23 @@ impl Event for TestEvent<'_> {
                 };
                 terminal.good("Testing", format_args!("{}, {reason}", problem.name));
             }
-            Self::Warnings(messages) => terminal.evidence().compiler(messages).print(terminal),
+            Self::Warnings(messages) => Evidence::new(terminal).compiler(messages).print(terminal),
             Self::Checked { cases: 0, .. } => {}
             Self::Checked { cases, passes } => {
                 let text =
                     format!("{}, with overflow checks and debug assertions", count(cases, "case"));
                 if passes { terminal.good("Checked", text) } else { terminal.warn("Checked", text) }
             }
-            Self::Inconclusive(CaseResult { case, outcome }) => {
+            Self::Skipped(JudgedCase { case, outcome }) => {
                 let name = visible(&case.name);
                 terminal.warn(
                     "Skipped",
                     format_args!("{name}: with checks on, it needs too much time or memory"),
                 );
-                terminal.evidence().stderr(&outcome.run.stderr).print(terminal);
+                Evidence::new(terminal).stderr(&outcome.run.stderr).print(terminal);
             }
-            Self::Printed(CaseResult { case, outcome }) => {
-                let mut evidence = terminal.evidence();
+            Self::Printed(JudgedCase { case, outcome }) => {
+                let mut evidence = Evidence::new(terminal);
                 if outcome.verdict == Verdict::Ran {
                     evidence.text("output", &outcome.run.stdout);
                 }
@@ -62,7 +63,7 @@ impl Event for TestEvent<'_> {
                 }
             }
             Self::NotCopied => {
-                terminal.warn("Kept", "the clipboard as it was, since not every case passed")
+                terminal.warn("Uncopied", "the clipboard is as it was, since not every case passed")
             }
             Self::Watching => terminal.quiet("Watching", "for a save; Ctrl-C stops"),
             Self::Changed(problem, paths) => {

@@ -3,35 +3,37 @@
 use super::evidence::Evidence;
 use super::excerpt::visible;
 use super::machine::{CaseRecord, Totals};
-use super::terminal::Terminal;
+use super::reporter::{Event, Reporter};
+use super::terminal::{Detail, Terminal};
 use super::words::{command, count, megabytes, milliseconds};
-use super::{Detail, Event, Reporter};
-use crate::judge::CaseResult;
+use crate::judge::cases::JudgedCase;
 use crate::judge::proposals::Proposal;
 use crate::model::{Outcome, Problem, SourceSize, Verdict};
 use console::style;
 use std::fmt::Display;
 use std::time::Duration;
 
-/// Each takes at least five lines.
+/// With more problems than this, a passing one gets one line.
 const SCREEN_OF_PROBLEMS: usize = 10;
 
+#[derive(Debug)]
 pub enum VerifyEvent<'a> {
     Selected {
         problems: usize,
         unsolved: usize,
     },
-    Case(&'a Problem, &'a CaseResult<'a>, &'a Rerun),
+    Case(&'a Problem, &'a JudgedCase<'a>, &'a Rerun),
     Proposal(&'a Problem, Proposal<'a>),
-    /// With the size of main.rs, if that was the solver.
+    /// A problem is done. The size is that of main.rs, if that was the solver.
     Finished(&'a Problem, Option<SourceSize>),
     Summary(Duration),
 }
 
 /// How to run a case in the same way again.
+#[derive(Debug)]
 pub struct Rerun {
     pub command: &'static str,
-    /// Each with its value.
+    /// The flags to repeat, each with its value.
     pub flags: Vec<[String; 2]>,
 }
 
@@ -83,20 +85,20 @@ pub fn row(terminal: &mut Terminal, verdict: Verdict, text: impl Display) {
     }
 }
 
-/// The first line that a checker or an interactor said of a case that passed.
+/// Words the first line that a checker or an interactor said of a case that passed.
 fn checker_note(outcome: &Outcome) -> String {
-    let ruling = outcome.ruling.as_ref().filter(|_| outcome.verdict.passes());
-    let line = ruling.and_then(|ruling| ruling.message.lines().next());
+    let checker_result = outcome.checker_result.as_ref().filter(|_| outcome.verdict.passes());
+    let line = checker_result.and_then(|checker_result| checker_result.message.lines().next());
     line.map_or(String::new(), |line| format!("  {:.80}", style(visible(line)).dim()))
 }
 
 fn evidence(
     terminal: &Terminal,
     problem: &Problem,
-    result: &CaseResult,
+    result: &JudgedCase,
     rerun: &Rerun,
 ) -> Evidence {
-    let mut evidence = terminal.evidence();
+    let mut evidence = Evidence::new(terminal);
     let has_passed = result.outcome.verdict.passes();
     if !has_passed || terminal.detail == Detail::Whole {
         evidence.outcome(&result.outcome, "expected", problem);
@@ -112,21 +114,24 @@ fn evidence(
 
 fn proposal(terminal: &mut Terminal, problem: &Problem, proposal: Proposal) {
     let text = match proposal {
-        Proposal::Written(case, opinion) => {
-            format!("{}: snapshot proposed ({opinion}): cargo xtask review", case.name)
+        Proposal::Written(case, check) => {
+            format!(
+                "{}: snapshot proposed ({}): cargo xtask review",
+                case.name,
+                check.description()
+            )
         }
-        Proposal::Contradicted(CaseResult { case, outcome }, answer) => {
+        Proposal::Contradicted(JudgedCase { case, outcome }, answer) => {
             terminal.bad(
                 "Snapshot",
                 visible(format!("{}: the reference contradicts the solver", case.name)),
             );
             let sides = ["reference", "output"];
-            return terminal
-                .evidence()
+            return Evidence::new(terminal)
                 .diff(sides, &answer, &outcome.run.stdout, problem.comparison())
                 .print(terminal);
         }
-        Proposal::Unfaithful(case) => {
+        Proposal::WouldLoseWhitespace(case) => {
             format!(
                 "{}: this output would not pass as a snapshot; if it is right, save it as .ans",
                 case.name
@@ -148,7 +153,7 @@ fn one_line(terminal: &mut Terminal, problem: &Problem, cases: &[CaseRecord]) {
     row(terminal, if is_judged { Verdict::Accepted } else { Verdict::Ran }, text);
 }
 
-/// How close the problem came to its limits.
+/// Shows how close the problem came to its limits.
 fn margins(terminal: &mut Terminal, problem: &Problem, cases: &[CaseRecord]) {
     let ran = || cases.iter().filter(|case| case.verdict != Verdict::CompileError);
     if let Some(case) = ran().max_by_key(|case| case.usage.cpu) {

@@ -1,6 +1,6 @@
 //! Trials from small sizes up, until one fails.
 
-use super::trial::{Broken, GeneratorArgs, StressPrograms, Trial};
+use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms, Trial};
 use crate::model::{Failure, Outcome, Role, Usage};
 use anyhow::Result;
 use std::ops::ControlFlow;
@@ -12,29 +12,32 @@ const RAMP: usize = 1000;
 /// How often the reference may run out of time or memory.
 const MAX_EXHAUSTED: usize = 8;
 
+#[derive(Debug)]
 pub struct Search {
     pub runs: usize,
     pub seed: u64,
-    /// Of every run. With none, the sizes rise.
+    /// The size of every run. With none, the sizes rise.
     pub size: Option<u64>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Tally {
     pub passed: usize,
     pub undecided: usize,
     pub slowest: Option<(Duration, GeneratorArgs)>,
-    /// In bytes of memory.
+    /// The run that took the most bytes of memory.
     pub largest: Option<(u64, GeneratorArgs)>,
 }
 
+#[derive(Debug)]
 pub enum End {
     NothingFound,
     Found(GeneratorArgs, Box<Outcome>),
     JudgeError(GeneratorArgs, Box<Outcome>),
-    Broken(GeneratorArgs, Box<Broken>),
+    BrokenHelper(GeneratorArgs, Box<BrokenHelper>),
 }
 
+#[derive(Debug)]
 pub enum Progress<'a> {
     Ran,
     /// The reference ran out at `size`, so the sizes now go only up to `largest`.
@@ -53,7 +56,8 @@ impl Search {
         mut tell: impl FnMut(Progress),
     ) -> Result<(Tally, End)> {
         let mut tally = Tally::default();
-        let (mut largest, mut exhausted) = (GeneratorArgs::MAX_SIZE, 0);
+        let mut largest = GeneratorArgs::MAX_SIZE;
+        let mut exhausted = 0;
         loop {
             let all_args = (tally.runs()..self.runs).map(|run| self.args(run, largest));
             let work =
@@ -66,8 +70,8 @@ impl Search {
                     Trial::JudgeError(it) => {
                         return ControlFlow::Break(End::JudgeError(args, it));
                     }
-                    Trial::Broken(broken) => {
-                        return ControlFlow::Break(End::Broken(args, broken));
+                    Trial::BrokenHelper(broken) => {
+                        return ControlFlow::Break(End::BrokenHelper(args, broken));
                     }
                 }
                 tell(Progress::Ran);
@@ -75,7 +79,7 @@ impl Search {
             })?;
             let may_go_on = self.size.is_none() && tally.passed > 0 && exhausted < MAX_EXHAUSTED;
             match end {
-                Some(End::Broken(GeneratorArgs { size, .. }, broken))
+                Some(End::BrokenHelper(GeneratorArgs { size, .. }, broken))
                     if may_go_on && ran_out(&broken) =>
                 {
                     exhausted += 1;
@@ -95,7 +99,7 @@ impl Search {
     }
 }
 
-fn ran_out(broken: &Broken) -> bool {
+fn ran_out(broken: &BrokenHelper) -> bool {
     broken.role == Role::Reference && broken.how.failure.is_exhaustion()
 }
 

@@ -1,41 +1,39 @@
 //! The solver against the reference, on one generated input.
 
-use crate::judge::Judge;
-use crate::model::{
-    Failure, HelperFailure, NoAnswer, Outcome, Panic, Program, Role, Usage, Verdict,
-};
-use anyhow::Result;
-use xtask_runner::Runner;
+use crate::judge::{Answer, Evaluation, HelperOutput, Judge, Validity, run_helper};
+use crate::model::{Failure, HelperFailure, NoAnswer, Outcome, Program, Role, Usage, Verdict};
+use anyhow::{Result, bail};
+use xtask_runner::{Job, Runner};
 
 /// The programs of one stress test.
+#[derive(Debug)]
 pub struct StressPrograms<'a> {
-    pub judge: Judge<'a>,
-    pub solver: Program,
-    /// The solver's, if it is main.rs.
-    pub source: Option<String>,
+    pub judge: &'a Judge<'a>,
+    pub solver: &'a Program,
     pub generator: Program,
 }
 
-/// The generator's arguments.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct GeneratorArgs {
     pub seed: u32,
     pub size: u64,
 }
 
+#[derive(Debug)]
 pub enum Trial {
     Passed(Usage),
-    /// The reference declined, and the solver ran well.
+    /// The reference could not decide, and the solver ran well.
     Undecided,
-    /// The solver failed. A crash is a finding even where the reference declines.
+    /// The solver failed. A crash is a finding even where the reference cannot decide.
     Finding(Box<Outcome>),
     /// The checker or the interactor failed, which says nothing of the solver.
     JudgeError(Box<Outcome>),
-    Broken(Box<Broken>),
+    BrokenHelper(Box<BrokenHelper>),
 }
 
-/// A helper that failed, and on what.
-pub struct Broken {
+/// A reference or a generator that failed, with the input that it failed on or printed.
+#[derive(Debug)]
+pub struct BrokenHelper {
     pub role: Role,
     pub how: HelperFailure,
     pub input: Option<Vec<u8>>,
@@ -44,7 +42,7 @@ pub struct Broken {
 impl GeneratorArgs {
     pub const MAX_SIZE: u64 = 100;
 
-    /// The seed is below 2^31, so that a generator in any language can read it.
+    /// Derives the arguments of one run. Their seed is below 2^31, so that any language can read it.
     pub fn nth(seed: u64, index: usize, size: u64) -> Self {
         let mixed = fastrand::Rng::with_seed(seed).u64(..).wrapping_add(index as u64);
         Self { seed: fastrand::Rng::with_seed(mixed).u32(..1 << 31), size }
@@ -52,61 +50,63 @@ impl GeneratorArgs {
 }
 
 impl StressPrograms<'_> {
-    pub fn generate(
-        &self,
-        runner: &mut Runner,
-        args: GeneratorArgs,
-    ) -> Result<Result<Vec<u8>, HelperFailure>> {
+    pub fn generate(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<HelperOutput> {
         let generator = self.generator.clone().with_args([args.seed.into(), args.size]);
-        self.judge.generate(runner, &generator)
-    }
-
-    /// Where main.rs panics on this input with checks on, if it does.
-    pub fn panic_on(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<Option<Panic>> {
-        match (&self.source, self.generate(runner, args)?) {
-            (Some(source), Ok(input)) => self.judge.panic_on(runner, source, &input, None),
-            _ => Ok(None),
-        }
+        let job = Job::on_streams(&generator, self.judge.problem.limits().for_helper());
+        Ok(match run_helper(runner, &job, b"")? {
+            HelperOutput::Printed(input) if input.is_empty() => {
+                HelperOutput::Failed(HelperFailure {
+                    failure: Failure::NoOutput,
+                    stderr: String::new(),
+                })
+            }
+            output => output,
+        })
     }
 
     pub fn try_generated(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<Trial> {
         let trial = match self.generate(runner, args)? {
-            Ok(input) => self.try_input(runner, input)?,
-            Err(how) => return Ok(Trial::broken(Role::Generator, how, None)),
+            HelperOutput::Printed(input) => self.try_input(runner, input)?,
+            HelperOutput::Failed(how) => return Ok(Trial::broken(Role::Generator, how, None)),
         };
         // Only an input that something failed on is worth a run of the validator.
         let input = match &trial {
             Trial::Finding(outcome) | Trial::JudgeError(outcome) => &outcome.input,
-            Trial::Broken(broken) => broken.input.as_ref().expect("the reference had one"),
+            Trial::BrokenHelper(broken) => broken.input.as_ref().expect("the reference had one"),
             Trial::Passed(_) | Trial::Undecided => return Ok(trial),
         };
-        let Some(stderr) = self.judge.refusal(runner, input)? else { return Ok(trial) };
+        let Validity::Illegal(stderr) = self.judge.validate_input(runner, input)? else {
+            return Ok(trial);
+        };
         let how = HelperFailure { failure: Failure::IllegalOutput, stderr };
         Ok(Trial::broken(Role::Generator, how, Some(input.clone())))
     }
 
     pub fn try_input(&self, runner: &mut Runner, input: Vec<u8>) -> Result<Trial> {
-        let (answer, is_declined) = match self.judge.answer(runner, &input)? {
-            Ok(answer) => (Some(answer), false),
-            Err(NoAnswer::Missing) => (None, false),
-            Err(NoAnswer::Undecided) => (None, true),
-            Err(NoAnswer::Failed(how)) => {
+        let (answer, is_undecided) = match self.judge.reference.answer(runner, &input)? {
+            Answer::Given(answer) => (Some(answer), false),
+            Answer::None(NoAnswer::Missing) => (None, false),
+            Answer::None(NoAnswer::Undecided) => (None, true),
+            Answer::None(NoAnswer::Failed(how)) => {
                 return Ok(Trial::broken(Role::Reference, how, Some(input)));
             }
         };
-        let outcome = self.judge.evaluate(runner, &self.solver, input, answer)?;
+        let outcome = match self.judge.evaluate(runner, self.solver, input, answer)? {
+            Evaluation::Judged(outcome) => outcome,
+            Evaluation::NoVerdict(limit) => bail!("{limit}"),
+        };
         Ok(match outcome.verdict {
-            _ if is_declined && outcome.failure.is_none() => Trial::Undecided,
+            _ if is_undecided && outcome.failure.is_none() => Trial::Undecided,
             Verdict::Accepted | Verdict::Ran => Trial::Passed(outcome.run.usage),
             Verdict::New => Trial::Undecided,
-            Verdict::JudgeError => Trial::JudgeError(Box::new(outcome)),
-            _ => Trial::Finding(Box::new(outcome)),
+            Verdict::JudgeError => Trial::JudgeError(outcome),
+            _ => Trial::Finding(outcome),
         })
     }
 }
 
 impl Trial {
     fn broken(role: Role, how: HelperFailure, input: Option<Vec<u8>>) -> Self {
-        Self::Broken(Box::new(Broken { role, how, input }))
+        Self::BrokenHelper(Box::new(BrokenHelper { role, how, input }))
     }
 }

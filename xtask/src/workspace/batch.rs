@@ -8,7 +8,7 @@ use super::{Workspace, cases, files, layout};
 use crate::model::{Case, Golden, Problem, Rule, Snapshot};
 use crate::store::Store;
 use anyhow::{Context, Result};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use tempfile::TempDir;

@@ -4,14 +4,14 @@ use super::naming::{self, Trust};
 use super::{files, layout};
 use crate::model::{self, Case, Fault, Golden, Problem, Snapshot};
 use anyhow::{Context, Result, anyhow};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::ErrorKind;
 use walkdir::WalkDir;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Listing {
     /// In natural order: 2 before 10.
     pub cases: Vec<Case>,
@@ -67,6 +67,11 @@ pub fn choose(problem: &Problem, text: Option<&str>) -> Option<Listing> {
         listing.faults.push(Fault::NoCases { testdata: problem.relative(&problem.testdata) });
     }
     Some(listing)
+}
+
+/// Words the error for a `--case` that chooses no case.
+pub fn none_matches(text: &str) -> String {
+    format!("no case's name contains {text:?}")
 }
 
 /// Sorted, and without the hidden ones.

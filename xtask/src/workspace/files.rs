@@ -1,7 +1,7 @@
 //! Reading and writing a user's files. A file appears whole or not at all.
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;

@@ -8,7 +8,7 @@
 //! ```
 
 use crate::model::{Case, Golden, Problem, Role};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 
 pub const INPUT: &str = "in";
 pub const ANSWER: &str = "ans";

@@ -15,7 +15,7 @@ pub use select::{Guess, Selection};
 
 use crate::model::{self, Problem, ProblemConfig, Profiles};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package};
 use serde::Deserialize;
 use std::collections::BTreeSet;

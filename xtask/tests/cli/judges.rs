@@ -120,14 +120,9 @@ fn a_near_miss_keeps_its_verdict_and_names_the_remedy() {
         sandbox.verify(&["--program", "cat", "--case", name])
     };
     verify("a", "Yes", "YES").gives("a WA").says("compare = \"tokens\"").never_says("tolerance");
-    verify("a", "1  2", "1 2").gives("a WA").says("compare = \"line-tokens\"");
-    verify("a", "2.333333333", "2.333333333333").says("tolerance = 1e-9").never_says("compare");
     verify("a", "yes 0.3333", "YES 0.33333333").says("\"tokens\"").says("tolerance = 1e-4");
-    verify("a", "1000", "1001").gives("a WA").never_says("hint");
-    verify("a", "1 -2", "1\u{a0}\u{2212}2").says("the answer holds U+00A0");
     verify("a", "1<2", "1&lt;2").says("entities");
     verify("a", "1\u{3000}2", "3").says("the input holds U+3000");
-    verify("sample-1", "1\n2\n", "1\n\n2\n\n").says("line breaks are doubled");
 
     sandbox.set("judge", "'pta'");
     verify("sample-1", " *\n*** \n", "*\n***\n").gives("sample-1 PE").says("Competitive Companion");

@@ -1,36 +1,42 @@
-//! `test --watch`.
+//! `test --watch`, which only Ctrl-C ends.
 
-use super::once::Tester;
-use super::watcher::{self, Watch};
-use super::{Args, finish};
-use crate::commands::Status;
+use super::once::{Args, finish, listing};
+use super::watcher::{self, Watcher};
 use crate::model::Problem;
+use crate::pipeline::{self, Pipeline, Status};
 use crate::report::{Reporter, TestEvent};
-use crate::workspace::Workspace;
+use crate::store::Store;
+use crate::workspace::{Workspace, files};
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Instant;
+use xtask_runner::Pool;
 
-/// Only Ctrl-C ends it.
+#[derive(Debug, PartialEq)]
+enum Saved {
+    Manifest,
+    Other,
+}
+
 pub fn run(
     args: &Args,
     workspace: Workspace,
     chosen: &Problem,
     reporter: &mut Reporter,
 ) -> Result<Status> {
-    let mut watch = Watch::new(&workspace, chosen);
+    let mut watcher = Watcher::new(&workspace, chosen);
     let mut workspace = Ok(workspace);
     loop {
         let result = workspace.and_then(|workspace| {
             let problem =
                 Problem { is_named: chosen.is_named, ..workspace.one_problem(&chosen.name)? };
-            watch.follow(&workspace, &problem);
-            until_a_manifest_changes(args, &workspace, &problem, &watch, reporter)
+            watcher.follow(&workspace, &problem);
+            until_a_manifest_changes(args, &workspace, &problem, &watcher, reporter)
         });
         if let Err(error) = result {
             reporter.error(&error);
-            next_save(&watch, chosen, reporter);
+            next_save(&watcher, chosen, reporter);
         }
         workspace = Workspace::find();
     }
@@ -40,58 +46,65 @@ fn until_a_manifest_changes(
     args: &Args,
     workspace: &Workspace,
     problem: &Problem,
-    watch: &Watch,
+    watcher: &Watcher,
     reporter: &mut Reporter,
 ) -> Result<()> {
-    let store = crate::store::Store::open(&workspace.target_dir)?;
-    let mut tester = Tester::new(args, workspace, &store)?;
+    let mut is_first = true;
     loop {
-        test_until_a_save(args, tester, problem, watch, reporter);
-        // The next one gets ready while the user is typing.
-        tester = Tester::new(args, workspace, &store)?;
-        if next_save(watch, problem, reporter) == Saved::Manifest {
+        // These get ready while the user is typing.
+        let store = Store::open(&workspace.target_dir)?;
+        let pipeline = Pipeline::new(workspace, &store, None)?;
+        let pool = Pool::new(Pool::cores())?;
+        if !is_first && next_save(watcher, problem, reporter) == Saved::Manifest {
             return Ok(());
         }
+        test_until_a_save(args, &pipeline, pool, problem, watcher, reporter);
+        is_first = false;
     }
 }
 
-/// A run that a save makes out of date is stopped, and says no more.
+/// Tests the problem once. A run that a save makes out of date is stopped, and says no more.
 fn test_until_a_save(
     args: &Args,
-    mut tester: Tester,
+    pipeline: &Pipeline,
+    mut pool: Pool,
     problem: &Problem,
-    watch: &Watch,
+    watcher: &Watcher,
     reporter: &mut Reporter,
 ) {
-    let (start, is_over) = (Instant::now(), AtomicBool::new(false));
-    let (stop, silence) = (tester.stopper(), reporter.silencer());
+    let start = Instant::now();
+    let is_over = &AtomicBool::new(false);
+    let pool_stopper = pool.stopper();
+    let silence = reporter.silencer();
     thread::scope(|scope| {
-        let is_over = &is_over;
-        let watcher = scope.spawn(move || {
-            if watch.wait(|| is_over.load(Ordering::Relaxed)) {
+        let stopper = scope.spawn(move || {
+            if watcher.wait(|| is_over.load(Ordering::Relaxed)) {
                 silence();
-                stop();
+                pipeline.solvers.stop();
+                pool_stopper.stop();
             }
         });
-        let tested = tester.test(problem, Some(watch), reporter);
-        if let Err(error) = tested.and_then(|it| finish(args, start, it.passing_source, reporter)) {
+        let write = |old: &str, new: &str| {
+            watcher
+                .own_write(&problem.main_rs, || files::replace_source(&problem.main_rs, old, new))
+        };
+        let result = listing(args, problem).and_then(|listing| {
+            let tested =
+                pipeline::test::run(pipeline, problem, &listing, write, &mut pool, reporter)?;
+            finish(args, start, tested.passing_source, reporter)
+        });
+        if let Err(error) = result {
             reporter.error(&error);
         }
         is_over.store(true, Ordering::Relaxed);
-        watcher.thread().unpark();
+        stopper.thread().unpark();
     });
 }
 
-#[derive(PartialEq)]
-enum Saved {
-    Manifest,
-    Other,
-}
-
-fn next_save(watch: &Watch, problem: &Problem, reporter: &mut Reporter) -> Saved {
+fn next_save(watcher: &Watcher, problem: &Problem, reporter: &mut Reporter) -> Saved {
     reporter.tell(TestEvent::Watching);
-    watch.wait(|| false);
-    let changes = watch.take_changes();
+    watcher.wait(|| false);
+    let changes = watcher.take_changes();
     reporter.restart();
     reporter.tell(TestEvent::Changed(problem, &changes));
     if changes.iter().any(|path| watcher::is_manifest(path)) {

@@ -4,7 +4,7 @@ use crate::build::Dependencies;
 use crate::model::Problem;
 use crate::store::Store;
 use crate::workspace::{Workspace, layout};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ use walkdir::{DirEntry, WalkDir};
 const INTERVAL: Duration = Duration::from_millis(10);
 
 /// The files that a problem's verdict depends on.
-pub struct Watch {
+pub struct Watcher {
     roots: Vec<Utf8PathBuf>,
     /// As the latest run found them.
     known: Mutex<Stamps>,
@@ -30,7 +30,7 @@ struct Stamp {
     len: u64,
 }
 
-impl Watch {
+impl Watcher {
     pub fn new(workspace: &Workspace, problem: &Problem) -> Self {
         let roots = roots(workspace, problem);
         Self { known: Mutex::new(scan(&roots)), roots }

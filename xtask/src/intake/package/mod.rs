@@ -11,7 +11,7 @@ use crate::model::{Problem, ProblemConfig, Profiles, is_device};
 use crate::workspace::helpers::Sources;
 use crate::workspace::{Workspace, files};
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 

@@ -39,6 +39,7 @@ mod sheet;
 mod tests;
 
 use super::trial::{GeneratorArgs, StressPrograms, Trial};
+use crate::judge::{HelperOutput, Validity};
 use crate::model::{Failure, Outcome, hash};
 use anyhow::Result;
 use format::{Edit, Format};
@@ -110,7 +111,8 @@ impl Shrinker<'_> {
         };
         let mut next = 0;
         loop {
-            let generate = |runner: &mut Runner, args| Ok(programs.generate(runner, args)?.ok());
+            let generate =
+                |runner: &mut Runner, args| Ok(printed(programs.generate(runner, args)?));
             let all_args = (next..REGENERATIONS).map(args);
             match self.improve(&best, start, PATIENCE, all_args, generate)? {
                 Some((index, smaller)) => (best, next) = (smaller, next + index + 1),
@@ -131,8 +133,9 @@ impl Shrinker<'_> {
         let (programs, seed, start) = (self.programs, self.seed, Instant::now());
         let all_args = (0..SAMPLES).map(|i| GeneratorArgs::nth(seed, i, size(i)));
         let is_short = |sample: &Vec<u8>| sample.len() < SAMPLE_BYTES / MIN_SAMPLES;
-        let work =
-            |runner: &mut Runner, args| Ok(programs.generate(runner, args)?.ok().filter(is_short));
+        let work = |runner: &mut Runner, args| {
+            Ok(printed(programs.generate(runner, args)?).filter(is_short))
+        };
         let samples = self.pool.map(all_args.take_while(|_| start.elapsed() < STAGE_TIME), work)?;
         let mut samples: Vec<Vec<u8>> = samples.into_iter().flatten().collect();
         if samples.len() < MIN_SAMPLES {
@@ -221,7 +224,7 @@ fn attempt(
     }
     if let Trial::Finding(finding) = programs.try_input(runner, input)?
         && finding.fails_like(best)
-        && programs.judge.refusal(runner, &finding.input)?.is_none()
+        && programs.judge.validate_input(runner, &finding.input)? == Validity::Legal
     {
         return Ok(Attempt::FailsAlike(finding));
     }
@@ -231,4 +234,11 @@ fn attempt(
 
 fn is_exhaustion(finding: &Outcome) -> bool {
     finding.failure.as_ref().is_some_and(Failure::is_exhaustion)
+}
+
+fn printed(output: HelperOutput) -> Option<Vec<u8>> {
+    match output {
+        HelperOutput::Printed(input) => Some(input),
+        HelperOutput::Failed(_) => None,
+    }
 }

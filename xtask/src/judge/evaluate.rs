@@ -1,0 +1,203 @@
+//! One problem's rules and helpers, and the verdict that they give on one input.
+
+use super::checker::Checker;
+use super::interactor::Interactor;
+use super::protocol::Texts;
+use super::reference::{Answer, Reference};
+use super::validator::{Validator, Validity};
+use super::{failure, hints};
+use crate::build::HelperCompiler;
+use crate::model::{
+    Comparison, Hint, MachineLimit, Outcome, Problem, Program, ProgramKind, ReferenceCheck, Role,
+    Rule, Verdict,
+};
+use anyhow::Result;
+use xtask_runner::{Connection, Job, Runner};
+
+#[derive(Debug)]
+pub struct Judge<'a> {
+    pub problem: &'a Problem,
+    pub reference: Reference<'a>,
+    validator: Option<Validator>,
+    checker: Option<Checker>,
+    interactor: Option<Interactor>,
+    comparison: Comparison,
+    stderr_kept: usize,
+}
+
+#[derive(Debug)]
+pub enum Evaluation {
+    Judged(Box<Outcome>),
+    /// The solver failed, but perhaps only because this machine cannot grant the judge's limit.
+    NoVerdict(MachineLimit),
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(helpers: &'a HelperCompiler, problem: &'a Problem) -> Result<Self> {
+        let limits = problem.limits().for_helper();
+        let validator =
+            helpers.build(problem, Role::Validator)?.map(|it| Validator::new(it, limits));
+        let checker = helpers.build(problem, Role::Checker)?.map(|it| Checker::new(it, limits));
+        let interactor =
+            helpers.build(problem, Role::Interactor)?.map(|it| Interactor::new(it, limits));
+        let mut reference = Reference::new(helpers, problem);
+        // Of an interactive problem's helpers, only a checker has a use for an answer.
+        if interactor.is_some() && checker.is_none() {
+            reference.disable();
+        }
+        let comparison = problem.comparison();
+        let stderr_kept = Job::STDERR_KEPT;
+        Ok(Self { problem, reference, validator, checker, interactor, comparison, stderr_kept })
+    }
+
+    /// Stops comparing and checking outputs, so that only the limits and the interactor count.
+    pub fn ignore_output(&mut self) {
+        self.checker = None;
+        self.comparison.rule = Rule::None;
+        self.reference.disable();
+    }
+
+    /// Keeps the first and the last `bytes` of the solver's stderr.
+    pub fn keep_stderr(&mut self, bytes: usize) {
+        self.stderr_kept = bytes;
+    }
+
+    /// Tells whether anything but the limits can fail a solver.
+    pub fn judges_output(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some() || self.comparison.rule != Rule::None
+    }
+
+    /// Tells whether a verdict takes an answer, since no checker or interactor gives one.
+    pub fn needs_answer(&self) -> bool {
+        self.checker.is_none() && self.interactor.is_none() && self.comparison.rule != Rule::None
+    }
+
+    pub fn has_checker(&self) -> bool {
+        self.checker.is_some()
+    }
+
+    pub fn has_validator(&self) -> bool {
+        self.validator.is_some()
+    }
+
+    pub fn lacks_interactor(&self) -> bool {
+        self.problem.config.interactive && self.interactor.is_none()
+    }
+
+    /// Asks the validator about an input. With no validator, every input is legal.
+    pub fn validate_input(&self, runner: &mut Runner, input: &[u8]) -> Result<Validity> {
+        self.validator.as_ref().map_or(Ok(Validity::Legal), |it| it.validate(runner, input))
+    }
+
+    /// Runs a solver on an input, and gives its verdict.
+    pub fn evaluate(
+        &self,
+        runner: &mut Runner,
+        solver: &Program,
+        input: Vec<u8>,
+        expected: Option<Vec<u8>>,
+    ) -> Result<Evaluation> {
+        let job = self.job(solver, expected.as_deref().unwrap_or_default());
+        let outcome = self.run(runner, &job, input, expected)?;
+        if let Some(failure) = &outcome.failure
+            && solver.kind != ProgramKind::Checked
+        {
+            let mut limits = xtask_runner::machine_limits_below(&job.limits).into_iter();
+            if let Some(limit) = limits.find(|it| failure.may_follow_from(it.limit)) {
+                return Ok(Evaluation::NoVerdict(limit));
+            }
+        }
+        Ok(Evaluation::Judged(Box::new(outcome)))
+    }
+
+    /// Holds an output against the reference's answer, by the checker if there is one.
+    pub fn check_with_reference(
+        &self,
+        runner: &mut Runner,
+        input: &[u8],
+        output: &[u8],
+    ) -> Result<ReferenceCheck> {
+        let answer = self.reference.answer(runner, input)?;
+        if let Some(checker) = &self.checker {
+            let answer = answer.text().unwrap_or_default();
+            let result = checker.check(runner, &Texts { input, output, answer })?;
+            if !result.verdict.passes() {
+                return Ok(ReferenceCheck::Refused(result));
+            }
+        }
+        Ok(match answer {
+            Answer::None(why) => ReferenceCheck::Unchecked(why),
+            Answer::Given(answer)
+                if self.has_checker() || self.comparison.accepts(&answer, output) =>
+            {
+                ReferenceCheck::Agrees
+            }
+            Answer::Given(answer) => ReferenceCheck::Contradicts(answer),
+        })
+    }
+
+    pub(super) fn job(&self, solver: &Program, answer: &[u8]) -> Job {
+        let mut job = Job {
+            program: solver.clone(),
+            limits: self.problem.limits_for(answer),
+            stderr_kept: self.stderr_kept,
+            env: self.problem.profile.env.clone(),
+            connection: self
+                .problem
+                .config
+                .named_files()
+                .map_or(Connection::Streams, Connection::Files),
+        };
+        if solver.kind == ProgramKind::Checked {
+            job.limits = job.limits.for_checks();
+        }
+        job
+    }
+
+    pub(super) fn run(
+        &self,
+        runner: &mut Runner,
+        job: &Job,
+        input: Vec<u8>,
+        expected: Option<Vec<u8>>,
+    ) -> Result<Outcome> {
+        if let Some(interactor) = &self.interactor {
+            return interactor.run(runner, job, self.checker.as_ref(), input, expected);
+        }
+        let run = runner.run(job, &input)?;
+        let mut outcome = failure::outcome_from_exit(job, run, input, expected);
+        if outcome.failure.is_none() {
+            self.judge_output(runner, &mut outcome)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Gives its verdict to an outcome whose solver ended well.
+    fn judge_output(&self, runner: &mut Runner, outcome: &mut Outcome) -> Result<()> {
+        let output = &outcome.run.stdout;
+        let expected = outcome.expected.as_deref();
+        if let Some(checker) = &self.checker {
+            let texts =
+                Texts { input: &outcome.input, output, answer: expected.unwrap_or_default() };
+            let result = checker.check(runner, &texts)?;
+            outcome.verdict = result.verdict;
+            outcome.hint =
+                (expected.is_none() && !result.verdict.passes()).then_some(Hint::NoAnswer);
+            outcome.checker_result = Some(result);
+        } else if self.comparison.rule == Rule::None {
+            outcome.verdict = Verdict::Ran;
+        } else if let Some(expected) = expected {
+            outcome.verdict = self.comparison.compare(expected, output).into();
+            if !outcome.verdict.passes() {
+                outcome.hint = hints::looser(self.comparison, expected, output).map(Hint::Looser);
+            }
+        } else {
+            outcome.verdict = Verdict::New;
+        }
+        let is_empty_file = self.problem.config.output_file.is_some() && output.is_empty();
+        if is_empty_file && !outcome.verdict.passes() {
+            outcome.hint = Some(Hint::EmptyFile);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! The judge's verdict on a problem's cases, and the snapshots that it proposes.
+
+use super::admit::{Admission, admit};
+use super::prepare::Solver;
+use super::status::{Status, tell_fault};
+use crate::judge::Judge;
+use crate::judge::cases::{self, CaseResult};
+use crate::judge::panics::PanicFinder;
+use crate::judge::proposals::Proposals;
+use crate::model::{Problem, Program, ProgramKind};
+use crate::report::{ProblemEvent, Reporter, Rerun, VerifyEvent};
+use crate::workspace::cases::Listing;
+use anyhow::Result;
+use std::ops::ControlFlow;
+use xtask_runner::{Pool, Runner};
+
+#[derive(Debug)]
+pub struct CaseRun<'a> {
+    pub judge: &'a Judge<'a>,
+    pub listing: &'a Listing,
+    pub rerun: &'a Rerun,
+    /// If this is given, each failure is searched for a panic.
+    pub panics: Option<PanicFinder<'a>>,
+}
+
+/// Tells which problem is next, and what is wrong with it before anything runs.
+pub fn announce(problem: &Problem, listing: &Listing, reporter: &mut Reporter) -> Status {
+    reporter.tell(ProblemEvent::Started(problem));
+    for limit in xtask_runner::machine_limits_below(&problem.limits()) {
+        reporter.tell(ProblemEvent::MachineLimit(limit));
+    }
+    let faults = listing.faults.iter().map(|fault| tell_fault(reporter, &problem.name, fault));
+    faults.max().unwrap_or(Status::Passed)
+}
+
+impl CaseRun<'_> {
+    pub fn verify(
+        &self,
+        solver: &Solver,
+        pool: &mut Pool,
+        reporter: &mut Reporter,
+    ) -> Result<Status> {
+        let status = match admit(self.judge, solver, &self.listing.cases, reporter) {
+            Admission::Admitted(program, status) => status.max(self.run(program, pool, reporter)?),
+            Admission::CompileError => {
+                self.listing.withdraw_pending()?;
+                Status::Failed
+            }
+            Admission::Fault => Status::Failed,
+        };
+        let problem = self.judge.problem;
+        let size =
+            solver.source.as_ref().map(|source| problem.profile.source_limit.measure(source));
+        reporter.tell(VerifyEvent::Finished(problem, size));
+        Ok(status)
+    }
+
+    fn run(&self, solver: &Program, pool: &mut Pool, reporter: &mut Reporter) -> Result<Status> {
+        let problem = self.judge.problem;
+        let mut status = Status::Passed;
+        let mut proposals = Proposals::default();
+        let work = |runner: &mut Runner, case| {
+            let mut result = cases::run(self.judge, runner, solver, case)?;
+            if let (CaseResult::Judged(judged), Some(panics)) = (&mut result, self.panics) {
+                panics.explain(runner, &mut judged.outcome)?;
+            }
+            Ok(result)
+        };
+        let error = pool.each(self.listing.cases.iter(), work, |result| {
+            match result {
+                CaseResult::Fault(fault) => {
+                    status.worsen(tell_fault(reporter, &problem.name, &fault))
+                }
+                CaseResult::Judged(judged) => {
+                    reporter.tell(VerifyEvent::Case(problem, &judged, self.rerun));
+                    if !judged.outcome.verdict.passes() {
+                        status.worsen(Status::Failed);
+                    }
+                    if solver.kind == ProgramKind::Submission
+                        && let Err(error) = proposals.add(judged)
+                    {
+                        return ControlFlow::Break(error);
+                    }
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        if let Some(error) = error {
+            return Err(error);
+        }
+        proposals.settle(self.judge, pool, solver, &self.listing.others, |proposal| {
+            reporter.tell(VerifyEvent::Proposal(problem, proposal));
+        })?;
+        Ok(status)
+    }
+}

@@ -1,0 +1,56 @@
+//! A problem's cases on a build with overflow checks and debug assertions.
+
+use super::cases::CaseRun;
+use crate::judge::cases::{self, CaseResult, JudgedCase};
+use crate::judge::proposals::is_candidate;
+use crate::model::{Program, Verdict};
+use crate::report::{Reporter, TestEvent, VerifyEvent};
+use anyhow::Result;
+use xtask_runner::{Pool, Runner};
+
+/// Runs the cases, and tells whether none failed. If one did, these results are the report. If not,
+/// only what they printed is shown, since the judge's verdicts follow, and any faults with them.
+pub fn passes(
+    run: &CaseRun,
+    solver: &Program,
+    pool: &mut Pool,
+    reporter: &mut Reporter,
+) -> Result<bool> {
+    let work = |runner: &mut Runner, case| {
+        let CaseResult::Judged(mut judged) = cases::run(run.judge, runner, solver, case)? else {
+            return Ok(None);
+        };
+        match (judged.outcome.verdict, run.panics) {
+            (Verdict::Accepted, _) => judged.outcome.forget_texts(),
+            (Verdict::RuntimeError, Some(panics)) if has_failed(&judged) => {
+                panics.explain(runner, &mut judged.outcome)?;
+            }
+            _ => {}
+        }
+        Ok(Some(judged))
+    };
+    let results: Vec<JudgedCase> =
+        pool.map(run.listing.cases.iter(), work)?.into_iter().flatten().collect();
+    let passes = !results.iter().any(has_failed);
+    reporter.tell(TestEvent::Checked { cases: results.len(), passes });
+    for judged in &results {
+        if judged.outcome.ran_out_of_room() {
+            reporter.tell(TestEvent::Skipped(judged));
+            continue;
+        }
+        if !passes {
+            reporter.tell(VerifyEvent::Case(run.judge.problem, judged, run.rerun));
+        }
+        if passes || judged.outcome.verdict.passes() {
+            reporter.tell(TestEvent::Printed(judged));
+        }
+    }
+    Ok(passes)
+}
+
+/// Tells whether a case shows the solver to be wrong. An output that is new, or differs from a
+/// snapshot, goes on to the judge's run, which may propose it.
+fn has_failed(judged: &JudgedCase) -> bool {
+    let outcome = &judged.outcome;
+    !(outcome.verdict.passes() || is_candidate(judged) || outcome.ran_out_of_room())
+}

@@ -1,0 +1,101 @@
+//! One run of `test`: a fresh block, the cases with checks on, and then the judge's verdict.
+
+use super::admit::{Admission, admit};
+use super::cases::{CaseRun, announce};
+use super::prepare::{Pipeline, Solver};
+use super::status::Status;
+use super::{checked, refresh};
+use crate::build::{Build, BuildMode, Bundle, is_same_source};
+use crate::judge::Judge;
+use crate::judge::panics::PanicFinder;
+use crate::model::Problem;
+use crate::report::{BundleEvent, Reporter, Rerun, TestEvent};
+use crate::workspace::cases::Listing;
+use crate::workspace::files;
+use anyhow::Result;
+use std::thread::{self, ScopedJoinHandle};
+use xtask_runner::Pool;
+
+/// This much stderr is enough for any debugging, and an endless loop does not flood the terminal.
+const STDERR_KEPT: usize = 128 << 10;
+
+#[derive(Debug)]
+pub struct Tested {
+    pub status: Status,
+    /// The text of main.rs, if it passed every case.
+    pub passing_source: Option<String>,
+}
+
+/// Tests a problem. If its block changes, `write` is given the old main.rs and the new one.
+pub fn run(
+    pipeline: &Pipeline,
+    problem: &Problem,
+    listing: &Listing,
+    write: impl FnOnce(&str, &str) -> Result<()>,
+    pool: &mut Pool,
+    reporter: &mut Reporter,
+) -> Result<Tested> {
+    let mut status = announce(problem, listing, reporter);
+    let old = files::read_source(&problem.main_rs)?;
+    // The compiler explains an unclosed bracket or string better than the bundler does.
+    let bundle = if problem.is_frozen() || !xtask_bundler::has_tokens(&old) {
+        Bundle::unchanged(&old)
+    } else {
+        Bundle::new(pipeline.workspace, pipeline.store, problem, &old)?
+    };
+    thread::scope(|scope| {
+        // The judge's build takes the longest, so it starts first.
+        let submission =
+            scope.spawn(|| pipeline.solvers.compile_submission(problem, &bundle.pruned));
+        let judge = scope.spawn(|| Judge::new(&pipeline.helpers, problem));
+        let (source, build) =
+            refresh::compile(pipeline, problem, &bundle, BuildMode::Checked, reporter)?;
+        if let Build::Ready(compiled) = &build {
+            if !is_same_source(&source, &old) {
+                write(&old, &source)?;
+                reporter.tell(BundleEvent::Written(problem, &source));
+            }
+            reporter.tell(BundleEvent::Notes(&bundle));
+            reporter.tell(TestEvent::Warnings(&compiled.warnings));
+        }
+
+        let mut judge = join(judge)?;
+        judge.keep_stderr(STDERR_KEPT);
+        let panics = PanicFinder { judge: &judge, solvers: &pipeline.solvers, source: &source };
+        let rerun = Rerun { command: "test", flags: Vec::new() };
+        let run = CaseRun { judge: &judge, listing, rerun: &rerun, panics: Some(panics) };
+        let solver = |build| Solver { build, source: Some(source.clone()), block_fault: None };
+        if passes_with_checks(&run, &solver(build), pool, reporter)? {
+            let mut build = join(submission)?;
+            if source != bundle.pruned {
+                build = pipeline.solvers.compile_submission(problem, &source)?;
+            }
+            status.worsen(run.verify(&solver(build), pool, reporter)?);
+        } else {
+            status.worsen(Status::Failed);
+        }
+        let has_passed = status == Status::Passed && listing.others.is_empty();
+        Ok(Tested { status, passing_source: has_passed.then_some(source) })
+    })
+}
+
+fn passes_with_checks(
+    run: &CaseRun,
+    solver: &Solver,
+    pool: &mut Pool,
+    reporter: &mut Reporter,
+) -> Result<bool> {
+    let passes = match admit(run.judge, solver, &run.listing.cases, reporter) {
+        Admission::Admitted(program, _) => checked::passes(run, program, pool, reporter)?,
+        Admission::CompileError => false,
+        Admission::Fault => return Ok(false),
+    };
+    if !passes {
+        run.listing.withdraw_pending()?;
+    }
+    Ok(passes)
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().expect("no build panics")
+}

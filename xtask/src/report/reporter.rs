@@ -1,0 +1,63 @@
+//! The one receiver of every event.
+
+use super::machine::Record;
+use super::terminal::{Detail, Terminal};
+use anyhow::Result;
+use std::sync::atomic::Ordering;
+
+pub trait Event {
+    fn show(self, reporter: &mut Reporter);
+}
+
+#[derive(Default)]
+pub struct Reporter {
+    pub(super) terminal: Terminal,
+    /// The verdicts and faults so far.
+    pub(super) record: Record,
+    /// Whether there are so many problems that one which passes gets a single line.
+    pub(super) is_crowded: bool,
+}
+
+impl Reporter {
+    pub fn tell(&mut self, event: impl Event) {
+        event.show(self);
+    }
+
+    /// Sends all that is for people to stderr, to keep stdout for JSON or source code.
+    pub fn reserve_stdout(&mut self) {
+        self.terminal.reserve_stdout();
+    }
+
+    pub fn set_detail(&mut self, detail: Detail) {
+        self.terminal.detail = detail;
+    }
+
+    /// Returns a function by which another thread has nothing more said, until [`Self::restart`].
+    pub fn silencer(&self) -> impl Fn() + Send + use<> {
+        let is_silenced = self.terminal.silence.clone();
+        move || is_silenced.store(true, Ordering::Relaxed)
+    }
+
+    /// Forgets the results so far, for another run of the same command.
+    pub fn restart(&mut self) {
+        self.terminal.silence.store(false, Ordering::Relaxed);
+        self.record = Record::default();
+    }
+
+    pub fn error(&mut self, error: &anyhow::Error) {
+        self.terminal.error(error);
+    }
+
+    pub fn print_json(&mut self) {
+        self.terminal.data(&self.record.json());
+    }
+
+    pub fn junit(&self) -> Result<Vec<u8>> {
+        Ok(self.record.junit()?)
+    }
+
+    /// Fails if some of the report could not be written.
+    pub fn finish(&mut self) -> Result<()> {
+        self.terminal.finish()
+    }
+}
