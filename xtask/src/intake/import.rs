@@ -14,7 +14,7 @@ pub struct NewCase {
 #[derive(Default)]
 pub struct Imported {
     pub added: usize,
-    /// Inputs that were there with no golden.
+    /// How many inputs were there with no golden, and gained one.
     pub answered: usize,
     pub already: usize,
     /// A case that was left out, and the one that has its input with another answer.
@@ -27,11 +27,11 @@ pub struct Imported {
 #[derive(Clone, Copy)]
 pub enum Conflicts {
     Reported,
-    /// Within a package they are all the judge's, and an interactor may find its secret in one.
+    /// Both are stored. In a package both are the judge's, and an interactor may find its secret in one.
     Kept,
 }
 
-/// Adds all of them or none.
+/// Adds all of the cases to a problem, or none of them.
 pub fn import(
     workspace: &Workspace,
     problem: &Problem,

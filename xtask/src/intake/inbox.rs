@@ -26,7 +26,7 @@ impl Inbox {
         files::write(&self.dir.join(format!("{time}-{number}.json")), &serde_json::to_vec(task)?)
     }
 
-    /// Oldest first.
+    /// Lists the problems that wait, oldest first.
     pub fn waiting(&self) -> Vec<Utf8PathBuf> {
         let entries = self.dir.read_dir_utf8().into_iter().flatten().flatten();
         let mut paths: Vec<Utf8PathBuf> = entries.map(|entry| entry.into_path()).collect();

@@ -14,7 +14,7 @@ pub struct Received {
     pub problem: Problem,
     pub is_new: bool,
     pub samples: Imported,
-    /// It is interactive, and has no interactor yet.
+    /// Whether it is interactive, and has no interactor yet.
     pub needs_interactor: bool,
 }
 
@@ -43,7 +43,7 @@ pub fn receive(task: &Task) -> Result<Received> {
     Ok(Received { problem, is_new, samples, needs_interactor })
 }
 
-/// The crate that the workspace has for this page already, even if its table has a slip.
+/// Finds the crate that the workspace has for this page already, even if its table has a slip.
 fn known<'a>(
     workspace: &'a Workspace,
     config: &ProblemConfig,
@@ -62,7 +62,7 @@ fn known<'a>(
     })
 }
 
-/// A URL without what makes no difference to the page.
+/// Strips from a URL what makes no difference to the page.
 fn page(url: &str) -> &str {
     let place = url.split_once("://").map_or(url, |(_, place)| place);
     place.trim_start_matches("www.").trim_end_matches('/')

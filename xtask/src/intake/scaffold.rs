@@ -11,7 +11,7 @@ use cargo_metadata::Package;
 use std::fs;
 use xtask_runner::interrupt;
 
-/// Makes the crate and its `testdata/` folder, or nothing. `furnish` may add to them.
+/// Makes the crate and its `testdata/` folder, or nothing. `populate` may add to them.
 pub fn create<T>(
     workspace: &Workspace,
     name: &str,
@@ -40,7 +40,7 @@ pub fn create<T>(
     finish(name, populate).inspect_err(|_| _ = fs::remove_dir_all(&dir))
 }
 
-/// The block depends on what cargo makes of the new manifest.
+/// Completes a crate that is in its place, since its block depends on what cargo makes of it there.
 fn finish<T>(name: &str, populate: impl FnOnce(&Problem) -> Result<T>) -> Result<(Problem, T)> {
     let workspace = Workspace::find()?;
     let problem = workspace.one_problem(name)?;
@@ -54,7 +54,7 @@ fn finish<T>(name: &str, populate: impl FnOnce(&Problem) -> Result<T>) -> Result
     Ok((problem, populated))
 }
 
-/// The user's own, if there is one, and with the problem's named files, if it has any.
+/// Returns the user's template or else ours, with the problem's named files put in.
 fn template(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
     let own = layout::template(&workspace.root);
     let source = if own.exists() {
@@ -75,7 +75,7 @@ fn template(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
     )
 }
 
-/// The user's libraries that the source names, each with its path from a new crate.
+/// Lists the user's libraries that the source names, each with its path from a new crate.
 fn libraries(workspace: &Workspace, source: &str) -> Vec<(String, String)> {
     let named = workspace.libraries_among(&xtask_bundler::crates_named(source));
     let named = named.into_iter().filter(|package| package.name != "io-util");
@@ -96,7 +96,7 @@ fn readme(config: &ProblemConfig) -> String {
     format!("# {}\n{url}", escape(&config.title))
 }
 
-/// Safe in a comment.
+/// Makes a text one line that is safe in a comment.
 pub fn one_line(text: &str) -> String {
     let is_gap = |c: char| c.is_whitespace() || xtask_bundler::breaks_a_comment(c);
     text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")

@@ -11,14 +11,14 @@ pub struct Case {
 
 #[derive(Debug)]
 pub enum Golden {
-    /// From the statement or the judge. Nothing proposes to change it.
+    /// The answer is the statement's or the judge's, and nothing proposes to change it.
     Answer(Utf8PathBuf),
     Snapshot(Utf8PathBuf),
 }
 
 #[derive(Debug)]
 pub struct Snapshot {
-    /// Ends in one newline.
+    /// The output, which ends in one newline.
     pub text: String,
     /// What vouches for the text.
     pub description: Option<String>,
@@ -36,7 +36,7 @@ impl Snapshot {
             .is_some_and(|it| !it.is_empty() && !it.starts_with(Self::UNCHECKED))
     }
 
-    /// Whether the input is known to have been edited since.
+    /// Tells whether the input is known to have been edited since the snapshot was made.
     pub fn is_for_other_than(&self, input: &[u8]) -> bool {
         self.input.is_some_and(|digest| digest != xtask_text::digest(input))
     }

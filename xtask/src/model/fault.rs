@@ -3,7 +3,7 @@
 use super::{SourceSize, VersionMismatch};
 use camino::Utf8PathBuf;
 
-/// It fails the run, and the other problems still get their turn. Paths start at the workspace.
+/// A fault fails the run, and the other problems still get their turn. Paths start at the workspace.
 #[derive(Debug)]
 pub enum Fault {
     StaleBlock {
@@ -15,23 +15,23 @@ pub enum Fault {
         testdata: String,
     },
     NoInteractor,
-    /// Test data with no problem.
+    /// A folder of test data belongs to no problem.
     Ownerless {
         testdata: String,
     },
-    /// A golden with no input.
+    /// A golden has no input.
     Orphan {
         golden: String,
     },
-    /// A file that is meant as part of a case, but has the wrong name or place.
+    /// A file is meant as part of a case, but has the wrong name or place.
     Stray {
         file: String,
     },
-    /// A file whose name is not UTF-8.
+    /// A file's name is not UTF-8.
     Misnamed {
         file: String,
     },
-    /// The validator refuses it.
+    /// The validator refuses an input.
     Illegal {
         input: String,
         message: String,
@@ -46,9 +46,9 @@ pub enum Fault {
 #[derive(Clone, Debug)]
 pub enum CompileError {
     TooLong(SourceSize),
-    /// It reads this file as it compiles.
+    /// main.rs reads this file as it compiles.
     ReadsAnotherFile(Utf8PathBuf),
-    /// The compiler's, and what may lie behind them.
+    /// The compiler gave these messages, and those causes may lie behind them.
     Messages(String, Vec<Cause>),
 }
 

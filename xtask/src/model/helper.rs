@@ -35,7 +35,7 @@ pub enum Protocol {
 }
 
 impl Protocol {
-    /// How a helper ends when all is well.
+    /// Returns the exit by which a helper accepts.
     pub fn acceptance(self) -> Exit {
         match self {
             Self::Testlib => Exit::Status(0),

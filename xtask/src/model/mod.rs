@@ -1,4 +1,4 @@
-//! The words that every other layer uses. Plain data, with no I/O and no terminal styles.
+//! The types that every other module uses. Nothing here does I/O or knows a terminal.
 
 mod case;
 mod fault;
@@ -28,7 +28,7 @@ pub use xtask_text::{Comparison, Match, Rule};
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-/// The same in every run.
+/// Hashes a value, with the same result in every run.
 pub fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

@@ -24,7 +24,7 @@ pub struct Outcome {
 #[derive(Debug)]
 pub struct Panic {
     pub message: String,
-    /// Of main.rs, from 1.
+    /// The line of main.rs, counted from 1.
     pub line: usize,
     pub code: String,
 }
@@ -56,12 +56,12 @@ pub enum Hint {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Damage {
-    /// Of leading whitespace and the spaces at line ends, as by Competitive Companion.
+    /// Leading whitespace and the spaces at line ends were cut, as Competitive Companion does.
     Trimmed,
-    /// A character of the answer that only looks like a plain one.
+    /// The answer has a character that only looks like a plain one.
     AnswerCharacter(char),
     InputCharacter(char),
-    /// As in `&lt;`.
+    /// The answer has HTML entities, such as `&lt;`.
     Entities,
     DoubledLineBreaks,
 }
@@ -77,7 +77,7 @@ pub enum Failure {
     Stack(u64),
     /// Its stack alone went over the memory limit.
     StackMemory(u64),
-    /// The stack of a thread that it started.
+    /// A thread that it started overflowed its own stack.
     ThreadStack,
     Output(u64),
     Crash(Exit),
@@ -98,7 +98,7 @@ pub struct HelperFailure {
 #[derive(Debug)]
 pub enum ReferenceCheck {
     Agrees,
-    /// With its own answer.
+    /// The reference gives this other answer.
     Contradicts(Vec<u8>),
     /// The checker does not accept it.
     Refused(CheckerResult),
@@ -124,7 +124,7 @@ impl Failure {
         }
     }
 
-    /// Whether a program held to less than this limit might fail in this way.
+    /// Tells whether a program that was held to less than this limit might fail in this way.
     pub fn may_follow_from(&self, limit: Limit) -> bool {
         let is_signal = matches!(self, Self::Crash(Exit::Signal(_)));
         match limit {
@@ -134,14 +134,14 @@ impl Failure {
         }
     }
 
-    /// Whether more time or memory might have helped.
+    /// Tells whether more time or memory might have helped.
     pub fn is_exhaustion(&self) -> bool {
         matches!(self.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
     }
 }
 
 impl Outcome {
-    /// With the verdict of its failure, or else RAN until its output is judged.
+    /// Makes an outcome with the verdict of its failure, or else RAN until its output is judged.
     pub fn new(
         input: Vec<u8>,
         expected: Option<Vec<u8>>,

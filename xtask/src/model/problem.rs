@@ -21,11 +21,11 @@ pub struct Problem {
     /// The file to submit.
     pub main_rs: Utf8PathBuf,
     pub testdata: Utf8PathBuf,
-    /// The user asked for this very problem, and not for its contest or for all.
+    /// Whether the user asked for this very problem, and not for its contest or for all.
     pub is_named: bool,
 }
 
-/// `[package.metadata.problem]`.
+/// The table `[package.metadata.problem]` of a problem's manifest.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct ProblemConfig {
@@ -42,7 +42,7 @@ pub struct ProblemConfig {
     pub tolerance: Option<f64>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
-    /// An interactor implies it.
+    /// Whether it needs an interactor. A problem that has one is interactive without this key.
     #[serde(default)]
     pub interactive: bool,
     pub checker: Option<Helper>,
@@ -63,7 +63,7 @@ pub enum ProblemStatus {
 }
 
 impl ProblemConfig {
-    /// With the usual limits: 1 s and 256 MB.
+    /// Makes a table with the usual limits, 1 s and 256 MB.
     pub fn new(title: &str, judge: &str) -> Self {
         Self {
             title: title.into(),
@@ -91,7 +91,7 @@ impl ProblemConfig {
         (files.input.is_some() || files.output.is_some()).then_some(files)
     }
 
-    /// The helper that has a key of its own here.
+    /// Returns the helper that the table names for this role.
     pub fn helper(&self, role: Role) -> Option<&Helper> {
         match role {
             Role::Checker => self.checker.as_ref(),
@@ -103,7 +103,7 @@ impl ProblemConfig {
 }
 
 impl Problem {
-    /// A path as messages and snapshots give it.
+    /// Spells a path as messages and snapshots do.
     pub fn relative(&self, path: &Utf8Path) -> String {
         relative(&self.root, path)
     }
@@ -120,7 +120,7 @@ impl Problem {
         Limits { time, memory, stack, output }
     }
 
-    /// An output limit that nobody has set leaves room for twice the answer.
+    /// Returns the limits for one case. An output limit that nobody has set allows twice the answer.
     pub fn limits_for(&self, answer: &[u8]) -> Limits {
         let mut limits = self.limits();
         if self.output_limit_mb().is_none() {
@@ -133,7 +133,7 @@ impl Problem {
         self.config.output_limit_mb.or(self.profile.output_limit_mb)
     }
 
-    /// Whether its block is to be left as it was submitted.
+    /// Tells whether its block is to be left as it was submitted.
     pub fn is_frozen(&self) -> bool {
         self.config.status == ProblemStatus::Accepted && !self.is_named
     }
@@ -144,7 +144,7 @@ impl Problem {
     }
 }
 
-/// From `root`, with `/` on every system.
+/// Spells a path from `root`, with `/` on every system.
 pub fn relative(root: &Utf8Path, path: &Utf8Path) -> String {
     match path.strip_prefix(root) {
         Ok(inside) => inside.iter().collect::<Vec<_>>().join("/"),

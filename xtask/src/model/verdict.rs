@@ -12,9 +12,9 @@ pub enum Verdict {
     OutputLimit,
     RuntimeError,
     CompileError,
-    /// An input with no golden yet.
+    /// The input has no golden yet.
     New,
-    /// Within its limits, but not judged.
+    /// The solver stayed within its limits, and its output was not judged.
     Ran,
     /// The checker or the interactor failed.
     JudgeError,
@@ -37,7 +37,7 @@ impl Verdict {
         }
     }
 
-    /// Whether it lets the run pass.
+    /// Tells whether it lets the run pass.
     pub fn passes(self) -> bool {
         matches!(self, Self::Accepted | Self::Ran)
     }

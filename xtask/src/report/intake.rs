@@ -18,12 +18,12 @@ pub enum IntakeEvent<'a> {
     Created(&'a Problem),
     Unpacked(&'a Unpacked),
     Helper(&'a Problem, &'a Started),
-    /// What `import` was given is more than cases.
+    /// `import` was given a whole package, and takes only its cases.
     IsPackage(&'a Utf8Path),
     Listening(&'a [SocketAddr]),
     Refused(&'a Refusal),
     Received(&'a Received),
-    /// The paths of files that have no partner.
+    /// The files at these paths have no partner.
     Unpaired(&'a [String]),
     Imported(&'a Problem, &'a Imported),
 }

@@ -16,7 +16,7 @@ pub enum ProblemEvent<'a> {
     Fault(&'a str, &'a Fault),
     MachineLimit(MachineLimit),
     Marked(&'a Problem, ProblemStatus),
-    /// Each of the cases counts as CE.
+    /// main.rs does not compile, and each of the cases counts as CE.
     CompileError(&'a Problem, &'a CompileError, &'a [Case]),
 }
 

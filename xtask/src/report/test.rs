@@ -20,7 +20,7 @@ pub enum TestEvent<'a> {
     },
     /// The checked build ran out of room.
     Skipped(&'a JudgedCase<'a>),
-    /// A case that did not fail, for its stderr and any output that nothing judges.
+    /// A case did not fail, and its stderr and any output that nothing judges are shown.
     Printed(&'a JudgedCase<'a>),
     NotCopied,
     Watching,

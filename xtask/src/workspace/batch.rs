@@ -14,24 +14,24 @@ use std::fs::{self, File};
 use tempfile::TempDir;
 use xtask_runner::interrupt;
 
-/// A file on its way from another file system.
+/// The name of a file while it is copied from another file system.
 const INCOMING: &str = ".incoming";
 
 pub struct Batch<'a> {
     problem: &'a Problem,
-    /// In lower case, since some file systems ignore case.
+    /// The names that are taken, in lower case, since some file systems ignore case.
     names: HashSet<String>,
     /// The problem's cases and the batch's, by the digests of their inputs.
     cases: HashMap<u64, Vec<Case>>,
     staging: Utf8PathBuf,
-    /// The names of the files there, in order.
+    /// The names of the files in `staging`, in the order that they are to move in.
     staged: Vec<String>,
     _scratch: TempDir,
     _lock: File,
     _store: Store,
 }
 
-/// Each holds the name of a case.
+/// What became of a new case. Each variant holds the name of the case that has its input.
 pub enum Added {
     New(String),
     /// It had this input and no golden, and gains the answer.
@@ -95,7 +95,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// As the first free `stress-N`, with the reference's answer, unless a case has the input.
+    /// Adds a finding as the first free `stress-N`, with the reference's answer, unless a case has its input.
     pub fn add_finding(&mut self, input: &[u8], answer: Option<&[u8]>) -> Result<Added> {
         if let Some(known) = self.case_with(input)? {
             return Ok(Added::Already(known.name.clone()));
@@ -141,7 +141,7 @@ impl<'a> Batch<'a> {
         Ok(None)
     }
 
-    /// As [`Self::add`], even if another case has the input.
+    /// Adds a case as [`Self::add`] does, even if another has its input.
     pub fn add_new(&mut self, wanted: &str, input: &[u8], answer: Option<&[u8]>) -> Result<String> {
         let is_free = |name: &String| !self.names.contains(&name.to_lowercase());
         let mut names =
@@ -163,7 +163,7 @@ impl<'a> Batch<'a> {
         Ok(name)
     }
 
-    /// Whether this very answer is there under this name, waiting for its input.
+    /// Tells whether this very answer is there under this name, waiting for its input.
     fn is_orphan(&self, name: &str, answer: Option<&[u8]>) -> bool {
         let has_input = self.cases.values().flatten().any(|case| case.name == name);
         let stored = || fs::read(layout::case_file(self.problem, name, layout::ANSWER)).ok();
@@ -178,14 +178,14 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// The same for two texts that were only saved differently.
+/// Strips from a text what depends only on how it was saved.
 fn plain(bytes: Vec<u8>) -> Vec<u8> {
     let mut text = xtask_text::normalise(bytes);
     text.pop_if(|last| *last == b'\n');
     text
 }
 
-/// The file appears whole, and never in the place of another.
+/// Moves a staged file in. It appears whole, and never in the place of another.
 fn move_in(staged: &Utf8Path, path: &Utf8Path) -> Result<()> {
     if fs::hard_link(staged, path).is_ok() {
         return Ok(());

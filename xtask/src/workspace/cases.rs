@@ -13,9 +13,9 @@ use walkdir::WalkDir;
 
 #[derive(Debug, Default)]
 pub struct Listing {
-    /// In natural order: 2 before 10.
+    /// The cases to run, in natural order: 2 before 10.
     pub cases: Vec<Case>,
-    /// Those that [`choose`] left out.
+    /// The cases that [`choose`] left out.
     pub others: Vec<Case>,
     pub faults: Vec<Fault>,
 }
@@ -56,7 +56,7 @@ pub fn list(problem: &Problem) -> Listing {
     listing
 }
 
-/// All the cases, or those that `--case` chooses. Nothing, if it chooses none.
+/// Lists all the cases, or those that `--case` chooses. Returns `None` if that chooses none.
 pub fn choose(problem: &Problem, text: Option<&str>) -> Option<Listing> {
     let mut listing = list(problem);
     if let Some(text) = text {
@@ -74,7 +74,7 @@ pub fn none_matches(text: &str) -> String {
     format!("no case's name contains {text:?}")
 }
 
-/// Sorted, and without the hidden ones.
+/// Lists a problem's test data in order, without hidden files.
 pub fn file_names(problem: &Problem) -> Result<Vec<OsString>> {
     let entries = match fs::read_dir(&problem.testdata) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
@@ -99,7 +99,7 @@ pub fn write_pending(problem: &Problem, case: &Case, snapshot: &Snapshot) -> Res
     files::write(&layout::pending(case), snapshot.render(&problem.relative(&case.input)).as_bytes())
 }
 
-/// Whether a case's input was saved after its pending snapshot.
+/// Tells whether a case's input was saved after its pending snapshot.
 pub fn is_newer_than_pending(case: &Case) -> bool {
     let modified = |path: &Utf8PathBuf| fs::metadata(path).and_then(|it| it.modified()).ok();
     modified(&case.input) > modified(&layout::pending(case))
@@ -121,7 +121,7 @@ impl Listing {
         self.others.extend(self.cases.extract_if(.., |case| !is_chosen(case)));
     }
 
-    /// A solver that is known to be wrong stands behind no pending snapshot.
+    /// Deletes every pending snapshot, for when the solver is known to be wrong.
     pub fn withdraw_pending(&self) -> Result<()> {
         self.cases
             .iter()
@@ -147,7 +147,7 @@ impl Listing {
     }
 }
 
-/// A file here, or the first in a folder here, that is named like a case and would not be run.
+/// Finds a file at or under `path` that is named like a case, and would not be run.
 fn stray(problem: &Problem, path: &Utf8Path) -> Option<Fault> {
     let entries = WalkDir::new(path).sort_by_file_name().into_iter();
     let shown = entries.filter_entry(|entry| !is_hidden(entry.file_name())).flatten();

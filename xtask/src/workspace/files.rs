@@ -37,7 +37,7 @@ pub fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {path}"))
 }
 
-/// Writes a file that must not be there yet. False, if it is.
+/// Writes a file unless it exists, and tells whether it did.
 pub fn create(path: &Utf8Path, bytes: &[u8]) -> Result<bool> {
     let create = || -> Result<bool> {
         let _guard = interrupt::defer();
@@ -49,7 +49,7 @@ pub fn create(path: &Utf8Path, bytes: &[u8]) -> Result<bool> {
     create().with_context(|| format!("cannot write {path}"))
 }
 
-/// A hidden file beside `path`, which goes unless it is persisted.
+/// Writes a hidden file beside `path`, which is deleted unless it is persisted.
 fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     let folder = path.parent().context("it has no folder")?;
     fs::create_dir_all(folder)?;
@@ -71,7 +71,7 @@ pub fn rename(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
         .with_context(|| format!("cannot write {to}"))
 }
 
-/// On Windows, a rename fails while an editor or a virus scanner has a file open. So it is tried for a
+/// Renames a file. On Windows that fails while an editor or a virus scanner has it open, so it is tried for a
 /// second, as long as `check` allows.
 fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Result<()> {
     const SHARING_VIOLATION: i32 = 32;

@@ -12,7 +12,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 pub const INPUT: &str = "in";
 pub const ANSWER: &str = "ans";
-/// Read like [`ANSWER`], and never written.
+/// This extension is read like [`ANSWER`], and never written.
 pub const OTHER_ANSWER: &str = "out";
 pub const SNAPSHOT: &str = "snap";
 pub const PENDING: &str = "snap.new";
@@ -21,7 +21,7 @@ pub fn new_crate(root: &Utf8Path, name: &str) -> Utf8PathBuf {
     root.join("crates").join(name)
 }
 
-/// The way from a new crate to a folder, which is given from the workspace.
+/// Spells the way from a new crate to a folder that is given from the workspace.
 pub fn from_new_crate(dir: &str) -> String {
     match dir.strip_prefix("crates/") {
         Some(sibling) => format!("../{sibling}"),
@@ -53,7 +53,7 @@ pub fn helper(problem: &Problem, role: Role) -> Utf8PathBuf {
     problem.dir.join(helper_in_crate(&format!("{role}.rs")))
 }
 
-/// From the crate, as a manifest gives it.
+/// Spells a helper's path from its crate, as a manifest does.
 pub fn helper_in_crate(name: &str) -> Utf8PathBuf {
     format!("stress/{name}").into()
 }
@@ -62,7 +62,7 @@ pub fn readme(dir: &Utf8Path) -> Utf8PathBuf {
     dir.join("README.md")
 }
 
-/// It holds a folder for each problem.
+/// Returns the folder that holds the test data of every problem.
 pub fn testdata(root: &Utf8Path) -> Utf8PathBuf {
     root.join("testdata")
 }
@@ -71,7 +71,7 @@ pub fn case_file(problem: &Problem, case: &str, extension: &str) -> Utf8PathBuf 
     problem.testdata.join(format!("{case}.{extension}"))
 }
 
-/// Where a case's snapshot is or would be. A case with an official answer takes none.
+/// Returns where a case's snapshot is or would be, or `None` if it has an official answer.
 pub fn snapshot(case: &Case) -> Option<Utf8PathBuf> {
     match &case.golden {
         Some(Golden::Answer(_)) => None,

@@ -1,4 +1,4 @@
-//! Finding and storing: the one layer that knows the folders and the file formats.
+//! The user's problems and cases: the one module that knows their folders and file formats.
 
 pub mod batch;
 pub mod cases;
@@ -30,7 +30,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// The workspace around the current folder.
+    /// Asks cargo for the workspace around the current folder.
     pub fn find() -> Result<Self> {
         let mut cargo = MetadataCommand::new().no_deps().cargo_command();
         // A command that is putting off Ctrl-C may still need the answer.
@@ -94,7 +94,7 @@ impl Workspace {
         layout::testdata(&self.root).join(problem)
     }
 
-    /// A path as messages give it.
+    /// Spells a path as messages do.
     pub fn relative(&self, path: &Utf8Path) -> String {
         model::relative(&self.root, path)
     }

@@ -18,7 +18,7 @@ const INTERVAL: Duration = Duration::from_millis(10);
 /// The files that a problem's verdict depends on.
 pub struct Watcher {
     roots: Vec<Utf8PathBuf>,
-    /// As the latest run found them.
+    /// The files as the latest run found them.
     known: Mutex<Stamps>,
 }
 
@@ -55,7 +55,7 @@ impl Watcher {
         Ok(())
     }
 
-    /// True at a save, and false as soon as `give_up` says so.
+    /// Waits for a save, and tells whether one came before `give_up` said so.
     pub fn wait(&self, give_up: impl Fn() -> bool) -> bool {
         while !give_up() {
             let start = Instant::now();
@@ -98,12 +98,12 @@ impl Stamp {
     }
 }
 
-/// Whether a change to this file calls for the workspace to be read again.
+/// Tells whether a change to this file calls for the workspace to be read again.
 pub fn is_manifest(path: &std::path::Path) -> bool {
     path.ends_with(layout::manifest("".into()))
 }
 
-/// The profiles, the cases, the crate, and its libraries and theirs.
+/// Lists what to watch: the profiles, the cases, the crate, and its libraries and theirs.
 fn roots(workspace: &Workspace, problem: &Problem) -> Vec<Utf8PathBuf> {
     let mut roots =
         vec![layout::manifest(&workspace.root), problem.testdata.clone(), problem.dir.clone()];
@@ -124,7 +124,7 @@ fn scan(roots: &[Utf8PathBuf]) -> Stamps {
     files.filter_map(|file| Some((file.path().into(), Stamp::of(&file.metadata().ok()?)))).collect()
 }
 
-/// What an editor, cargo or we ourselves leave beside a user's files.
+/// Tells whether an editor, cargo or xtask left this beside the user's files.
 fn is_noise(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_vims_probe = name == "4913";

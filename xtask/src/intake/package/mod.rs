@@ -34,9 +34,9 @@ struct Package {
 pub enum Caveat {
     Scored,
     NoTimeLimit,
-    /// Their inputs are generated, and not in the package.
+    /// So many tests are generated, and not in the package.
     MissingTests(usize),
-    /// They are compared as the secret cases are.
+    /// The samples have flags of their own, and are compared with those of the secret cases.
     SamplesHaveOwnFlags,
 }
 
@@ -84,7 +84,7 @@ pub fn unpack(
     Ok(Unpacked { problem, imported, caveats: package.caveats })
 }
 
-/// Under its own name, by which the package's other files know it.
+/// Writes a helper's file under its own name, by which the package's other files know it.
 fn write_file(problem: &Problem, path: &Utf8Path, bytes: &[u8]) -> Result<()> {
     ensure!(!(cfg!(windows) && path.iter().any(is_device)), "{path} names a device on Windows");
     let is_new = files::create(&problem.dir.join(path), bytes)?;
@@ -96,7 +96,7 @@ pub fn is_package(archive: &Archive) -> bool {
     !descriptors(archive).is_empty()
 }
 
-/// The files that describe a package and are nearest the top, each with its folder.
+/// Finds the files that describe a package and are nearest the top, each with its folder.
 fn descriptors(archive: &Archive) -> Vec<(Format, &str)> {
     let mut found = Vec::new();
     for format in [Format::Kattis, Format::Polygon] {
@@ -149,7 +149,7 @@ impl Files {
         self.entries.get(path).cloned()
     }
 
-    /// `folder` ends in `/`.
+    /// Lists the files under a folder, whose name ends in `/`.
     fn under(&self, folder: &str) -> Vec<Entry> {
         self.entries.values().filter(|entry| entry.path.starts_with(folder)).cloned().collect()
     }
@@ -173,7 +173,7 @@ impl Package {
     }
 }
 
-/// It cannot lead out of the folder that it is joined to, on any system.
+/// Tells whether a part of a path stays in the folder that it is joined to, on every system.
 fn is_plain_part(part: &str) -> bool {
     !["", ".."].contains(&part) && !part.contains(':')
 }
