@@ -24,7 +24,8 @@ impl Processes {
             command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
         let mut child =
             child.with_context(|| format!("cannot run {}", command.get_program().display()))?;
-        let (id, mut stderr) = (child.id(), child.stderr.take().expect("it is piped"));
+        let id = child.id();
+        let mut stderr = child.stderr.take().expect("it is piped");
         state.running.insert(id, child);
         drop(state);
 

@@ -30,7 +30,8 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     // The extension waits only half a second, so replies do not wait for the work.
     let (sender, arrivals) = mpsc::channel();
     for listener in listeners {
-        let (inbox, sender) = (inbox.clone(), sender.clone());
+        let inbox = inbox.clone();
+        let sender = sender.clone();
         thread::spawn(move || accept(&listener, &inbox, &sender));
     }
     empty(&inbox, reporter);

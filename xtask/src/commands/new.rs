@@ -19,7 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
-    let (workspace, judge) = (Workspace::find()?, args.judge.as_deref());
+    let workspace = Workspace::find()?;
+    let judge = args.judge.as_deref();
     if let Some(path) = &args.from {
         let unpacked = package::unpack(&workspace, &args.name, judge, path);
         let unpacked = unpacked.with_context(|| format!("no problem was made from {path}"))?;

@@ -38,7 +38,8 @@ pub fn import(
     conflicts: Conflicts,
     cases: impl Iterator<Item = Result<NewCase>>,
 ) -> Result<Imported> {
-    let (mut batch, mut imported) = (Batch::new(workspace, problem)?, Imported::default());
+    let mut batch = Batch::new(workspace, problem)?;
+    let mut imported = Imported::default();
     for case in cases {
         let case = case?;
         let answer = case.answer.as_deref();

@@ -34,7 +34,8 @@ pub fn receive(task: &Task) -> Result<Received> {
         }
     };
     let samples = (1..).zip(&task.tests).map(|(number, sample)| {
-        let (input, answer) = (sample.input.clone().into(), sample.output.clone().into());
+        let input = sample.input.clone().into();
+        let answer = sample.output.clone().into();
         Ok(NewCase { name: format!("sample-{number}"), input, answer: Some(answer) })
     });
     let samples = import(&workspace, &problem, Conflicts::Reported, samples)?;

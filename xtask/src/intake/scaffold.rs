@@ -68,7 +68,8 @@ fn template(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
         {
             [None, None] => source,
             [input, output] => {
-                let (input, output) = (input.unwrap_or("-"), output.unwrap_or("-"));
+                let input = input.unwrap_or("-");
+                let output = output.unwrap_or("-");
                 source.replace("Io::new()", &format!("Io::files({input:?}, {output:?})"))
             }
         },

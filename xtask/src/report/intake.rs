@@ -79,8 +79,9 @@ fn created(terminal: &mut Terminal, problem: &Problem) {
 
 fn unpacked(terminal: &mut Terminal, Unpacked { problem, imported: cases, caveats }: &Unpacked) {
     let Problem { config, dir, package, .. } = problem;
-    let (title, time, memory) =
-        (visible(&config.title), config.time_limit_ms, config.memory_limit_mb);
+    let title = visible(&config.title);
+    let time = config.time_limit_ms;
+    let memory = config.memory_limit_mb;
     terminal.good(
         "Created",
         format_args!("{} for {title}: {time} ms, {memory} MB", problem.relative(dir)),
@@ -119,7 +120,8 @@ fn unpacked(terminal: &mut Terminal, Unpacked { problem, imported: cases, caveat
 
 fn received(terminal: &mut Terminal, received: &Received) {
     let Received { problem, samples, .. } = received;
-    let (dir, title) = (problem.relative(&problem.dir), visible(&problem.config.title));
+    let dir = problem.relative(&problem.dir);
+    let title = visible(&problem.config.title);
     let label = if received.is_new { "Created" } else { "Kept" };
     terminal.good(
         label,
@@ -149,7 +151,8 @@ fn imported(terminal: &mut Terminal, problem: &Problem, imported: &Imported) {
         terminal.warn("Renamed", format_args!("{wanted} to {given}: that name is another case's"));
     }
     conflicts(terminal, imported);
-    let (cases, folder) = (count(imported.added, "case"), problem.relative(&problem.testdata));
+    let cases = count(imported.added, "case");
+    let folder = problem.relative(&problem.testdata);
     let mut text = format!("{cases} into {folder}; {} already there", imported.already);
     if imported.answered > 0 {
         text += &format!("; {} for inputs that had none", count(imported.answered, "answer"));

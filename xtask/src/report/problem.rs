@@ -27,7 +27,8 @@ impl Event for ProblemEvent<'_> {
                 if *is_crowded {
                     terminal.hold();
                 }
-                let (name, title) = (style(name).bold(), visible(&config.title));
+                let name = style(name).bold();
+                let title = visible(&config.title);
                 let files = [("reading", &config.input_file), ("writing", &config.output_file)];
                 let files = files.iter().filter_map(|(verb, file)| {
                     Some(format!(", {verb} {}", file.as_ref()?.as_str()))
@@ -50,7 +51,8 @@ impl Event for ProblemEvent<'_> {
             }
             Self::MachineLimit(machine_limit) => terminal.warn("Warning", machine_limit),
             Self::CompileError(problem, error, cases) => {
-                let (verdict, mut evidence) = (Verdict::CompileError, Evidence::new(terminal));
+                let verdict = Verdict::CompileError;
+                let mut evidence = Evidence::new(terminal);
                 terminal.bad(verdict.code(), problem.relative(&problem.main_rs));
                 evidence.compile_error(error).print(terminal);
                 for case in cases {

@@ -84,7 +84,8 @@ impl Event for StressEvent<'_> {
 }
 
 fn missing(terminal: &mut Terminal, problem: &Problem, role: Role) {
-    let (name, path) = (&problem.name, problem.relative(&layout::helper(problem, role)));
+    let name = &problem.name;
+    let path = problem.relative(&layout::helper(problem, role));
     let add = command(["add", name, &role.to_string()]);
     terminal.bad("FAULT", format_args!("{name} has no {role}: write {path}, or pass --{role} CMD"));
     terminal.quiet("│", format_args!("to start from an example: {add}"));
@@ -104,7 +105,8 @@ fn margins(terminal: &mut Terminal, problem: &Problem, tally: &Tally) {
 }
 
 fn summary(terminal: &mut Terminal, judge: &Judge, tally: &Tally, seed: u64, elapsed: Duration) {
-    let (passed, undecided) = (count(tally.passed, "run"), tally.undecided);
+    let passed = count(tally.passed, "run");
+    let undecided = tally.undecided;
     let pace = format!("{:.0} a second", tally.runs() as f64 / elapsed.as_secs_f64());
     let text = if judge.judges_output() {
         format!("{passed} agreed, {undecided} undecided by the reference; {pace}")

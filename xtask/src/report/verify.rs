@@ -46,9 +46,11 @@ impl Event for VerifyEvent<'_> {
                 record.unsolved = unsolved;
             }
             Self::Case(problem, result, rerun) => {
-                let (name, verdict) = (&result.case.name, result.outcome.verdict);
+                let name = &result.case.name;
+                let verdict = result.outcome.verdict;
                 let usage = result.outcome.run.usage;
-                let (cpu, memory) = (milliseconds(usage.cpu), megabytes(usage.memory));
+                let cpu = milliseconds(usage.cpu);
+                let memory = megabytes(usage.memory);
                 let checker_note = checker_note(&result.outcome);
                 row(
                     terminal,
@@ -166,12 +168,14 @@ fn margins(terminal: &mut Terminal, problem: &Problem, cases: &[CaseRecord]) {
 }
 
 pub fn slowest(terminal: &mut Terminal, problem: &Problem, cpu: Duration, input: &str) {
-    let (time, limit) = (milliseconds(cpu), problem.config.time_limit_ms);
+    let time = milliseconds(cpu);
+    let limit = problem.config.time_limit_ms;
     terminal.quiet("slowest", format_args!("{time} of {limit} ms: {input}"));
 }
 
 pub fn largest(terminal: &mut Terminal, problem: &Problem, bytes: u64, input: &str) {
-    let (memory, limit) = (megabytes(bytes), problem.config.memory_limit_mb);
+    let memory = megabytes(bytes);
+    let limit = problem.config.memory_limit_mb;
     terminal.quiet("largest", format_args!("{memory} of {limit} MB: {input}"));
 }
 

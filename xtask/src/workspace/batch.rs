@@ -71,7 +71,8 @@ impl<'a> Batch<'a> {
 
     /// Adds an input and its answer as `name`, or as `name-2` and so on while those are taken.
     pub fn add(&mut self, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<Added> {
-        let (mut comparison, staging) = (self.problem.comparison(), self.staging.clone());
+        let mut comparison = self.problem.comparison();
+        let staging = self.staging.clone();
         if comparison.rule == Rule::None {
             comparison.rule = Rule::TrimWhitespace;
         }
@@ -102,8 +103,8 @@ impl<'a> Batch<'a> {
         }
         let mut names = (1..).map(|number| format!("stress-{number}"));
         let name = names.find(|name| !self.names.contains(name)).expect("the names never end");
-        let (comparison, description) =
-            (self.problem.comparison(), "the reference's answer".into());
+        let comparison = self.problem.comparison();
+        let description = "the reference's answer".into();
         let Some(snapshot) = answer.and_then(|it| Snapshot::of(input, it, comparison, description))
         else {
             return self.add_new(&name, input, answer).map(Added::New);
@@ -119,7 +120,8 @@ impl<'a> Batch<'a> {
     }
 
     pub fn commit(self) -> Result<()> {
-        let (_guard, dir) = (interrupt::defer(), &self.problem.testdata);
+        let _guard = interrupt::defer();
+        let dir = &self.problem.testdata;
         fs::create_dir_all(dir).with_context(|| format!("cannot create {dir}"))?;
         files::remove(&dir.join(INCOMING))?;
         for (done, file) in self.staged.iter().enumerate() {

@@ -96,8 +96,10 @@ fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Resul
 /// Its time barely moves, since this is no edit of the user's, and `test` goes by their last one.
 pub fn replace_source(path: &Utf8Path, old: &str, new: &str) -> Result<Metadata> {
     let write = || -> Result<Metadata> {
-        let (_guard, real) = (interrupt::defer(), fs::canonicalize(path)?);
-        let (before, draft) = (fs::metadata(&real)?, draft(&real, new.as_bytes())?);
+        let _guard = interrupt::defer();
+        let real = fs::canonicalize(path)?;
+        let before = fs::metadata(&real)?;
+        let draft = draft(&real, new.as_bytes())?;
         draft.as_file().set_permissions(before.permissions())?;
         draft.as_file().set_modified(before.modified()? + Duration::from_millis(1))?;
         let after = draft.as_file().metadata()?;
