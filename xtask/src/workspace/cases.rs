@@ -174,3 +174,21 @@ fn golden(path: Utf8PathBuf) -> Golden {
         _ => Golden::Answer(path),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_exact_name_chooses_one_case_and_a_part_chooses_several() {
+        for (text, chosen) in [("a1", "a1"), ("a", "a1 a10"), ("1", "a1 a10 b1"), ("c", "")] {
+            let case = |name: &str| Case { name: name.into(), input: name.into(), golden: None };
+            let mut listing =
+                Listing { cases: ["a1", "a10", "b1"].map(case).into(), ..Listing::default() };
+            listing.select(text);
+            let names: Vec<&str> = listing.cases.iter().map(|case| case.name.as_str()).collect();
+            assert_eq!(names.join(" "), chosen);
+            assert_eq!(listing.others.len(), 3 - names.len());
+        }
+    }
+}

@@ -103,21 +103,29 @@ pub fn replace_source(path: &Utf8Path, old: &str, new: &str) -> Result<Metadata>
         draft.as_file().set_permissions(before.permissions())?;
         draft.as_file().set_modified(before.modified()? + Duration::from_millis(1))?;
         let after = draft.as_file().metadata()?;
-        let check = |path: &Path| {
-            ensure!(fs::read(path)? == old.as_bytes(), "it changed meanwhile; run this again");
-            Ok(())
-        };
-        check(&real)?;
-        // A save may land even now. An exchange keeps what it displaced, so that it can be undone.
-        if exchange(draft.path(), &real).is_err() {
-            replace(draft, &real, || check(&real))?;
-        } else if let Err(error) = check(draft.path()) {
-            exchange(draft.path(), &real)?;
-            return Err(error);
-        }
+        ensure_holds(&real, old)?;
+        swap_in(draft, &real, old)?;
         Ok(after)
     };
     write().with_context(|| format!("cannot write {path}"))
+}
+
+/// Puts a draft in the place of a file that should hold `old`. A save may land even now, and an
+/// exchange keeps what it displaced, so that it can be undone.
+fn swap_in(draft: NamedTempFile, path: &Path, old: &str) -> Result<()> {
+    if exchange(draft.path(), path).is_err() {
+        return replace(draft, path, || ensure_holds(path, old));
+    }
+    let check = ensure_holds(draft.path(), old);
+    if check.is_err() {
+        exchange(draft.path(), path)?;
+    }
+    check
+}
+
+fn ensure_holds(path: &Path, text: &str) -> Result<()> {
+    ensure!(fs::read(path)? == text.as_bytes(), "it changed meanwhile; run this again");
+    Ok(())
 }
 
 #[cfg(any(target_os = "linux", target_vendor = "apple"))]
@@ -136,5 +144,32 @@ pub fn remove(path: &Utf8Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         other => other.with_context(|| format!("cannot remove {path}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_is_replaced_only_while_it_is_as_it_was_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &<&Utf8Path>::try_from(folder.path()).unwrap().join("main.rs");
+        for (on_disk, result) in [("read", "bundled"), ("saved since", "saved since")] {
+            fs::write(path, on_disk).unwrap();
+            assert_eq!(replace_source(path, "read", "bundled").is_ok(), on_disk == "read");
+            assert_eq!(read_source(path).unwrap(), result);
+            assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        }
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "needs a system that can exchange two files")]
+    fn a_save_that_lands_after_the_last_look_is_put_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("main.rs");
+        fs::write(&path, "saved since").unwrap();
+        swap_in(draft(&path, b"bundled").unwrap(), &path, "read").unwrap_err();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "saved since");
     }
 }

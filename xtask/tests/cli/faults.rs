@@ -1,5 +1,6 @@
 //! What goes wrong with one problem, one command or one stream harms no other.
 
+use crate::bundle::with_library;
 use crate::sandbox::{PUPPET, Sandbox, eventually};
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -74,13 +75,13 @@ fn stress_outlives_a_verify_of_edited_source() {
 
 #[test]
 fn stress_refuses_what_verify_would() {
-    let sandbox = Sandbox::with("fn main() { io_util::run(|_| Ok(1)) }");
+    let sandbox = with_library("fn main() { print!(\"{}\", lib::N) }", "", "pub const N: u8 = 1;");
     let stress =
         || sandbox.xtask(&["stress", "--runs=2", "--reference=echo 1", "--generator=echo"]);
     sandbox.xtask(&["bundle"]).exits(0);
     stress().exits(0);
     let fresh = sandbox.read(MAIN);
-    sandbox.replace(MAIN, "no more input", "an older text");
+    sandbox.replace("crates/lib/src/lib.rs", "u8", "u16");
     stress().exits(1).says("is stale").never_says("Passed");
     sandbox.write(MAIN, format!("// {}\n{fresh}", "x".repeat(70_000)));
     sandbox.xtask(&["bundle"]).exits(0);

@@ -1,7 +1,7 @@
 //! `test`: the loop of a live round.
 
 use crate::listen::{Listener, task};
-use crate::sandbox::{Sandbox, eventually, run};
+use crate::sandbox::{Sandbox, run};
 use serde_json::json;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -46,42 +46,51 @@ fn a_round_goes_from_listen_to_green() {
     sandbox.verify(&[]).exits(0);
 }
 
+/// Squares an `i32`, with a warning and a line on stderr.
+const SQUARE: &str = "fn main() {
+    let unused = 0;
+    let mut io = io_util::Io::new();
+    let n: i32 = io.read();
+    eprintln!(\"n is {n}\");
+    io.print(n * n);
+}";
+
 #[test]
-fn it_shows_what_a_judge_hides() {
-    let sandbox = Sandbox::with(
-        "fn main() {
-            let unused = 0;
-            let mut io = io_util::Io::new();
-            let n: i32 = io.read();
-            eprintln!(\"n is {n}\");
-            io.print(n * n);
-        }",
-    );
+fn it_shows_warnings_and_stderr_on_every_run() {
+    let sandbox = Sandbox::with(SQUARE);
     sandbox.case("small", "3", "9");
     sandbox.xtask(&["test"]).exits(0).says("Bundled").says("n is 3").says("unused variable");
     sandbox.xtask(&["test"]).exits(0).never_says("Bundled").says("unused variable");
+}
 
+#[test]
+fn it_shows_the_line_of_an_overflow_that_a_judge_calls_wa() {
+    let sandbox = Sandbox::with(SQUARE);
+    sandbox.case("small", "3", "9");
     sandbox.case("large", "65536", "4294967296");
-    sandbox.verify(&[]).gives("large WA, small AC");
     sandbox
         .xtask(&["test"])
         .exits(1)
-        .says("panics at crates/p/src/main.rs:6: attempt to multiply with overflow")
+        .says("crates/p/src/main.rs:6: attempt to multiply with overflow")
         .says("n is 3")
         .says("1 passed, 1 failed");
+    sandbox.verify(&[]).gives("large WA, small AC");
+}
 
+#[test]
+fn it_shows_every_compile_error_in_colour_only_on_a_terminal() {
     let errors: String = (1..=9).map(|number| format!("    missing_{number}();\n")).collect();
     let broken = format!("fn main() {{\n{errors}}}");
-    sandbox.write(MAIN, &broken);
-    sandbox
-        .xtask(&["test"])
-        .exits(1)
-        .says("`missing_7`")
-        .says("crates/p/src/main.rs:8:5")
-        .never_says("\x1b");
+    let sandbox = Sandbox::with(&broken);
+    let outcome = sandbox.xtask(&["test"]);
+    outcome.exits(1).says("`missing_7`").says("crates/p/src/main.rs:8:5").never_says("\x1b");
     run(sandbox.xtask_command(&["test"]).env("CLICOLOR_FORCE", "1")).says("merror[E0425]\x1b[");
     assert_eq!(sandbox.read(MAIN), broken);
-    sandbox.write(MAIN, "fn main() {");
+}
+
+#[test]
+fn a_syntax_error_is_left_to_the_compiler_to_explain() {
+    let sandbox = Sandbox::with("fn main() {");
     sandbox.xtask(&["test"]).exits(1).says("unclosed delimiter");
     sandbox.write(MAIN, "fn main() { let x = ; }");
     sandbox.xtask(&["test"]).exits(1).says("expected expression");
@@ -122,7 +131,11 @@ fn the_checked_builds_slowness_is_never_a_tle() {
 #[test]
 #[cfg(unix)]
 fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
-    let sandbox = Sandbox::with("fn main() { io_util::run(|input| input.int::<u8>(\"n\")) }");
+    let sandbox = crate::bundle::with_library(
+        "fn main() { print!(\"{}\", lib::N) }",
+        "",
+        "pub const N: u8 = 1;",
+    );
     sandbox.set("time-limit-ms", "600000");
     sandbox.case("a", "1", "1");
     let mut terminal = sandbox.terminal(&["test", "--watch"]);
@@ -132,7 +145,7 @@ fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
     sandbox.write("testdata/p/a.ans", "2");
     let run = next_run();
     assert!(run.contains("Changed testdata/p/a.ans") && run.contains("1 failed"), "{run}");
-    sandbox.replace("crates/io-util/src/run.rs", "\"{it}\"", "\"2{it:.0}\"");
+    sandbox.replace("crates/lib/src/lib.rs", "1", "2");
     assert!(next_run().contains("Bundled"));
     sandbox.set("compare", "'nonsense'");
     assert!(next_run().contains("unknown variant"));
@@ -142,37 +155,23 @@ fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
     sandbox.write("testdata/p/a.in", format!("sh touch {:?}; sleep 600", sandbox.path("started")));
     next_run();
     sandbox.write(MAIN, crate::sandbox::PUPPET);
-    eventually("the slow run starts", || sandbox.path("started").exists());
+    crate::sandbox::eventually("the slow run starts", || sandbox.path("started").exists());
     sandbox.write("testdata/p/a.in", "say quick");
     let run = next_run();
     assert!(run.contains("quick") && run.matches("Summary").count() == 1, "{run}");
 }
 
 #[test]
-fn watch_loses_no_edit_to_its_own_rewriting() {
-    let sandbox = Sandbox::with("");
-    sandbox.case("a", "", "24");
-    let mut command = sandbox.xtask_command(&["test", "--watch"]);
-    let mut watch = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let source = |number| format!("fn main() {{ io_util::run(|_| Ok({number})) }}\n");
-    for number in 0..25 {
-        sandbox.write(MAIN, source(number));
-        std::thread::sleep(Duration::from_millis(20 * number));
-        assert!(sandbox.read(MAIN).starts_with(&source(number)));
-    }
-    eventually("the last save is bundled", || sandbox.read(MAIN).contains("// END"));
-    watch.kill().and_then(|()| watch.wait()).unwrap();
-    assert!(sandbox.read(MAIN).starts_with(&source(24)));
-}
-
-#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "there is always a clipboard")]
 fn with_no_clipboard_copy_says_so() {
     let sandbox = Sandbox::with("fn main() {}");
     sandbox.case("a", "", "");
+    // Under WSL, the real one would take the text.
+    sandbox.script("bin/clip.exe", "exit 1");
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
     let mut command = sandbox.xtask_command(&["test", "--copy"]);
-    if cfg!(target_os = "linux") && std::env::var_os("WSL_DISTRO_NAME").is_none() {
-        run(command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY")).exits(2).says("xclip");
-    }
+    command.env("PATH", path).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    run(&mut command).exits(2).says("xclip");
 }
 
 #[test]

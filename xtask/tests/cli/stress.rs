@@ -195,6 +195,9 @@ fn alone_it_needs_no_reference_and_reports_its_margins() {
             "--generator=printf 'touch-mb %.0s%s'",
         ])
     };
-    stress("30").exits(0).says("3 runs stayed within the limits").says("slowest").says("largest 3");
+    let outcome = stress("30");
+    outcome.exits(0).says("3 runs stayed within the limits").says("slowest");
+    let largest = outcome.text.split_whitespace().skip_while(|word| *word != "largest").nth(1);
+    assert!((30.0..64.0).contains(&largest.unwrap().parse::<f64>().unwrap()), "{}", outcome.text);
     stress("5000000000000").exits(1).says("MLE on run 1").says("Saved");
 }

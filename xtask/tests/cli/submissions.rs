@@ -165,11 +165,10 @@ fn io_reads_and_prints_every_type(rustc: &str, editions: &[&str]) {
 }
 
 #[test]
-fn the_example_of_io_makes_a_small_block_and_runs() {
+fn the_example_of_io_fits_pta_and_runs() {
     let program = Program::named("example");
-    let source = program.0.read("crates/p/src/main.rs");
-    let block = source.len() - source.find("// BEGIN generated").unwrap();
-    assert!(block < 14_000, "{block}");
+    program.0.set("judge", "'pta'");
+    program.0.xtask(&["bundle"]).exits(0).never_says("too long");
     // It reads two values only to show how.
     program.compile("rustc", &["--edition", "2021", "-A", "unused-variables"]);
     let input = "2\n2 1\n5 -6\n.#\n#.\n1 2\n1 6\n7\n#\n";

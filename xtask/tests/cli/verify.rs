@@ -1,3 +1,4 @@
+use crate::bundle::with_library;
 use crate::sandbox::{PUPPET, Sandbox};
 
 /// The report without its figures.
@@ -153,13 +154,13 @@ fn cases_and_programs_can_be_chosen() {
 
 #[test]
 fn faults_fail_a_run_whose_cases_pass() {
-    let sandbox = Sandbox::new();
-    sandbox.xtask(&["new", "p"]).exits(0);
+    let sandbox = with_library("fn main() { print!(\"{}\", lib::N) }", "", "pub const N: u8 = 7;");
+    sandbox.xtask(&["bundle"]).exits(0);
     sandbox.verify(&[]).exits(1).says("there are no cases");
-    sandbox.case("a", "2 3 4", "7");
+    sandbox.case("a", "", "7");
     sandbox.verify(&[]).exits(0);
 
-    sandbox.replace("crates/io-util/src/io.rs", "{error} (read at", "{error} (asked at");
+    sandbox.replace("crates/lib/src/lib.rs", "u8", "u16");
     let before = sandbox.read("crates/p/src/main.rs");
     sandbox.verify(&[]).exits(1).gives("a AC").says("stale: run `cargo xtask bundle p`");
     assert_eq!(sandbox.read("crates/p/src/main.rs"), before);
