@@ -1,9 +1,9 @@
-//! A workspace as format version 1 stored it. The fixture must never change.
+//! Workspaces as earlier releases stored them. The fixtures must never change.
 
 use crate::sandbox::Sandbox;
 
 #[test]
-fn its_problems_cases_and_profiles_still_work() {
+fn version_1_still_works() {
     let sandbox = Sandbox::empty();
     sandbox.unpack("", include_str!("fixtures/version-1.txt"));
     sandbox
@@ -22,4 +22,21 @@ fn its_problems_cases_and_profiles_still_work() {
     sandbox.xtask(&["bundle"]).exits(0).says("Bundled");
     assert_eq!(sandbox.read("crates/halve/src/main.rs").matches("// BEGIN").count(), 1);
     sandbox.verify(&[]).exits(0).gives(all);
+}
+
+#[test]
+fn version_2_still_works() {
+    let sandbox = Sandbox::empty();
+    sandbox.unpack("", include_str!("fixtures/version-2.txt"));
+    sandbox.xtask(&["review", "--accept"]).exits(0).says("Accepted testdata/pair/waiting.snap.new");
+    let all = "reviewed AC, sample-1 AC, waiting AC";
+    sandbox.verify(&["mine7"]).exits(0).gives(all).says("judged as mine, reading pair.in");
+
+    sandbox.xtask(&["mark", "open", "b"]).exits(0);
+    sandbox.replace("crates/tiny/src/lib.rs", "(n / 2,", "(n >> 1,");
+    sandbox.xtask(&["test"]).exits(0).says("Bundled");
+    assert_eq!(sandbox.read("crates/pair/src/main.rs").matches("// BEGIN").count(), 1);
+    for judge in ["atcoder", "hydro", "library-checker"] {
+        sandbox.verify(&["--judge", judge]).exits(0).gives(all);
+    }
 }
