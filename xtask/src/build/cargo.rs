@@ -190,7 +190,11 @@ pub fn key_of(dependency: &Dependency) -> &str {
 
 /// Says where a dependency comes from, as its manifest does.
 fn specification(dependency: &Dependency) -> Value {
-    let mut table = json!({"package": dependency.name, "optional": dependency.optional});
+    let mut table = json!({"optional": dependency.optional});
+    // With this key, code would call the crate by its name in the manifest and not by its library's.
+    if dependency.rename.is_some() {
+        table["package"] = json!(dependency.name);
+    }
     let git = dependency.source.as_ref().and_then(|source| source.repr.strip_prefix("git+"));
     if let Some(path) = &dependency.path {
         table["path"] = json!(path);
