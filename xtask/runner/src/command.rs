@@ -18,9 +18,7 @@ pub fn for_job(job: &Job, folder: &Path) -> Command {
             (work_dir::with_absolute_paths(line, files), Some(folder))
         }
         (ProgramKind::User, _) => (line.clone(), None),
-        (ProgramKind::Submission | ProgramKind::Checked | ProgramKind::Helper, _) => {
-            (line.clone(), Some(folder))
-        }
+        _ => (line.clone(), Some(folder)),
     };
     let mut command = match line {
         CommandLine::Direct { path, args } => {

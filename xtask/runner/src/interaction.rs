@@ -13,6 +13,7 @@ use crate::pipe::{Pipe, Recorder};
 use crate::run::{Exit, Interaction, Run, Speaker, Stall};
 use crate::{command, os, work_dir};
 use anyhow::Result;
+use std::io::PipeReader;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
@@ -27,7 +28,7 @@ struct Side {
     /// Carries what it prints.
     pipe: Pipe,
     last_awake: Instant,
-    _folder: TempDir,
+    _work_dir: TempDir,
 }
 
 #[derive(Debug)]
@@ -57,7 +58,8 @@ impl InteractiveRun {
     fn start(job: &Job, interactor: &InteractorJob, recorder: &Recorder) -> Result<Self> {
         let from_solver = Pipe::new(Speaker::Solver, recorder)?;
         let from_interactor = Pipe::new(Speaker::Interactor, recorder)?;
-        let (solver_input, interactor_input) = (from_interactor.reader()?, from_solver.reader()?);
+        let solver_input = from_interactor.reader()?;
+        let interactor_input = from_solver.reader()?;
         Ok(Self {
             interactor: Side::start(&interactor.job, interactor_input, from_interactor)?,
             solver: Side::start(job, solver_input, from_solver)?,
@@ -69,13 +71,12 @@ impl InteractiveRun {
 
     /// Waits a moment, acts on what has happened, and tells whether both have ended.
     fn step(&mut self) -> Result<bool> {
-        let running = [&self.solver.process, &self.interactor.process]
+        let running: Vec<_> = [&self.solver.process, &self.interactor.process]
             .into_iter()
-            .filter(|it| !it.has_ended());
-        os::wait_for_any(
-            &running.map(LimitedProcess::os_process).collect::<Vec<_>>(),
-            POLL_INTERVAL,
-        );
+            .filter(|process| !process.has_ended())
+            .map(LimitedProcess::os_process)
+            .collect();
+        os::wait_for_any(&running, POLL_INTERVAL);
         let solver_was_running = !self.solver.process.has_ended();
         self.interactor.check()?;
         self.solver.check()?;
@@ -83,7 +84,7 @@ impl InteractiveRun {
         if self.interactor.process.has_ended() {
             self.first_to_end.get_or_insert(Speaker::Interactor);
             self.interactor.pipe.close();
-            if self.interactor.process.own_exit() != Some(self.acceptance) {
+            if self.interactor.process.exit_within_limits() != Some(self.acceptance) {
                 self.solver.process.stop();
             }
         } else if self.solver.process.exceeded() == Some(Limit::Wall) {
@@ -99,8 +100,8 @@ impl InteractiveRun {
     }
 
     fn on_wall_timeout(&mut self) {
-        if self.first_to_end.is_none() && self.solver.has_slept(STALLED_AFTER) {
-            let is_deadlock = self.interactor.has_slept(STALLED_AFTER);
+        if self.first_to_end.is_none() && self.solver.has_been_idle_for(STALLED_AFTER) {
+            let is_deadlock = self.interactor.has_been_idle_for(STALLED_AFTER);
             self.stall = Some(if is_deadlock { Stall::Deadlock } else { Stall::BusyInteractor });
         }
         self.first_to_end = Some(Speaker::Solver);
@@ -109,15 +110,16 @@ impl InteractiveRun {
 
     fn on_solver_exit(&mut self) {
         let has_crashed =
-            self.solver.process.own_exit().is_some_and(|exit| exit != Exit::Status(0));
-        if !has_crashed || self.interactor.has_slept(IDLE_AFTER) {
+            self.solver.process.exit_within_limits().is_some_and(|exit| exit != Exit::Status(0));
+        if !has_crashed || self.interactor.has_been_idle_for(IDLE_AFTER) {
             self.first_to_end = Some(Speaker::Solver);
             self.solver.pipe.close();
         }
     }
 
     fn finish(self, recorder: &Recorder) -> Run {
-        let (solver, interactor) = (self.solver.finish(), self.interactor.finish());
+        let solver = self.solver.finish();
+        let interactor = self.interactor.finish();
         let interaction = Interaction {
             interactor,
             first_to_end: self.first_to_end.expect("both have ended"),
@@ -129,15 +131,15 @@ impl InteractiveRun {
 }
 
 impl Side {
-    fn start(job: &Job, input: std::io::PipeReader, pipe: Pipe) -> Result<Self> {
-        let _folder = work_dir::create()?;
-        let mut command = command::for_job(job, _folder.path());
+    fn start(job: &Job, input: PipeReader, pipe: Pipe) -> Result<Self> {
+        let work_dir = work_dir::create()?;
+        let mut command = command::for_job(job, work_dir.path());
         command.stdin(input).stdout(pipe.writer()?);
         Ok(Self {
             process: LimitedProcess::spawn(command, job)?,
             pipe,
             last_awake: Instant::now(),
-            _folder,
+            _work_dir: work_dir,
         })
     }
 
@@ -145,15 +147,15 @@ impl Side {
         if !self.process.has_ended() && self.process.os_process().is_awake() {
             self.last_awake = Instant::now();
         }
-        self.process.check(self.pipe.bytes())
+        self.process.check(self.pipe.bytes_carried())
     }
 
-    fn has_slept(&self, time: Duration) -> bool {
+    fn has_been_idle_for(&self, time: Duration) -> bool {
         self.last_awake.elapsed() > time
     }
 
     fn finish(self) -> Run {
-        let run = self.process.finish(self.pipe.bytes());
+        let run = self.process.finish(self.pipe.bytes_carried());
         self.pipe.drain();
         run
     }

@@ -13,6 +13,7 @@ use crate::run::Run;
 use crate::{command, interaction, io_dir, os, work_dir};
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
+use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -21,6 +22,14 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
 pub const COMMAND: &str = "__launcher";
+
+/// The launcher answers each job with one of these.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Reply {
+    Finished(Run),
+    /// The program could not be run, for this reason.
+    Failed(String),
+}
 
 #[derive(Debug)]
 struct Launcher<'a> {
@@ -44,8 +53,11 @@ pub fn serve(io_dir: &Utf8Path) -> Result<()> {
 impl Launcher<'_> {
     fn serve(&self) -> Result<()> {
         for job in &self.jobs {
-            let run = self.run(&serde_json::from_str(&job)?).map_err(|error| format!("{error:#}"));
-            io::stderr().write_all((serde_json::to_string(&run)? + "\n").as_bytes())?;
+            let reply = match self.run(&serde_json::from_str(&job)?) {
+                Ok(run) => Reply::Finished(run),
+                Err(error) => Reply::Failed(format!("{error:#}")),
+            };
+            io::stderr().write_all((serde_json::to_string(&reply)? + "\n").as_bytes())?;
         }
         Ok(())
     }
@@ -54,8 +66,9 @@ impl Launcher<'_> {
         if let Connection::Interactor(interactor) = &job.connection {
             return interaction::run(job, interactor, &|| self.ensure_not_stopped());
         }
-        let folder = work_dir::create()?;
-        let (folder, input) = (folder.path(), self.io_dir.join(io_dir::INPUT));
+        let work_dir = work_dir::create()?;
+        let folder = work_dir.path();
+        let input = self.io_dir.join(io_dir::INPUT);
         let mut command = command::for_job(job, folder);
         command.stdin(File::open(&input)?);
         let (Connection::Files(files) | Connection::FilesOrStreams(files)) = &job.connection else {

@@ -26,18 +26,15 @@ pub struct LimitedProcess {
 }
 
 impl LimitedProcess {
-    pub fn spawn(
-        mut command: Command,
-        Job { program, limits, stderr_kept, .. }: &Job,
-    ) -> Result<Self> {
+    pub fn spawn(mut command: Command, job: &Job) -> Result<Self> {
         command.stderr(Stdio::piped());
         let start = Instant::now();
-        let (process, pipe) =
-            Process::spawn(command, *limits).with_context(|| format!("cannot run `{program}`"))?;
+        let (process, pipe) = Process::spawn(command, job.limits)
+            .with_context(|| format!("cannot run `{}`", job.program))?;
         let (sender, stderr) = mpsc::channel();
-        let end_len = *stderr_kept;
+        let end_len = job.stderr_kept;
         thread::spawn(move || sender.send(read_both_ends(pipe, end_len)));
-        Ok(Self { process, limits: *limits, start, stderr, exceeded: None, end: None })
+        Ok(Self { process, limits: job.limits, start, stderr, exceeded: None, end: None })
     }
 
     pub fn os_process(&self) -> &Process {
@@ -49,7 +46,7 @@ impl LimitedProcess {
     }
 
     /// How it ended, unless that was by going over a limit.
-    pub fn own_exit(&self) -> Option<Exit> {
+    pub fn exit_within_limits(&self) -> Option<Exit> {
         self.end.filter(|_| self.exceeded.is_none()).map(|(exit, _)| exit)
     }
 

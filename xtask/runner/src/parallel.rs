@@ -6,20 +6,21 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-/// Has the workers do the `work` on each task, and gives the results to `take` in the tasks' order,
-/// until it breaks. What `take` sees does not depend on the number of workers.
-pub fn parallel_for_each<Worker: Send, Task, Done: Send, Last>(
+/// Has the workers do the `work` on each task, and gives the results to `consume` in the tasks' order,
+/// until it breaks. What `consume` sees does not depend on the number of workers.
+pub fn parallel_for_each<Worker: Send, Task, Output: Send, Stop>(
     workers: &mut [Worker],
     tasks: impl Iterator<Item = Task> + Send,
-    work: impl Fn(&mut Worker, Task) -> Result<Done> + Sync,
-    mut take: impl FnMut(Done) -> ControlFlow<Last>,
-) -> Result<Option<Last>> {
+    work: impl Fn(&mut Worker, Task) -> Result<Output> + Sync,
+    mut consume: impl FnMut(Output) -> ControlFlow<Stop>,
+) -> Result<Option<Stop>> {
     let tasks = Mutex::new(tasks.enumerate());
     let next_task = || tasks.lock().ok()?.next();
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
         for worker in workers {
-            let (sender, work) = (sender.clone(), &work);
+            let sender = sender.clone();
+            let work = &work;
             scope.spawn(move || {
                 while let Some((index, task)) = next_task() {
                     if sender.send((index, work(worker, task))).is_err() {
@@ -29,13 +30,15 @@ pub fn parallel_for_each<Worker: Send, Task, Done: Send, Last>(
             });
         }
         drop(sender);
-        let (mut early, mut next) = (BTreeMap::new(), 0);
+        // A result waits here until all earlier ones have been delivered.
+        let mut pending = BTreeMap::new();
+        let mut next = 0;
         for (index, result) in results {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&next) {
+            pending.insert(index, result);
+            while let Some(result) = pending.remove(&next) {
                 next += 1;
-                if let ControlFlow::Break(last) = take(result?) {
-                    return Ok(Some(last));
+                if let ControlFlow::Break(value) = consume(result?) {
+                    return Ok(Some(value));
                 }
             }
         }

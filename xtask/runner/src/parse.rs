@@ -17,8 +17,8 @@ pub fn parse_program(command: &str) -> Result<Program> {
     if Shell::NATIVE.is_needed_for(command) {
         return Ok(Program { kind: ProgramKind::User, line: CommandLine::Shell(command.into()) });
     }
-    let mut words = Shell::NATIVE.split(command).context("a quote is not closed")?.into_iter();
-    let line =
-        CommandLine::Direct { path: words.next().context("it is empty")?, args: words.collect() };
+    let words = Shell::NATIVE.split(command).context("a quote is not closed")?;
+    let (path, args) = words.split_first().context("it is empty")?;
+    let line = CommandLine::Direct { path: path.clone(), args: args.to_vec() };
     Ok(Program { kind: ProgramKind::User, line })
 }

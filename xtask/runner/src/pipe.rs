@@ -39,7 +39,7 @@ impl Pipe {
     }
 
     /// How much it has carried.
-    pub fn bytes(&self) -> u64 {
+    pub fn bytes_carried(&self) -> u64 {
         self.bytes.load(Ordering::Relaxed)
     }
 

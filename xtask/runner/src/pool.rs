@@ -40,26 +40,26 @@ impl Pool {
         Stopper(self.0.iter().map(|runner| runner.jobs.clone()).collect())
     }
 
-    pub fn map<Task, Done: Send>(
+    pub fn map<Task, Output: Send>(
         &mut self,
         tasks: impl Iterator<Item = Task> + Send,
-        work: impl Fn(&mut Runner, Task) -> Result<Done> + Sync,
-    ) -> Result<Vec<Done>> {
-        let mut all = Vec::new();
-        self.each(tasks, work, |done| {
-            all.push(done);
+        work: impl Fn(&mut Runner, Task) -> Result<Output> + Sync,
+    ) -> Result<Vec<Output>> {
+        let mut outputs = Vec::new();
+        self.each(tasks, work, |output| {
+            outputs.push(output);
             ControlFlow::<()>::Continue(())
         })?;
-        Ok(all)
+        Ok(outputs)
     }
 
     /// [`in_order`], with a runner for each job.
-    pub fn each<Task, Done: Send, Last>(
+    pub fn each<Task, Output: Send, Stop>(
         &mut self,
         tasks: impl Iterator<Item = Task> + Send,
-        work: impl Fn(&mut Runner, Task) -> Result<Done> + Sync,
-        take: impl FnMut(Done) -> ControlFlow<Last>,
-    ) -> Result<Option<Last>> {
-        parallel_for_each(&mut self.0, tasks, work, take)
+        work: impl Fn(&mut Runner, Task) -> Result<Output> + Sync,
+        consume: impl FnMut(Output) -> ControlFlow<Stop>,
+    ) -> Result<Option<Stop>> {
+        parallel_for_each(&mut self.0, tasks, work, consume)
     }
 }

@@ -1,12 +1,13 @@
 //! Sends jobs to a launcher process, and reads its replies.
 
+use crate::interrupt;
 use crate::io_dir::IoDir;
 use crate::job::Job;
+use crate::launcher::{self, Reply};
 use crate::limits::Limit;
 use crate::program::ProgramKind;
 use crate::run::Run;
-use crate::{interrupt, launcher};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use std::env;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
@@ -55,7 +56,7 @@ impl Runner {
         let mut command = Command::new(env::current_exe()?);
         command.arg(launcher::COMMAND).arg(&io_dir.path);
         command.stdin(Stdio::piped()).stdout(io_dir.output.try_clone()?).stderr(Stdio::piped());
-        if let Some(paths) = users_library_path(Path::new(command.get_program())) {
+        if let Some(paths) = library_path_without_cargo(Path::new(command.get_program())) {
             command.env(LIBRARY_PATH, paths);
         }
         interrupt::keep_from(&mut command);
@@ -68,8 +69,8 @@ impl Runner {
     /// A job that hit only the wall clock may have been crowded out, and gets another try alone.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
         let run = with_shared_cpu(|| self.run_once(job, input))?;
-        let is_verdict = job.program.kind != ProgramKind::Checked;
-        if run.exceeded != Some(Limit::Wall) || run.is_deadlock() || !is_verdict {
+        let gives_verdict = job.program.kind != ProgramKind::Checked;
+        if run.exceeded != Some(Limit::Wall) || run.is_deadlock() || !gives_verdict {
             return Ok(run);
         }
         let _exclusive = CPU_LOCK.write();
@@ -82,22 +83,26 @@ impl Runner {
 
         let mut reply = String::new();
         self.replies.read_line(&mut reply)?;
-        let run: Result<Run, String> =
-            serde_json::from_str(&reply).map_err(|_| anyhow!("the launcher failed: {reply}"))?;
-        let mut run = run.map_err(|cause| anyhow!(cause))?;
+        let mut run = match serde_json::from_str(&reply) {
+            Ok(Reply::Finished(run)) => run,
+            Ok(Reply::Failed(cause)) => bail!(cause),
+            Err(_) => bail!("the launcher failed: {reply}"),
+        };
         run.stdout = self.io_dir.read_output(run.usage.output.min(job.limits.output))?;
         Ok(run)
     }
 }
 
 /// Without the folders that `cargo run` adds. Every launch would search them, and no judge does.
-fn users_library_path(xtask: &Path) -> Option<OsString> {
-    let is_cargos = |path: &PathBuf| {
+fn library_path_without_cargo(xtask: &Path) -> Option<OsString> {
+    let is_from_cargo = |path: &PathBuf| {
         xtask.parent().is_some_and(|folder| path.starts_with(folder))
             || path.iter().any(|part| part == "toolchains")
     };
-    env::join_paths(env::split_paths(&env::var_os(LIBRARY_PATH)?).filter(|path| !is_cargos(path)))
-        .ok()
+    env::join_paths(
+        env::split_paths(&env::var_os(LIBRARY_PATH)?).filter(|path| !is_from_cargo(path)),
+    )
+    .ok()
 }
 
 impl Drop for Runner {

@@ -46,13 +46,13 @@ impl Shell {
     /// Undoes [`Self::split`]. The result is quoted again as an argument, and Windows PowerShell
     /// drops a double quote inside one, so there a word gets single quotes if it can.
     pub fn join<'a>(self, words: impl Iterator<Item = &'a String>) -> String {
-        let quote = |word: &String| match (self, self.quote(word)) {
-            (Self::Windows, quoted)
-                if quoted != *word && !word.contains('\'') && !self.is_needed_for(word) =>
-            {
-                format!("'{word}'")
+        let quote = |word: &String| {
+            let quoted = self.quote(word);
+            let allows_single_quotes = !word.contains('\'') && !self.is_needed_for(word);
+            match self {
+                Self::Windows if quoted != *word && allows_single_quotes => format!("'{word}'"),
+                _ => quoted,
             }
-            (_, quoted) => quoted,
         };
         words.map(quote).collect::<Vec<_>>().join(" ")
     }
@@ -60,7 +60,9 @@ impl Shell {
 
 /// A backslash is part of a path, and so is an apostrophe unless it starts a word.
 fn split_on_windows(command: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut open_quote) = (Vec::new(), None::<String>, None);
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut open_quote = None;
     for c in command.chars() {
         match open_quote {
             Some(quote) if c == quote => open_quote = None,

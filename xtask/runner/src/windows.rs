@@ -56,7 +56,7 @@ struct JobObject(OwnedHandle);
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
 #[derive(Debug)]
 #[repr(C)]
-struct Members {
+struct ProcessIdList {
     assigned: u32,
     listed: u32,
     ids: [usize; MAX_MEMBERS],
@@ -93,7 +93,8 @@ pub fn machine_limits_below(_: &Limits) -> Vec<MachineLimit> {
 /// Returns early if one of the processes exits.
 pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
     let handles: Vec<HANDLE> = processes.iter().map(|it| it.child.as_raw_handle()).collect();
-    let (count, milliseconds) = (handles.len() as u32, timeout.as_millis() as u32);
+    let count = handles.len() as u32;
+    let milliseconds = timeout.as_millis() as u32;
     // SAFETY: there are `count` handles, and they are open.
     unsafe { WaitForMultipleObjects(count, handles.as_ptr(), false.into(), milliseconds) };
 }
@@ -147,7 +148,7 @@ impl Process {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.handle(), 1) };
         let start = Instant::now();
-        while self.job.accounts().ActiveProcesses > 0 && start.elapsed() < KILL_TIMEOUT {
+        while self.job.accounting().ActiveProcesses > 0 && start.elapsed() < KILL_TIMEOUT {
             thread::sleep(Duration::from_micros(200));
         }
     }
@@ -168,7 +169,8 @@ impl JobObject {
             limits.BasicLimitInformation.LimitFlags |= JOB_OBJECT_LIMIT_JOB_MEMORY;
             limits.JobMemoryLimit = memory.try_into().unwrap_or(usize::MAX);
         }
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of_val(&limits) as u32;
         // SAFETY: the pointer is to a live local of that class and size.
         check(unsafe {
             SetInformationJobObject(job.handle(), class, (&raw const limits).cast(), size)
@@ -187,31 +189,38 @@ impl JobObject {
 
     /// In user and kernel mode, of its processes living and dead.
     fn cpu(&self) -> Duration {
-        let accounts = self.accounts();
-        Duration::from_nanos(100 * (accounts.TotalUserTime + accounts.TotalKernelTime) as u64)
+        let accounting = self.accounting();
+        Duration::from_nanos(100 * (accounting.TotalUserTime + accounting.TotalKernelTime) as u64)
     }
 
-    fn accounts(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
-        let mut accounts = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        let (class, size) = (JobObjectBasicAccountingInformation, size_of_val(&accounts) as u32);
-        let out = (&raw mut accounts).cast();
+    fn accounting(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
+        let mut accounting = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        let class = JobObjectBasicAccountingInformation;
+        let size = size_of_val(&accounting) as u32;
+        let out = (&raw mut accounting).cast();
         // SAFETY: the pointer is to a live local of that class and size.
         unsafe { QueryInformationJobObject(self.handle(), class, out, size, ptr::null_mut()) };
-        accounts
+        accounting
     }
 
     /// Its living processes.
     fn members(&self) -> Vec<OwnedHandle> {
-        let mut members = Members { assigned: 0, listed: 0, ids: [0; MAX_MEMBERS] };
-        let (class, size) = (JobObjectBasicProcessIdList, size_of_val(&members) as u32);
+        let mut members = ProcessIdList { assigned: 0, listed: 0, ids: [0; MAX_MEMBERS] };
+        let class = JobObjectBasicProcessIdList;
+        let size = size_of_val(&members) as u32;
         let out = (&raw mut members).cast();
         // SAFETY: the pointer is to a live local of that class and size.
         unsafe { QueryInformationJobObject(self.handle(), class, out, size, ptr::null_mut()) };
-        members.ids.iter().take(members.listed as usize).filter_map(|&id| open(id as u32)).collect()
+        members
+            .ids
+            .iter()
+            .take(members.listed as usize)
+            .filter_map(|&id| open_process(id as u32))
+            .collect()
     }
 }
 
-fn open(id: u32) -> Option<OwnedHandle> {
+fn open_process(id: u32) -> Option<OwnedHandle> {
     let access = PROCESS_QUERY_LIMITED_INFORMATION;
     // SAFETY: the handle is new or null.
     unsafe { HandleOrNull::from_raw_handle(OpenProcess(access, false.into(), id)) }.try_into().ok()

@@ -16,8 +16,10 @@ pub fn create() -> Result<TempDir> {
 pub fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLine {
     let absolute = |word: &str| {
         let path = Path::new(word);
-        let must_change = path.is_relative() && path.is_file() && !files.includes(word);
-        Some(std::path::absolute(path).ok().filter(|_| must_change)?.to_str()?.to_string())
+        if path.is_absolute() || !path.is_file() || files.includes(word) {
+            return None;
+        }
+        Some(std::path::absolute(path).ok()?.to_str()?.to_string())
     };
     match line {
         CommandLine::Direct { path, args } => CommandLine::Direct {

@@ -18,7 +18,7 @@ unsafe extern "C" {
 }
 
 pub fn usage(pid: Pid) -> Usage {
-    let task = task(pid);
+    let task = task_info(pid);
     let mut timebase = Timebase { numerator: 1, denominator: 1 };
     mach_timebase_info(&mut timebase);
     let units = task.pti_total_user + task.pti_total_system;
@@ -28,7 +28,7 @@ pub fn usage(pid: Pid) -> Usage {
 
 /// Whether any thread in its group is running, or waiting only for a processor.
 pub fn is_awake(pid: Pid) -> bool {
-    listed(libc::proc_listpgrppids, pid).any(|member| task(member).pti_numrunning > 0)
+    list_pids(libc::proc_listpgrppids, pid).any(|member| task_info(member).pti_numrunning > 0)
 }
 
 /// macOS does not tell.
@@ -37,26 +37,28 @@ pub fn stack(_: Pid) -> Option<u64> {
 }
 
 pub fn children() -> impl Iterator<Item = Pid> {
-    listed(libc::proc_listchildpids, rustix::process::getpid())
+    list_pids(libc::proc_listchildpids, rustix::process::getpid())
 }
 
-type Lister = unsafe extern "C" fn(libc::pid_t, *mut libc::c_void, libc::c_int) -> libc::c_int;
+type ListFn = unsafe extern "C" fn(libc::pid_t, *mut libc::c_void, libc::c_int) -> libc::c_int;
 
 /// The first 64 processes that `list` gives for this one.
-fn listed(list: Lister, pid: Pid) -> impl Iterator<Item = Pid> {
+fn list_pids(list: ListFn, pid: Pid) -> impl Iterator<Item = Pid> {
     let mut pids: [libc::pid_t; 64] = [0; _];
-    let (out, size) = (pids.as_mut_ptr().cast(), size_of_val(&pids) as libc::c_int);
+    let out = pids.as_mut_ptr().cast();
+    let size = size_of_val(&pids) as libc::c_int;
     // SAFETY: the pointer is to a live local of that size.
     unsafe { list(pid.as_raw_pid(), out, size) };
     pids.into_iter().filter_map(Pid::from_raw)
 }
 
 /// All zeros, once the process has exited.
-fn task(pid: Pid) -> libc::proc_taskinfo {
+fn task_info(pid: Pid) -> libc::proc_taskinfo {
     // SAFETY: the structure is plain integers, and the pointer is to a live local of that size.
     unsafe {
         let mut task: libc::proc_taskinfo = std::mem::zeroed();
-        let (out, size) = ((&raw mut task).cast(), size_of_val(&task) as libc::c_int);
+        let out = (&raw mut task).cast();
+        let size = size_of_val(&task) as libc::c_int;
         libc::proc_pidinfo(pid.as_raw_pid(), libc::PROC_PIDTASKINFO, 0, out, size);
         task
     }

@@ -57,22 +57,23 @@ pub fn kill_orphans() {
 /// The limits that are above this machine's hard ones. On macOS, the linker sets the stack.
 pub fn machine_limits_below(limits: &Limits) -> Vec<MachineLimit> {
     let milliseconds = limits.time.as_millis() as u64;
-    let needs = [
-        (Resource::Stack, 1, Limit::Stack, limits.stack, "ulimit -Hs"),
-        (Resource::Data, 1, Limit::Memory, limits.memory, "ulimit -Hd"),
-        (Resource::As, 1, Limit::Memory, limits.memory, "ulimit -Hv"),
-        (Resource::Fsize, 1, Limit::Output, limits.output, "ulimit -Hf"),
-        (Resource::Cpu, 1000, Limit::Time, milliseconds, "ulimit -Ht"),
-    ];
-    let machine_limit = |(resource, scale, limit, wanted, setting)| {
-        let (granted, setting) = if cfg!(target_os = "macos") && limit == Limit::Stack {
-            (Limits::MAX_LINKED_STACK, "ld -stack_size")
-        } else {
-            (process::getrlimit(resource).maximum?.saturating_mul(scale), setting)
-        };
-        (granted < wanted).then_some(MachineLimit { limit, granted, wanted, setting })
+    let hard_limit = |resource| process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    let (stack, stack_setting) = if cfg!(target_os = "macos") {
+        (Limits::MAX_LINKED_STACK, "ld -stack_size")
+    } else {
+        (hard_limit(Resource::Stack), "ulimit -Hs")
     };
-    needs.into_iter().filter_map(machine_limit).collect()
+    [
+        (Limit::Stack, stack, limits.stack, stack_setting),
+        (Limit::Memory, hard_limit(Resource::Data), limits.memory, "ulimit -Hd"),
+        (Limit::Memory, hard_limit(Resource::As), limits.memory, "ulimit -Hv"),
+        (Limit::Output, hard_limit(Resource::Fsize), limits.output, "ulimit -Hf"),
+        (Limit::Time, hard_limit(Resource::Cpu).saturating_mul(1000), milliseconds, "ulimit -Ht"),
+    ]
+    .into_iter()
+    .map(|(limit, granted, wanted, setting)| MachineLimit { limit, granted, wanted, setting })
+    .filter(|it| it.granted < it.wanted)
+    .collect()
 }
 
 /// Returns early if one of the processes exits.

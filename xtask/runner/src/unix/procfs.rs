@@ -23,8 +23,7 @@ pub fn is_awake(pid: Pid) -> bool {
     let mut pids = vec![pid.as_raw_pid().to_string()];
     while let Some(pid) = pids.pop() {
         for thread in fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten() {
-            let stat = Stat::read(&thread.path());
-            if stat.0.starts_with(" R") || stat.0.starts_with(" D") {
+            if Stat::read(&thread.path()).is_awake() {
                 return true;
             }
             let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
@@ -53,8 +52,16 @@ impl Stat {
     }
 
     fn read(folder: &Path) -> Self {
-        let line = fs::read(folder.join("stat")).unwrap_or_default();
-        Self(String::from_utf8_lossy(&line).rsplit(')').next().unwrap_or("").into())
+        Self::parse(&fs::read(folder.join("stat")).unwrap_or_default())
+    }
+
+    /// Skips to the last `)`, since the program's name may hold any bytes, even spaces and `)`.
+    fn parse(line: &[u8]) -> Self {
+        Self(String::from_utf8_lossy(line).rsplit(')').next().unwrap_or("").into())
+    }
+
+    fn is_awake(&self) -> bool {
+        matches!(self.0.split_whitespace().next(), Some("R" | "D"))
     }
 
     /// Numbered as in proc(5), where the field after the name is the third.
