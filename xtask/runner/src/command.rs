@@ -1,4 +1,4 @@
-//! From a user's command line to a program, and from a program to a process.
+//! Builds the command for a job: its arguments, environment and working directory.
 
 use crate::job::{Connection, Job};
 use crate::program::{CommandLine, Program, ProgramKind};
@@ -7,10 +7,11 @@ use std::env;
 use std::path::Path;
 use std::process::Command;
 
-/// What any system gives a program.
+/// A submission inherits only these variables, which it may need in order to start.
 const ESSENTIAL_VARIABLES: [&str; 3] = ["PATH", "LD_LIBRARY_PATH", "SystemRoot"];
 
-/// `folder` is empty, and the job's own.
+/// Returns the command that runs the job's program in the empty `folder`. A user's own command
+/// stays in the current directory, unless it has named files to read or write.
 pub fn for_job(job: &Job, folder: &Path) -> Command {
     let Program { kind, line } = &job.program;
     let (line, folder) = match (kind, &job.connection) {

@@ -1,8 +1,8 @@
-//! The names that a file can have.
+//! Checks the names that a problem gives to its input and output files.
 
 use serde::{Deserialize, Serialize};
 
-/// A name with no folder, so that the file cannot be anywhere but beside the solver.
+/// This is a file name with no folder, so it cannot lead out of the solver's working directory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct FileName(String);
@@ -28,7 +28,7 @@ impl TryFrom<String> for FileName {
     }
 }
 
-/// Whether Windows takes a file of this name for a device. It does so whatever the extension.
+/// Returns whether Windows treats this file name as a device, as it does `nul` with any extension.
 pub fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
     let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));

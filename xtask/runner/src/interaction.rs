@@ -1,10 +1,12 @@
-//! A solver and an interactor, each reading what the other prints.
+//! Runs a solver and an interactor, each reading what the other prints.
 //!
-//! The verdict depends on who ended first, so that must not be left to chance. A side sees the end
-//! of its input only after the other's exit has been noted, so an end that it causes always comes
-//! second. That leaves a tie: the interactor prints -1 and exits, while the solver reads the -1 and
-//! panics. So after a crash, an interactor that is still working gets to finish. If it ends without
-//! waiting for more, it had made up its mind already, and counts as first.
+//! The verdict depends on which ended first, so that must not be left to chance. A side sees the
+//! end of its input only after the other's exit has been recorded, so an exit that this causes
+//! always comes second.
+//!
+//! One race remains: the interactor prints -1 and exits, while the solver reads the -1 and panics.
+//! So after the solver crashes, an interactor that is still working may finish. If it exits without
+//! waiting for more input, it had already decided, and counts as first.
 
 use crate::job::{InteractorJob, Job};
 use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
@@ -17,15 +19,17 @@ use std::io::PipeReader;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
-/// A process that is asleep at every look for this long is waiting for something. Windows
-/// cannot tell it from one that waits only for a processor, so there it gets longer.
+/// A process that is asleep at every poll for this long is taken to be waiting for input. Windows
+/// cannot tell that from waiting for a CPU, so there it gets longer.
 const IDLE_AFTER: Duration = Duration::from_millis(if cfg!(windows) { 250 } else { 25 });
+/// A side that has been idle for this long at a wall-clock timeout is reported as a [`Stall`].
 const STALLED_AFTER: Duration = Duration::from_millis(500);
 
+/// A side is the solver or the interactor.
 #[derive(Debug)]
 struct Side {
     process: LimitedProcess,
-    /// Carries what it prints.
+    /// This carries what the side prints.
     pipe: Pipe,
     last_awake: Instant,
     _work_dir: TempDir,
@@ -40,7 +44,8 @@ struct InteractiveRun {
     stall: Option<Stall>,
 }
 
-/// It gives up with the error of `ensure_not_stopped`.
+/// Runs both programs to their end, and returns the solver's run with the interactor's inside it.
+/// It calls `ensure_not_stopped` after every poll, and kills both if that fails.
 pub fn run(
     job: &Job,
     interactor: &InteractorJob,
@@ -69,7 +74,7 @@ impl InteractiveRun {
         })
     }
 
-    /// Waits a moment, acts on what has happened, and tells whether both have ended.
+    /// Waits for one poll, acts on what has happened, and returns whether both sides have ended.
     fn step(&mut self) -> Result<bool> {
         let running: Vec<_> = [&self.solver.process, &self.interactor.process]
             .into_iter()
@@ -91,7 +96,7 @@ impl InteractiveRun {
             self.on_wall_timeout();
         } else if self.solver.process.has_ended() {
             if solver_was_running {
-                // It may not have woken yet for the solver's last words.
+                // The interactor may not yet have woken to read the solver's last output.
                 self.interactor.last_awake = Instant::now();
             }
             self.on_solver_exit();
@@ -99,6 +104,8 @@ impl InteractiveRun {
         Ok(self.solver.process.has_ended() && self.interactor.process.has_ended())
     }
 
+    /// Records who was waiting when the solver ran out of wall-clock time, and stops the
+    /// interactor.
     fn on_wall_timeout(&mut self) {
         if self.first_to_end.is_none() && self.solver.has_been_idle_for(STALLED_AFTER) {
             let is_deadlock = self.interactor.has_been_idle_for(STALLED_AFTER);
@@ -108,6 +115,8 @@ impl InteractiveRun {
         self.interactor.process.stop();
     }
 
+    /// Counts the solver as first and ends the interactor's input, unless the solver crashed and
+    /// the interactor is still working.
     fn on_solver_exit(&mut self) {
         let has_crashed =
             self.solver.process.exit_within_limits().is_some_and(|exit| exit != Exit::Status(0));

@@ -1,4 +1,4 @@
-//! Putting off Ctrl-C until some files are all in place.
+//! Defers Ctrl-C while several files are written, so that all of them change or none does.
 
 use libc::{SIG_DFL, SIG_IGN, SIGINT, SIGTERM, c_int, sighandler_t};
 use std::process::Command;
@@ -6,14 +6,16 @@ use std::sync::Once;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
 
+/// This counts the guards that are alive.
 static GUARDS: AtomicUsize = AtomicUsize::new(0);
-/// The signal that is waiting, or 0.
+/// This holds the signal that was deferred, or 0.
 static PENDING_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
-/// While one of these lives, a first Ctrl-C waits. A second does not.
+/// A deferred signal ends the process when the last of these guards is dropped.
 #[derive(Debug)]
 pub struct InterruptGuard(());
 
+/// Defers Ctrl-C and `SIGTERM` until the guard is dropped. A second signal takes effect at once.
 pub fn defer() -> InterruptGuard {
     static CATCH: Once = Once::new();
     CATCH.call_once(|| [SIGINT, SIGTERM].into_iter().for_each(catch));
@@ -21,7 +23,7 @@ pub fn defer() -> InterruptGuard {
     InterruptGuard(())
 }
 
-/// Keeps Ctrl-C from a command.
+/// Puts a command in a process group of its own, so that Ctrl-C at the terminal does not reach it.
 pub fn keep_from(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
@@ -40,6 +42,7 @@ impl Drop for InterruptGuard {
     }
 }
 
+/// Installs the handler, unless the signal is ignored, as it is in a background job.
 fn catch(signal: c_int) {
     // SAFETY: the handler uses only atomics and calls that are allowed in one.
     unsafe {
@@ -55,7 +58,7 @@ extern "C" fn on_signal(signal: c_int) {
     }
 }
 
-/// As if the signal had never been caught.
+/// Ends the process with the signal, as if it had never been caught.
 fn reraise(signal: c_int) {
     // SAFETY: the calls take only integers.
     unsafe {

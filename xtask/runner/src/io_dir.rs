@@ -1,4 +1,4 @@
-//! The folder through which a runner and its launcher pass what is too large for a message.
+//! Passes inputs and outputs between a runner and its launcher, which must never hold them.
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -6,13 +6,14 @@ use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use tempfile::TempDir;
 
-/// The name of the file that holds the input of the current job.
+/// The file of this name holds the current job's input.
 pub const INPUT: &str = "input";
 
+/// This is a runner's temporary folder, which is removed when it is dropped.
 #[derive(Debug)]
 pub struct IoDir {
     input: File,
-    /// A file with no name. Programs write here, so none blocks on a full pipe.
+    /// Programs write to this unnamed file. A pipe would block them when it was full.
     pub output: File,
     pub path: Utf8PathBuf,
     _dir: TempDir,
@@ -32,7 +33,7 @@ impl IoDir {
 
     /// Sets the input, and empties the output.
     pub fn set_input(&mut self, input: &[u8]) -> Result<()> {
-        // Some file systems write to the disk at once what follows a truncation to nothing.
+        // Overwrite and then truncate, since some file systems flush a file that is emptied first.
         self.input.rewind()?;
         self.input.write_all(input).with_context(|| format!("cannot write in {}", self.path))?;
         self.input.set_len(input.len() as u64)?;
@@ -40,7 +41,7 @@ impl IoDir {
         Ok(self.output.rewind()?)
     }
 
-    /// A file for a program to read, or to write.
+    /// Writes a file for a helper to read or overwrite, and returns its path.
     pub fn file(&self, name: &str, bytes: &[u8]) -> Result<Utf8PathBuf> {
         let path = self.path.join(name);
         fs::remove_file(&path).ok();
@@ -48,6 +49,7 @@ impl IoDir {
         Ok(path)
     }
 
+    /// Creates an empty folder, replacing any of that name, and returns its path.
     pub fn empty_folder(&self, name: &str) -> Result<Utf8PathBuf> {
         let path = self.path.join(name);
         fs::remove_dir_all(&path).ok();
@@ -55,6 +57,7 @@ impl IoDir {
         Ok(path)
     }
 
+    /// Returns the first `len` bytes of the output.
     pub fn read_output(&mut self, len: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::with_capacity(len as usize);
         self.output.rewind()?;

@@ -1,4 +1,4 @@
-//! What to run, and how it is connected.
+//! Describes what to run, and how its input and output are connected.
 
 use crate::file_name::FileName;
 use crate::limits::Limits;
@@ -7,37 +7,39 @@ use crate::run::Exit;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// A job is all that the launcher needs for one run, except the input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub program: Program,
     pub limits: Limits,
-    /// The bytes that are kept from each end of stderr.
+    /// The run keeps this many bytes from the start of stderr, and as many from its end.
     pub stderr_kept: usize,
-    /// Variables to set.
+    /// These environment variables are added to those that the program inherits.
     pub env: BTreeMap<String, String>,
     pub connection: Connection,
 }
 
-/// How a program gets its input, and where its output goes.
+/// A connection says how a program gets its input, and where its output goes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Connection {
-    /// Stdin and stdout.
+    /// The program reads stdin and writes stdout.
     Streams,
-    /// Files in its folder, each in the place of its stream.
+    /// The program uses files in its working directory, each instead of its stream.
     Files(NamedFiles),
-    /// Both, so that a reference may be written in either way.
+    /// The program may use the files or the streams, as a reference solution may.
     FilesOrStreams(NamedFiles),
-    /// Its streams are joined to another program's, and it never sees the input.
+    /// The program's streams are joined to an interactor's, and it never sees the input.
     Interactor(Box<InteractorJob>),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct InteractorJob {
     pub job: Job,
-    /// After any other end of the interactor, the solver is stopped.
+    /// The interactor accepts by exiting like this. After any other exit, the solver is stopped.
     pub acceptance: Exit,
 }
 
+/// These are the files that a problem uses instead of stdin and stdout. `None` means the stream.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedFiles {
     pub input: Option<FileName>,
@@ -51,8 +53,10 @@ impl NamedFiles {
 }
 
 impl Job {
+    /// This is the default for [`stderr_kept`](Self::stderr_kept).
     pub const STDERR_KEPT: usize = 8 << 10;
 
+    /// Returns a job that reads stdin and writes stdout, with no extra variables.
     pub fn on_streams(program: &Program, limits: Limits) -> Self {
         Self {
             program: program.clone(),

@@ -1,11 +1,19 @@
-//! A small process, one for each runner, that starts and watches the programs.
+//! The launcher is a small process, one for each runner, that starts programs and enforces limits.
 //!
-//! A child's peak memory starts from that of the process that forked it, so the fork must come from
-//! one that never holds a case. And however xtask dies, this process sees its input close, stops
-//! what it has started and clears up.
+//! If xtask started the programs itself, two things would go wrong. A program would report xtask's
+//! peak memory as its own, because on Linux a child's peak starts from that of the process that
+//! forked it, and xtask holds whole cases. And programs would outlive an xtask that was killed,
+//! because a killed process cannot clean up.
 //!
-//! A job arrives on stdin as a line of JSON, and the reply is a line of JSON on stderr. Stdout is
-//! the file that programs write to.
+//! So xtask runs a second copy of itself, which never holds a case:
+//!
+//! 1. The runner starts the current executable with the hidden subcommand [`COMMAND`]. The
+//!    launcher's stdout is the output file, which programs inherit.
+//! 2. For each job, the runner writes the input file, and sends the [`Job`] to the launcher's stdin
+//!    as a line of JSON.
+//! 3. The launcher runs the program to its end, and replies on stderr with a line of JSON.
+//! 4. The launcher's stdin closes when the runner is dropped, or when xtask dies in any way. The
+//!    launcher then kills what it started, removes the temporary files, and exits.
 
 use crate::job::{Connection, Job};
 use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
@@ -21,6 +29,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
+/// This hidden subcommand of xtask must call [`serve`], with its one argument.
 pub const COMMAND: &str = "__launcher";
 
 /// The launcher answers each job with one of these.
@@ -35,10 +44,11 @@ pub(crate) enum Reply {
 struct Launcher<'a> {
     io_dir: &'a Utf8Path,
     output: File,
-    /// Lines of JSON. The channel closes when xtask is gone.
+    /// This yields each job as a line of JSON, and closes when stdin does.
     jobs: Receiver<String>,
 }
 
+/// Runs the jobs that arrive on stdin until it closes, and then removes `io_dir`.
 pub fn serve(io_dir: &Utf8Path) -> Result<()> {
     let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
@@ -62,6 +72,7 @@ impl Launcher<'_> {
         Ok(())
     }
 
+    /// Connects the job's input and output, and runs it.
     fn run(&self, job: &Job) -> Result<Run> {
         if let Connection::Interactor(interactor) = &job.connection {
             return interaction::run(job, interactor, &|| self.ensure_not_stopped());
@@ -94,7 +105,8 @@ impl Launcher<'_> {
         Ok(run)
     }
 
-    /// Windows cannot cap the size of a file, so the named one is watched too.
+    /// Runs the command until it exits or is killed. The size of `output_file` is polled too,
+    /// because Windows cannot limit the size of a file.
     fn run_to_end(&self, command: Command, job: &Job, output_file: Option<&Path>) -> Result<Run> {
         let mut process = LimitedProcess::spawn(command, job)?;
         while !process.has_ended() {
@@ -106,7 +118,8 @@ impl Launcher<'_> {
         Ok(process.finish(self.output.metadata()?.len()))
     }
 
-    /// Puts a file, if there is one, in the place of what was printed. Returns its length.
+    /// Replaces what the program printed with the file at `path`. Returns the file's length, or
+    /// `None` if there is no such file.
     fn take_output(&self, path: &Path) -> Result<Option<u64>> {
         if !path.is_file() {
             return Ok(None);
@@ -117,6 +130,7 @@ impl Launcher<'_> {
         Ok(Some(io::copy(&mut File::open(path)?, &mut output)?))
     }
 
+    /// Fails if stdin has closed. No job arrives during a run, so none is lost by looking.
     fn ensure_not_stopped(&self) -> Result<()> {
         ensure!(self.jobs.try_recv() != Err(TryRecvError::Disconnected), "the run was stopped");
         Ok(())

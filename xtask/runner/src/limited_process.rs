@@ -1,4 +1,4 @@
-//! A process that is held to its limits.
+//! Enforces a job's limits on a running process.
 
 use crate::job::Job;
 use crate::limits::{Limit, Limits, Usage};
@@ -11,16 +11,19 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How often the limits are checked.
+/// The limits are checked this often.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-/// Nothing that it started outlives it.
+/// This process is killed when a check finds it over a limit, or when it is dropped. Its
+/// descendants are killed with it.
 #[derive(Debug)]
 pub struct LimitedProcess {
     process: Process,
     limits: Limits,
     start: Instant,
+    /// This yields the process's stderr once the pipe has closed.
     stderr: Receiver<String>,
+    /// This is the limit for which it was killed, if any.
     exceeded: Option<Limit>,
     end: Option<(Exit, Usage)>,
 }
@@ -45,22 +48,25 @@ impl LimitedProcess {
         self.end.is_some()
     }
 
-    /// How it ended, unless that was by going over a limit.
+    /// Returns how it exited, or `None` if it is still running or was killed for exceeding a limit.
     pub fn exit_within_limits(&self) -> Option<Exit> {
         self.end.filter(|_| self.exceeded.is_none()).map(|(exit, _)| exit)
     }
 
+    /// Returns the limit for which it was killed, if any.
     pub fn exceeded(&self) -> Option<Limit> {
         self.exceeded
     }
 
+    /// Kills it, unless it has ended. A later [`check`](Self::check) records the exit.
     pub fn stop(&mut self) {
         if !self.has_ended() {
             self.process.kill();
         }
     }
 
-    /// Notes its end, or kills it if it is over a limit. It has printed `output` bytes so far.
+    /// Records its exit, or kills it if it is over a limit. `output` is the number of bytes that it
+    /// has written so far.
     pub fn check(&mut self, output: u64) -> Result<()> {
         if self.has_ended() {
             return Ok(());
@@ -68,6 +74,7 @@ impl LimitedProcess {
         let wall = self.start.elapsed();
         if let Some((exit, usage)) = self.process.try_wait()? {
             self.end = Some((exit, Usage { wall, ..usage }));
+            // Its descendants may still be running.
             self.process.kill();
         } else if self.exceeded.is_none() {
             self.exceeded =
@@ -86,12 +93,13 @@ impl LimitedProcess {
         self.process.stack().is_some_and(|stack| stack > self.limits.memory / 2)
     }
 
-    /// Once every process of the job has ended.
+    /// Returns the result, and kills any orphans. Call it only when every process of the job has
+    /// ended, since it would kill the other side of a dialogue too.
     pub fn finish(self, output: u64) -> Run {
         let (exit, usage) = self.end.expect("it has ended");
         let usage = Usage { output, ..usage };
         os::kill_orphans();
-        // Where a descendant can escape, it may hold the pipe open.
+        // On macOS a descendant can escape, and hold the pipe open for ever.
         let stderr = self.stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
         let exceeded = self.exceeded.or(self.limits.exceeded_by(&usage));
         Run {

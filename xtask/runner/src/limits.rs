@@ -4,69 +4,73 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
 
-/// Sizes are in bytes.
+/// These are the limits on one run. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
-    /// Of the processor, where the system reports it.
+    /// This limits CPU time. The wall-clock limit is derived from it, by [`wall`](Self::wall).
     pub time: Duration,
     pub memory: u64,
     pub stack: u64,
     pub output: u64,
 }
 
+/// This is what a program has used. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
-    /// The peak, or 0 where the system does not report it.
+    /// This is the peak of resident memory, or 0 where the system does not report it.
     pub memory: u64,
     pub output: u64,
 }
 
-/// A limit that is more than this machine lets any program have.
+/// This describes a judge's limit that is more than this machine lets any program have.
 #[derive(Clone, Copy, Debug)]
 pub struct MachineLimit {
     pub limit: Limit,
-    /// In bytes, or for time in milliseconds.
+    /// This and `wanted` are in bytes, or in milliseconds for time.
     pub granted: u64,
     pub wanted: u64,
-    /// The shell command that shows the machine's own limit.
+    /// This names the command or flag behind the machine's own limit.
     pub setting: &'static str,
 }
 
+/// This names a limit that a program can exceed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Limit {
     Time,
-    /// Sleeping and waiting count here.
+    /// This limits elapsed time, which includes sleeping and waiting.
     Wall,
     Memory,
-    /// The memory limit too, if it was the stack that filled it.
+    /// This is the memory limit, when it was mostly the stack that filled it.
     Stack,
     Output,
 }
 
 impl Limits {
+    /// This is the output limit where the judge states none.
     pub const OUTPUT: u64 = 64 << 20;
-    /// The most that a linker is asked for. Apple's refuses more than 512 MB on Arm, and elsewhere
-    /// the size is kept within 32 bits.
+    /// A linker is never asked for a larger stack than this. Apple's refuses more than 512 MB on
+    /// Arm, and elsewhere the size is kept within 32 bits.
     pub const MAX_LINKED_STACK: u64 = if cfg!(all(target_os = "macos", target_arch = "aarch64")) {
         512 << 20
     } else {
         4095 << 20
     };
 
-    /// Memory counts once it is touched, as on a judge. This much may be reserved, which leaves room
-    /// for a thread with a huge stack and still stops a runaway.
+    /// Returns how much memory a program may reserve. Memory counts towards the limit only once it
+    /// is touched, as on a judge, so this leaves room for a thread with a huge stack and still
+    /// stops a runaway allocation.
     pub fn reservable(&self) -> u64 {
         self.memory + (2 << 30)
     }
 
-    /// Generous, because a busy machine stretches wall time.
+    /// Returns the wall-clock limit. It is generous, because a busy machine stretches elapsed time.
     pub fn wall(&self) -> Duration {
         2 * self.time + Duration::from_secs(1)
     }
 
-    /// Checks cost time, and unoptimised code has larger frames.
+    /// Returns the limits for a build with overflow checks, which is slower and has larger frames.
     pub fn for_checks(self) -> Self {
         let stack = 4 * self.stack;
         Self {
@@ -77,7 +81,7 @@ impl Limits {
         }
     }
 
-    /// Far more room than the solver gets.
+    /// Returns the limits for a helper, such as a checker, which gets far more than the solver.
     pub fn for_helper(self) -> Self {
         Self {
             time: (3 * self.time).max(Duration::from_secs(2)),
@@ -87,6 +91,8 @@ impl Limits {
         }
     }
 
+    /// Returns the limit that `usage` exceeds, or `None` if it is within all of them. If it exceeds
+    /// several, the order is memory, output, CPU time, wall-clock time.
     pub fn exceeded_by(&self, usage: &Usage) -> Option<Limit> {
         let checks = [
             (usage.memory > self.memory, Limit::Memory),

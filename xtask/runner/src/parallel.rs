@@ -6,8 +6,11 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-/// Has the workers do the `work` on each task, and gives the results to `consume` in the tasks' order,
-/// until it breaks. What `consume` sees does not depend on the number of workers.
+/// Does `work` on each task, with one thread for each worker, and passes the results to `consume`
+/// in the tasks' order. What `consume` sees does not depend on the number of workers.
+///
+/// It stops at the first error, or when `consume` breaks. Returns the value that `consume` broke
+/// with, or `None` if it consumed every result.
 pub fn parallel_for_each<Worker: Send, Task, Output: Send, Stop>(
     workers: &mut [Worker],
     tasks: impl Iterator<Item = Task> + Send,

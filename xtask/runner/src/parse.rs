@@ -7,7 +7,8 @@ use camino::Utf8Path;
 use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 
-/// A shell runs the command only if it needs one, since a shell adds to the figures.
+/// Parses a command as the user typed it. The path of an existing file needs no quotes. A shell
+/// runs the command only if it needs one, since the shell's own time and memory would count.
 pub fn parse_program(command: &str) -> Result<Program> {
     let path = Utf8Path::new(command);
     let is_file = path.is_file() || Path::new(&format!("{path}{EXE_SUFFIX}")).is_file();

@@ -1,4 +1,4 @@
-//! One direction of a dialogue.
+//! Carries one direction of a dialogue, and records what passes.
 
 use crate::run::{Dialogue, Speaker};
 use crate::transcript::Transcript;
@@ -7,8 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 
-/// We hold both of its ends. So the listener sees the end of its input only when we
-/// [`close`](Self::close) it, and the speaker is never killed for talking to nobody.
+/// This joins one program's stdout to another's stdin, through a thread that records each message.
+///
+/// The launcher keeps both ends open. So the reading program sees the end of its input only after
+/// [`close`](Self::close), and the writing program never gets `SIGPIPE`.
 #[derive(Debug)]
 pub struct Pipe {
     writer: Option<PipeWriter>,
@@ -16,6 +18,7 @@ pub struct Pipe {
     bytes: Arc<AtomicU64>,
 }
 
+/// A recorder shares one transcript between the two pipes of a dialogue.
 #[derive(Clone, Debug, Default)]
 pub struct Recorder(Arc<Mutex<Transcript>>);
 
@@ -30,25 +33,26 @@ impl Pipe {
         Ok(Self { writer: Some(writer), reader, bytes })
     }
 
+    /// Returns the end for the speaker's stdout. It panics after [`close`](Self::close).
     pub fn writer(&self) -> io::Result<PipeWriter> {
         self.writer.as_ref().expect("it is open").try_clone()
     }
 
+    /// Returns the end for the other program's stdin.
     pub fn reader(&self) -> io::Result<PipeReader> {
         self.reader.try_clone()
     }
 
-    /// How much it has carried.
     pub fn bytes_carried(&self) -> u64 {
         self.bytes.load(Ordering::Relaxed)
     }
 
-    /// Once the speaker has ended.
+    /// Lets the reading program see the end of its input. Call it once the speaker has ended.
     pub fn close(&mut self) {
         self.writer = None;
     }
 
-    /// Once both sides have ended. It waits for their last words to be recorded.
+    /// Waits until the last message has been recorded. Call it once both programs have ended.
     pub fn drain(mut self) {
         self.close();
         io::copy(&mut self.reader, &mut io::sink()).ok();
@@ -60,7 +64,8 @@ impl Recorder {
         self.transcript().dialogue()
     }
 
-    /// A message is recorded before it is passed on, and so before its reply.
+    /// Copies `from` to `to`, and counts the bytes. A message is recorded before it is passed on,
+    /// so it always comes before its reply.
     fn relay(
         &self,
         speaker: Speaker,

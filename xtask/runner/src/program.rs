@@ -1,4 +1,4 @@
-//! A program and its arguments.
+//! Describes a program and its arguments.
 
 use crate::shell::Shell;
 use camino::Utf8Path;
@@ -11,30 +11,36 @@ pub struct Program {
     pub line: CommandLine,
 }
 
-/// Where a program came from, which decides what it finds around it.
+/// The kind of a program decides its working directory and its environment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ProgramKind {
-    /// As on a judge: an empty folder, and none of the user's variables.
+    /// A submission runs as on a judge: in an empty folder, without the user's variables.
     Submission,
-    /// A submission with checks. It is run in the same way, but has more room.
+    /// A submission built with overflow checks runs in the same way, but is never retried.
     Checked,
-    /// An empty folder.
+    /// A helper, such as a checker, runs in an empty folder with the user's variables.
     Helper,
-    /// As typed: the user's own folder and variables.
+    /// A command that the user typed runs in the user's own folder, with the user's variables.
     User,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum CommandLine {
-    Direct { path: String, args: Vec<String> },
+    Direct {
+        path: String,
+        args: Vec<String>,
+    },
+    /// The system's shell runs this script.
     Shell(String),
 }
 
 impl Program {
+    /// Returns the program that runs the executable at `path`, with no arguments.
     pub fn file(kind: ProgramKind, path: &Utf8Path) -> Self {
         Self { kind, line: CommandLine::Direct { path: path.to_string(), args: Vec::new() } }
     }
 
+    /// Appends arguments, and quotes them if a shell will read them.
     pub fn with_args(mut self, more: impl IntoIterator<Item: ToString>) -> Self {
         for arg in more.into_iter().map(|arg| arg.to_string()) {
             match &mut self.line {
@@ -48,7 +54,7 @@ impl Program {
     }
 }
 
-/// As a user would type it.
+/// Shows the command as a user would type it.
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.line {

@@ -1,32 +1,36 @@
-//! What a program may use, and what one run of it did.
+//! Describes what happened in one run of a program.
 
 use crate::file_name::FileName;
 use crate::limits::{Limit, Usage};
 use serde::{Deserialize, Serialize};
 
+/// This says how a process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Status(i32),
     Signal(i32),
-    /// Windows ended it, with this `NTSTATUS`.
+    /// Windows ended the process with this `NTSTATUS`.
     Exception(u32),
 }
 
+/// This is the result of running one job.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Run {
     pub exit: Exit,
     pub usage: Usage,
     pub exceeded: Option<Limit>,
+    /// This is the output, cut at the output limit. It travels in a file, not in the launcher's
+    /// reply.
     #[serde(skip)]
     pub stdout: Vec<u8>,
     pub interaction: Option<Box<Interaction>>,
-    /// The named file that it was to write, if it did not.
+    /// This names the output file, if the program failed to create it.
     pub missing_file: Option<FileName>,
-    /// Only its start and its end, if it is long.
+    /// This holds only the start and the end of a long stderr.
     pub stderr: String,
 }
 
-/// The other side of a run that was joined to an interactor.
+/// This is what an interactive run adds to the solver's own result.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Interaction {
     pub interactor: Run,
@@ -35,16 +39,19 @@ pub struct Interaction {
     pub dialogue: Dialogue,
 }
 
-/// Why the solver had long been waiting when its wall clock ran out.
+/// This says why the solver was idle when it ran out of wall-clock time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stall {
+    /// The interactor was idle too, as when the solver does not flush.
     Deadlock,
+    /// The interactor was still working.
     BusyInteractor,
 }
 
-/// The end of what the two sides said, in order.
+/// A dialogue holds the last turns of the two sides, in order.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dialogue {
+    /// This is true if the start was left out.
     pub has_earlier_part: bool,
     pub turns: Vec<(Speaker, String)>,
 }
@@ -56,7 +63,8 @@ pub enum Speaker {
 }
 
 impl Exit {
-    /// There an exception's code takes the place of the status. `exit(-1)` is not one.
+    /// Interprets a Windows exit code, which is the exception's code after a crash. Other negative
+    /// codes, as from `exit(-1)`, are ordinary statuses.
     pub fn on_windows(status: i32) -> Self {
         match status.cast_unsigned() {
             code @ (0x8000_0001..=0x8000_0004 | 0xC000_0000..=0xC0FF_FFFF | 0xE06D_7363) => {

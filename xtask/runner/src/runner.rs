@@ -16,16 +16,16 @@ use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::{Arc, Mutex, RwLock};
 
 const LIBRARY_PATH: &str = "LD_LIBRARY_PATH";
-/// Every run shares this, but for one that must have the machine to itself.
+/// Runs share this lock, and a retry after a wall-clock timeout holds it exclusively.
 static CPU_LOCK: RwLock<()> = RwLock::new(());
 
-/// Does work that must not overlap a run that has the machine to itself.
+/// Does CPU-heavy `work`, such as compiling, so that it never overlaps a retry by [`Runner::run`].
 pub fn with_shared_cpu<T>(work: impl FnOnce() -> T) -> T {
     let _shared = CPU_LOCK.read();
     work()
 }
 
-/// Runs programs one at a time, through a launcher process of its own.
+/// A runner runs programs one at a time, through a launcher process of its own.
 #[derive(Debug)]
 pub struct Runner {
     launcher: Child,
@@ -34,7 +34,8 @@ pub struct Runner {
     pub io_dir: IoDir,
 }
 
-/// The launcher's input. To close it is its signal to stop what it runs, and leave.
+/// This is a shared handle to the launcher's stdin. Closing it makes the launcher kill its program
+/// and exit.
 #[derive(Clone, Debug)]
 pub struct JobSender(Arc<Mutex<Option<ChildStdin>>>);
 
@@ -51,6 +52,7 @@ impl JobSender {
 }
 
 impl Runner {
+    /// Starts a launcher. The current executable must handle [`launcher::COMMAND`].
     pub fn new() -> Result<Self> {
         let io_dir = IoDir::new()?;
         let mut command = Command::new(env::current_exe()?);
@@ -66,7 +68,11 @@ impl Runner {
         Ok(Self { launcher, jobs, replies, io_dir })
     }
 
-    /// A job that hit only the wall clock may have been crowded out, and gets another try alone.
+    /// Runs the job on `input`, and returns what happened. It is an error if the program cannot
+    /// start.
+    ///
+    /// A busy machine can make a program exceed only the wall-clock limit, so such a job is retried
+    /// once while nothing else runs. A deadlock and a checked build are not retried.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
         let run = with_shared_cpu(|| self.run_once(job, input))?;
         let gives_verdict = job.program.kind != ProgramKind::Checked;
@@ -93,7 +99,8 @@ impl Runner {
     }
 }
 
-/// Without the folders that `cargo run` adds. Every launch would search them, and no judge does.
+/// Returns `LD_LIBRARY_PATH` without the folders that `cargo run` adds, or `None` if it is not set.
+/// Every program would search them as it starts, which it does on no judge.
 fn library_path_without_cargo(xtask: &Path) -> Option<OsString> {
     let is_from_cargo = |path: &PathBuf| {
         xtask.parent().is_some_and(|folder| path.starts_with(folder))

@@ -1,16 +1,17 @@
-//! The words of a command, as a user types them.
+//! Splits and quotes the words of a command, by the rules of the user's shell.
 
 #[derive(Clone, Copy, Debug)]
 pub enum Shell {
     Posix,
-    /// `cmd`'s. PowerShell reads it alike, unless a word has a `$` or a quote of its own.
+    /// These are the rules of `cmd`. PowerShell agrees, unless a word contains `$` or a quote.
     Windows,
 }
 
 impl Shell {
     pub const NATIVE: Self = if cfg!(windows) { Self::Windows } else { Self::Posix };
 
-    /// Whether the command is more than a program and its arguments.
+    /// Returns whether the command needs a shell, because it is more than a program and its
+    /// arguments.
     pub fn is_needed_for(self, command: &str) -> bool {
         match self {
             Self::Posix => {
@@ -23,7 +24,7 @@ impl Shell {
         }
     }
 
-    /// Nothing, if a quote is not closed.
+    /// Splits a command into words, or returns `None` if a quote is not closed.
     pub fn split(self, command: &str) -> Option<Vec<String>> {
         match self {
             Self::Posix => shlex::split(command),
@@ -31,6 +32,7 @@ impl Shell {
         }
     }
 
+    /// Quotes a word, if necessary, so that the shell reads it as one argument.
     pub fn quote(self, word: &str) -> String {
         let is_plain = |marks: &str| {
             !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || marks.contains(c))
@@ -43,8 +45,10 @@ impl Shell {
         }
     }
 
-    /// Undoes [`Self::split`]. The result is quoted again as an argument, and Windows PowerShell
-    /// drops a double quote inside one, so there a word gets single quotes if it can.
+    /// Joins words into a command that [`Self::split`] splits into the same words.
+    ///
+    /// On Windows it prefers single quotes. The result is quoted again as an argument, and Windows
+    /// PowerShell drops a double quote inside one.
     pub fn join<'a>(self, words: impl Iterator<Item = &'a String>) -> String {
         let quote = |word: &String| {
             let quoted = self.quote(word);
@@ -58,7 +62,8 @@ impl Shell {
     }
 }
 
-/// A backslash is part of a path, and so is an apostrophe unless it starts a word.
+/// Splits at whitespace outside quotes. A backslash is an ordinary character, and so is an
+/// apostrophe unless it starts a word.
 fn split_on_windows(command: &str) -> Option<Vec<String>> {
     let mut words = Vec::new();
     let mut word: Option<String> = None;
@@ -78,7 +83,7 @@ fn split_on_windows(command: &str) -> Option<Vec<String>> {
     open_quote.is_none().then_some(words)
 }
 
-/// A quote is doubled, and so are the backslashes before any quote.
+/// Puts a word in double quotes. Each quote in it is doubled, as are backslashes before a quote.
 fn quote_on_windows(word: &str) -> String {
     let quoted = |part: &str| {
         let backslashes = &part[part.trim_end_matches('\\').len()..];

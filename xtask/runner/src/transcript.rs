@@ -3,8 +3,9 @@
 use crate::run::{Dialogue, Speaker};
 use std::collections::VecDeque;
 
-/// How much of a dialogue's end is kept.
+/// A transcript keeps this many turns at most. A turn is all that one side says without a reply.
 const TURNS_KEPT: usize = 200;
+/// A turn is cut to this length, from its end, when it grows to more than twice as long.
 const TURN_BYTES_KEPT: usize = 16 << 10;
 
 #[derive(Debug, Default)]
@@ -22,6 +23,8 @@ impl Transcript {
         Dialogue { has_earlier_part: self.has_earlier_part, turns: turns.collect() }
     }
 
+    /// Appends a message, and forgets the oldest text if there is too much. What remains has no
+    /// gap: when a turn is cut, the turns before it go too.
     pub fn add(&mut self, speaker: Speaker, message: &[u8]) {
         match self.turns.back_mut() {
             Some((last, turn)) if *last == speaker => {

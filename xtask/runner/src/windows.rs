@@ -1,7 +1,8 @@
-//! Every Windows-only call of the runner. `unix` has the same interface.
+//! Starts, measures and kills processes on Windows. `unix` has the same interface.
 //!
-//! A program runs in a job object of its own, with all that it starts. Windows ends a job object's
-//! processes when its last handle closes, so they go however we do. The stack is the linker's to set.
+//! A program runs in a job object of its own, with all that it starts. Windows kills a job object's
+//! processes when its last handle closes, so they end however the launcher does. The size of the
+//! stack is set by the linker, not here.
 
 use crate::limits::{Limits, MachineLimit, Usage};
 use crate::run::Exit;
@@ -29,14 +30,14 @@ use windows_sys::Win32::System::Threading::{
 use windows_sys::Win32::System::WindowsProgramming::QueryProcessCycleTime;
 use windows_sys::core::BOOL;
 
-/// How many of a program's processes are measured.
+/// At most this many of a program's processes are measured.
 const MAX_MEMBERS: usize = 64;
-/// How long processes that were ended get to let go of their files.
+/// Killed processes get this long to release their files.
 const KILL_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[link(name = "ntdll")]
 unsafe extern "system" {
-    /// `ResumeThread` needs a handle that `std` keeps to itself.
+    /// Resumes a suspended process. `ResumeThread` would need a handle that `std` does not expose.
     fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
 }
 
@@ -44,16 +45,16 @@ unsafe extern "system" {
 pub struct Process {
     child: Child,
     job: JobObject,
-    /// The highest peak that any of its processes has shown.
+    /// This is the highest peak of memory that any of its processes has shown.
     peak: Cell<u64>,
-    /// The processor's cycles that they had used at the last look.
+    /// This is the number of CPU cycles that its processes had used at the last poll.
     cycles: Cell<u64>,
 }
 
 #[derive(Debug)]
 struct JobObject(OwnedHandle);
 
-/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
+/// This is `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one process.
 #[derive(Debug)]
 #[repr(C)]
 struct ProcessIdList {
@@ -62,18 +63,20 @@ struct ProcessIdList {
     ids: [usize; MAX_MEMBERS],
 }
 
-/// `cmd` does not read its arguments by the rules that `Command` quotes them for.
+/// Returns the command that runs `script` in `cmd`. The script is passed raw, because `cmd` does
+/// not follow the rules by which `Command` quotes arguments.
 pub fn shell(script: &str) -> Command {
     let mut command = Command::new("cmd");
     command.raw_arg(format!("/d /s /c \"{script}\""));
     command
 }
 
+/// Returns this process's stdout as a file.
 pub fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
 }
 
-/// Even a child that is not yet in its own job object ends with us.
+/// Puts the launcher in a job object, so that a child ends with it even before it has its own.
 pub fn adopt_orphans() {
     if let Ok(job) = JobObject::new(None) {
         // SAFETY: the call takes nothing.
@@ -82,15 +85,15 @@ pub fn adopt_orphans() {
     }
 }
 
-/// There are none, since no process can leave its job object.
+/// Does nothing, since no process can leave its job object.
 pub fn kill_orphans() {}
 
-/// Windows has no limits of its own that a program inherits.
+/// Returns no limits, since a program inherits none on Windows.
 pub fn machine_limits_below(_: &Limits) -> Vec<MachineLimit> {
     Vec::new()
 }
 
-/// Returns early if one of the processes exits.
+/// Sleeps for `timeout`, or until one of the processes exits.
 pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
     let handles: Vec<HANDLE> = processes.iter().map(|it| it.child.as_raw_handle()).collect();
     let count = handles.len() as u32;
@@ -100,7 +103,8 @@ pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
 }
 
 impl Process {
-    /// It starts suspended, so that it can do nothing outside its job object.
+    /// Starts the command under the limits, and returns it with its stderr, which must be piped. It
+    /// starts suspended, so that it can do nothing outside its job object.
     pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, ChildStderr)> {
         let job = JobObject::new(Some(limits.reservable()))?;
         let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
@@ -118,12 +122,14 @@ impl Process {
         Ok((Self { child, job, peak: Cell::new(0), cycles: Cell::new(0) }, stderr))
     }
 
+    /// Returns the exit and the final usage, or `None` if the process is still running.
     pub fn try_wait(&mut self) -> io::Result<Option<(Exit, Usage)>> {
         let code = self.child.try_wait()?.and_then(|status| status.code());
         Ok(code.map(|code| (Exit::on_windows(code), self.usage())))
     }
 
-    /// So far. As on Unix, the memory is what the largest of its processes has touched.
+    /// Returns the CPU time and the peak memory so far. As on Unix, the memory is what the largest
+    /// of its processes has touched.
     pub fn usage(&self) -> Usage {
         // Once it has exited, it is no longer among the members.
         let own = peak_memory(&self.child);
@@ -132,18 +138,20 @@ impl Process {
         Usage { cpu: self.job.cpu(), memory: self.peak.get(), ..Usage::default() }
     }
 
-    /// Whether it has run since the last call. CPU time would not do, as it moves in steps of 16 ms.
+    /// Returns whether it has run since the last call. It counts cycles, because CPU time moves in
+    /// steps of 16 ms.
     pub fn is_awake(&self) -> bool {
         let cycles = self.job.members().iter().map(cycles).sum();
         self.cycles.replace(cycles) != cycles
     }
 
-    /// Windows does not tell.
+    /// Returns `None`, since Windows does not report the size of a stack.
     pub fn stack(&self) -> Option<u64> {
         None
     }
 
-    /// With all that it started. Their folder cannot be removed until they are gone.
+    /// Kills the process and its descendants. It waits for them, because their working directory
+    /// cannot be removed until they are gone.
     pub fn kill(&mut self) {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.handle(), 1) };
@@ -155,7 +163,8 @@ impl Process {
 }
 
 impl JobObject {
-    /// Its processes may allocate `memory` bytes between them, and one that crashes opens no dialog.
+    /// Creates a job object whose processes may allocate `memory` bytes between them, and open no
+    /// dialog when they crash.
     fn new(memory: Option<u64>) -> io::Result<Self> {
         // SAFETY: both arguments are optional, and the handle is new or null.
         let handle =
@@ -187,7 +196,7 @@ impl JobObject {
         check(unsafe { AssignProcessToJobObject(self.handle(), process) })
     }
 
-    /// In user and kernel mode, of its processes living and dead.
+    /// Returns the user and kernel time of its processes, including those that have exited.
     fn cpu(&self) -> Duration {
         let accounting = self.accounting();
         Duration::from_nanos(100 * (accounting.TotalUserTime + accounting.TotalKernelTime) as u64)
@@ -203,7 +212,7 @@ impl JobObject {
         accounting
     }
 
-    /// Its living processes.
+    /// Returns the processes that are still running.
     fn members(&self) -> Vec<OwnedHandle> {
         let mut members = ProcessIdList { assigned: 0, listed: 0, ids: [0; MAX_MEMBERS] };
         let class = JobObjectBasicProcessIdList;
@@ -226,7 +235,7 @@ fn open_process(id: u32) -> Option<OwnedHandle> {
     unsafe { HandleOrNull::from_raw_handle(OpenProcess(access, false.into(), id)) }.try_into().ok()
 }
 
-/// Of its working set, or 0 if that is not told.
+/// Returns the peak of the process's working set, or 0 if Windows does not report it.
 fn peak_memory(process: &impl AsRawHandle) -> u64 {
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
     let size = size_of_val(&counters) as u32;

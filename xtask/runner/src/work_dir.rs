@@ -7,12 +7,14 @@ use anyhow::{Context, Result};
 use std::path::Path;
 use tempfile::TempDir;
 
+/// Creates an empty folder, which is removed when the result is dropped.
 pub fn create() -> Result<TempDir> {
     tempfile::tempdir().context("cannot create a temporary folder")
 }
 
-/// Named files need a folder for each case, even for a user's command. So each of its words that is
-/// the path of a file becomes absolute.
+/// Returns the command with each relative path of an existing file made absolute, so that it still
+/// works in another folder. The job's named `files` stay relative, and so does a bare program name,
+/// which is looked up in `PATH`.
 pub fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLine {
     let absolute = |word: &str| {
         let path = Path::new(word);

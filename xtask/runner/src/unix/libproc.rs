@@ -1,10 +1,10 @@
-//! What macOS tells of a running process. `procfs` has the same interface.
+//! Reads the state of a running process on macOS. `procfs` has the same interface.
 
 use crate::limits::Usage;
 use rustix::process::Pid;
 use std::time::Duration;
 
-/// The length of Mach's unit of time, as a fraction of nanoseconds.
+/// Mach's unit of time lasts `numerator / denominator` nanoseconds.
 #[derive(Debug)]
 #[repr(C)]
 struct Timebase {
@@ -13,7 +13,7 @@ struct Timebase {
 }
 
 unsafe extern "C" {
-    /// libc's is deprecated, in favour of another crate.
+    /// This is declared here because libc has deprecated its own declaration.
     safe fn mach_timebase_info(timebase: &mut Timebase) -> libc::c_int;
 }
 
@@ -26,23 +26,24 @@ pub fn usage(pid: Pid) -> Usage {
     Usage { cpu, memory: task.pti_resident_size, ..Usage::default() }
 }
 
-/// Whether any thread in its group is running, or waiting only for a processor.
+/// Returns whether any thread in the process's group is running, or is waiting only for a CPU.
 pub fn is_awake(pid: Pid) -> bool {
     list_pids(libc::proc_listpgrppids, pid).any(|member| task_info(member).pti_numrunning > 0)
 }
 
-/// macOS does not tell.
+/// Returns `None`, since macOS does not report the size of a stack.
 pub fn stack(_: Pid) -> Option<u64> {
     None
 }
 
+/// Returns the launcher's child processes.
 pub fn children() -> impl Iterator<Item = Pid> {
     list_pids(libc::proc_listchildpids, rustix::process::getpid())
 }
 
 type ListFn = unsafe extern "C" fn(libc::pid_t, *mut libc::c_void, libc::c_int) -> libc::c_int;
 
-/// The first 64 processes that `list` gives for this one.
+/// Returns the first 64 processes that `list` gives for `pid`.
 fn list_pids(list: ListFn, pid: Pid) -> impl Iterator<Item = Pid> {
     let mut pids: [libc::pid_t; 64] = [0; _];
     let out = pids.as_mut_ptr().cast();
@@ -52,7 +53,7 @@ fn list_pids(list: ListFn, pid: Pid) -> impl Iterator<Item = Pid> {
     pids.into_iter().filter_map(Pid::from_raw)
 }
 
-/// All zeros, once the process has exited.
+/// Returns the process's counters, which are all zero once it has exited.
 fn task_info(pid: Pid) -> libc::proc_taskinfo {
     // SAFETY: the structure is plain integers, and the pointer is to a live local of that size.
     unsafe {

@@ -1,4 +1,4 @@
-//! Every Unix-only call of the runner. `windows` has the same interface.
+//! Starts, measures and kills processes on Unix. `windows` has the same interface.
 
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
 #[cfg_attr(not(target_os = "macos"), path = "procfs.rs")]
@@ -15,33 +15,37 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{ChildStderr, Command, ExitStatus};
 use std::time::Duration;
 
-/// The unit of `ru_maxrss`.
+/// `ru_maxrss` counts in units of this many bytes.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
+/// This is a child process that leads a process group of its own.
 #[derive(Debug)]
 pub struct Process {
     pid: Pid,
-    /// Readable when the process exits.
+    /// On Linux, this pidfd becomes readable when the process exits.
     exited: Option<OwnedFd>,
 }
 
+/// Returns the command that runs `script` in the system's shell.
 pub fn shell(script: &str) -> Command {
     let mut command = Command::new("sh");
     command.args(["-c", script]);
     command
 }
 
+/// Returns this process's stdout as a file.
 pub fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }
 
-/// On Linux, a descendant that leaves its group and its parent becomes our child.
+/// Makes the launcher the parent of any descendant whose own parent dies, so that [`kill_orphans`]
+/// finds it. Only Linux can do this.
 pub fn adopt_orphans() {
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid())).ok();
 }
 
-/// Ends and reaps all our children. Each one killed may leave us its own.
+/// Kills and reaps all the launcher's children, and then the children that it adopts from them.
 pub fn kill_orphans() {
     // The wait fails once we have no children.
     while let Ok(reaped) = process::wait(WaitOptions::NOHANG) {
@@ -54,7 +58,7 @@ pub fn kill_orphans() {
     }
 }
 
-/// The limits that are above this machine's hard ones. On macOS, the linker sets the stack.
+/// Returns this machine's hard limits that are lower than `limits`.
 pub fn machine_limits_below(limits: &Limits) -> Vec<MachineLimit> {
     let milliseconds = limits.time.as_millis() as u64;
     let hard_limit = |resource| process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
@@ -76,7 +80,7 @@ pub fn machine_limits_below(limits: &Limits) -> Vec<MachineLimit> {
     .collect()
 }
 
-/// Returns early if one of the processes exits.
+/// Sleeps for `timeout`. On Linux it returns as soon as one of the processes exits.
 pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
     let exits = processes.iter().filter_map(|process| process.exited.as_ref());
     let mut exits: Vec<PollFd> = exits.map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
@@ -84,6 +88,7 @@ pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
 }
 
 impl Process {
+    /// Starts the command under the limits, and returns it with its stderr, which must be piped.
     pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, ChildStderr)> {
         // In a group of its own, one signal reaches all that it starts.
         command.process_group(0);
@@ -98,7 +103,8 @@ impl Process {
         Ok((Self { pid, exited }, child.stderr.take().expect("it is piped")))
     }
 
-    /// Only `wait4` gives one child's own usage, and rustix does not have it.
+    /// Returns the exit and the final usage, or `None` if the process is still running. It calls
+    /// libc, because only `wait4` gives one child's own usage and rustix does not have it.
     pub fn try_wait(&mut self) -> io::Result<Option<(Exit, Usage)>> {
         let mut status = 0;
         // SAFETY: `rusage` is plain integers, and the pointers are to live locals.
@@ -119,27 +125,30 @@ impl Process {
         Ok(Some((exit, Usage { cpu, memory, ..Usage::default() })))
     }
 
-    /// So far.
+    /// Returns the CPU time and the resident memory of the running process.
     pub fn usage(&self) -> Usage {
         system::usage(self.pid)
     }
 
+    /// Returns whether the process or a descendant is working, rather than sleeping or waiting for
+    /// input.
     pub fn is_awake(&self) -> bool {
         system::is_awake(self.pid)
     }
 
-    /// The bytes of the main thread's stack, where the system tells.
+    /// Returns the size in bytes of the main thread's stack, or `None` if the system does not
+    /// report it.
     pub fn stack(&self) -> Option<u64> {
         system::stack(self.pid)
     }
 
-    /// With the rest of its group.
+    /// Kills the process and the rest of its group.
     pub fn kill(&mut self) {
         process::kill_process_group(self.pid, Signal::KILL).ok();
     }
 }
 
-/// Runs in the child, between fork and exec.
+/// Sets the child's soft limits, as far as the hard ones allow. It runs between fork and exec.
 fn set_resource_limits(limits: &Limits) -> io::Result<()> {
     let caps = [
         (Resource::Stack, limits.stack),
@@ -152,7 +161,7 @@ fn set_resource_limits(limits: &Limits) -> io::Result<()> {
     for (resource, cap) in caps {
         let maximum = process::getrlimit(resource).maximum;
         let current = if cap < maximum.unwrap_or(u64::MAX) { Some(cap) } else { maximum };
-        // Where a cap is refused, the watching remains.
+        // If the system refuses, polling still enforces the limits on time, memory and output.
         process::setrlimit(resource, Rlimit { current, maximum }).ok();
     }
     // This ends the child even if the launcher is killed.

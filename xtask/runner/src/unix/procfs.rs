@@ -1,6 +1,6 @@
-//! What `/proc` tells of a running process. `libproc` has the same interface.
+//! Reads the state of a running process from `/proc`. `libproc` has the same interface.
 //!
-//! Without `/proc`, a process uses nothing and is never awake, and the wall clock stops a runaway.
+//! Without `/proc`, a process seems to use nothing, and the wall-clock limit stops a runaway.
 
 use crate::limits::Usage;
 use rustix::process::Pid;
@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-/// A line of `/proc/PID/stat`, from the field after the name. Without `/proc` it is empty.
+/// This holds the fields of `/proc/PID/stat` after the name. It is empty if the file is missing.
 #[derive(Debug)]
 struct Stat(String);
 
@@ -17,8 +17,8 @@ pub fn usage(pid: Pid) -> Usage {
     Usage { cpu: stat.cpu(), memory: stat.memory(), ..Usage::default() }
 }
 
-/// Whether any thread of it or of its descendants is running, or waiting only for a processor or a
-/// disk.
+/// Returns whether any thread of the process or its descendants is running, or is waiting only for
+/// a CPU or a disk.
 pub fn is_awake(pid: Pid) -> bool {
     let mut pids = vec![pid.as_raw_pid().to_string()];
     while let Some(pid) = pids.pop() {
@@ -39,7 +39,7 @@ pub fn stack(pid: Pid) -> Option<u64> {
     Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
 }
 
-/// Our own.
+/// Returns the launcher's child processes.
 pub fn children() -> impl Iterator<Item = Pid> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let pids = entries.filter_map(|it| Pid::from_raw(it.file_name().to_str()?.parse().ok()?));
@@ -64,7 +64,8 @@ impl Stat {
         matches!(self.0.split_whitespace().next(), Some("R" | "D"))
     }
 
-    /// Numbered as in proc(5), where the field after the name is the third.
+    /// Returns a numeric field, or 0 if it is missing. Fields are numbered as in proc(5), where the
+    /// one after the name is the third.
     fn field(&self, number: usize) -> u64 {
         self.0.split_whitespace().nth(number - 3).and_then(|field| field.parse().ok()).unwrap_or(0)
     }
@@ -73,7 +74,7 @@ impl Stat {
         self.field(4)
     }
 
-    /// In user and system mode, its own and its dead children's.
+    /// Returns the user and system time of the process, and of the children that it has waited for.
     fn cpu(&self) -> Duration {
         let ticks = (14..=17).map(|number| self.field(number)).sum();
         Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
