@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 /// These are the limits on one run. Sizes are in bytes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// This limits CPU time. The wall-clock limit is derived from it, by [`wall`](Self::wall).
     pub time: Duration,
@@ -115,5 +115,67 @@ impl fmt::Display for MachineLimit {
         let [granted, wanted] = [self.granted, self.wanted].map(|amount| amount as f64 / scale);
         write!(f, "this machine cannot grant the judge's {wanted:.0} {unit} of {what}, ")?;
         write!(f, "only {granted:.0} {unit} (`{}`)", self.setting)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MB: u64 = 1 << 20;
+
+    fn limits(milliseconds: u64, memory: u64, stack: u64, output: u64) -> Limits {
+        let time = Duration::from_millis(milliseconds);
+        Limits { time, memory: memory * MB, stack: stack * MB, output: output * MB }
+    }
+
+    #[test]
+    fn a_limit_may_be_reached_but_not_passed() {
+        for (cpu, wall, memory, output, exceeded) in [
+            (1000, 3000, 64 * MB, MB, None),
+            (1001, 0, 0, 0, Some(Limit::Time)),
+            (0, 3001, 0, 0, Some(Limit::Wall)),
+            (0, 0, 64 * MB + 1, 0, Some(Limit::Memory)),
+            (0, 0, 0, MB + 1, Some(Limit::Output)),
+            // These exceed several limits at once.
+            (1001, 3001, 0, 0, Some(Limit::Time)),
+            (1001, 3001, 0, MB + 1, Some(Limit::Output)),
+            (1001, 3001, 64 * MB + 1, MB + 1, Some(Limit::Memory)),
+        ] {
+            let cpu = Duration::from_millis(cpu);
+            let usage = Usage { cpu, wall: Duration::from_millis(wall), memory, output };
+            assert_eq!(limits(1000, 64, 8, 1).exceeded_by(&usage), exceeded, "{usage:?}");
+        }
+    }
+
+    #[test]
+    fn checked_builds_and_helpers_get_more_than_the_solver() {
+        for (solver, checked, helper) in [
+            (limits(100, 64, 8, 1), limits(1000, 96, 32, 1), limits(2000, 2048, 256, 64)),
+            (
+                limits(2000, 4096, 512, 128),
+                limits(4000, 6144, 2048, 128),
+                limits(6000, 4096, 512, 128),
+            ),
+        ] {
+            assert_eq!(solver.for_checks(), checked);
+            assert_eq!(solver.for_helper(), helper);
+        }
+    }
+
+    #[test]
+    fn more_memory_may_be_reserved_than_touched() {
+        assert_eq!(limits(1000, 64, 8, 1).reservable(), 2112 * MB);
+    }
+
+    #[test]
+    fn a_machine_limit_is_shown_in_its_own_unit() {
+        for (limit, granted, wanted, amounts) in [
+            (Limit::Stack, 8 * MB, 256 * MB, "256 MB of stack, only 8 MB"),
+            (Limit::Time, 1000, 2500, "2500 ms of time, only 1000 ms"),
+        ] {
+            let text = MachineLimit { limit, granted, wanted, setting: "ulimit" }.to_string();
+            assert!(text.contains(amounts), "{text}");
+        }
     }
 }

@@ -82,3 +82,18 @@ impl Run {
             .is_some_and(|interaction| interaction.stall == Some(Stall::Deadlock))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_exception_code_is_a_crash_on_windows() {
+        for code in [0xC000_0005_u32, 0xC000_00FD, 0x8000_0003, 0xE06D_7363] {
+            assert_eq!(Exit::on_windows(code.cast_signed()), Exit::Exception(code));
+        }
+        for status in [0, 101, -1, i32::MIN] {
+            assert_eq!(Exit::on_windows(status), Exit::Status(status));
+        }
+    }
+}

@@ -46,3 +46,51 @@ impl Transcript {
         self.has_earlier_part = true;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Speaker::{Interactor, Solver};
+
+    fn record<'a>(messages: impl IntoIterator<Item = (Speaker, &'a str)>) -> Dialogue {
+        let mut transcript = Transcript::default();
+        for (speaker, message) in messages {
+            transcript.add(speaker, message.as_bytes());
+        }
+        transcript.dialogue()
+    }
+
+    #[test]
+    fn messages_with_no_reply_between_them_are_one_turn() {
+        let dialogue = record([(Solver, "? "), (Solver, "1\n"), (Interactor, "<"), (Solver, "!")]);
+        let turns = [(Solver, "? 1\n".into()), (Interactor, "<".into()), (Solver, "!".into())];
+        assert_eq!(dialogue.turns, turns);
+        assert!(!dialogue.has_earlier_part);
+    }
+
+    #[test]
+    fn only_the_last_turns_are_kept() {
+        for dropped in [0, 1, 1000] {
+            let numbers: Vec<String> = (0..TURNS_KEPT + dropped).map(|n| n.to_string()).collect();
+            let speakers = [Solver, Interactor].into_iter().cycle();
+            let dialogue = record(speakers.zip(numbers.iter().map(String::as_str)));
+            let kept: Vec<String> = dialogue.turns.into_iter().map(|(_, text)| text).collect();
+            assert_eq!(kept, numbers[dropped..]);
+            assert_eq!(dialogue.has_earlier_part, dropped > 0);
+        }
+    }
+
+    #[test]
+    fn cutting_a_long_turn_drops_all_that_came_before() {
+        let long = "x".repeat(2 * TURN_BYTES_KEPT - 1);
+        for (ending, lengths, is_cut) in
+            [("y", &[1, 2 * TURN_BYTES_KEPT][..], false), ("yz", &[TURN_BYTES_KEPT], true)]
+        {
+            let dialogue = record([(Interactor, "1"), (Solver, &long), (Solver, ending)]);
+            let kept: Vec<usize> = dialogue.turns.iter().map(|(_, text)| text.len()).collect();
+            assert_eq!(kept, lengths);
+            assert!(dialogue.turns.last().unwrap().1.ends_with(ending));
+            assert_eq!(dialogue.has_earlier_part, is_cut);
+        }
+    }
+}

@@ -84,3 +84,37 @@ impl Stat {
         self.field(24) * rustix::param::page_size() as u64
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// These are fields 4 to 25 of a line.
+    const NUMBERS: &[u8] = b"77 5 6 0 -1 9 10 11 12 13 100 20 3 1 20 0 1 0 22 23 640 25\n";
+
+    #[test]
+    fn the_fields_are_found_whatever_the_programs_name() {
+        for name in [&b"main"[..], b"a b", b"a) R 1 (b", b"\xe4\xb8"] {
+            let stat = Stat::parse(&[b"42 (", name, b") S ", NUMBERS].concat());
+            let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
+            assert_eq!(stat.parent(), 77);
+            assert_eq!(stat.cpu(), 124 * tick);
+            assert_eq!(stat.memory(), 640 * rustix::param::page_size() as u64);
+            assert!(!stat.is_awake());
+        }
+    }
+
+    #[test]
+    fn running_and_waiting_for_a_disk_are_awake() {
+        for (state, is_awake) in [("R", true), ("D", true), ("S", false), ("Z", false)] {
+            let line = format!("42 (main) {state} 77");
+            assert_eq!(Stat::parse(line.as_bytes()).is_awake(), is_awake, "{state}");
+        }
+    }
+
+    #[test]
+    fn a_process_that_is_gone_uses_nothing() {
+        let stat = Stat::parse(b"");
+        assert_eq!((stat.cpu(), stat.memory(), stat.is_awake()), (Duration::ZERO, 0, false));
+    }
+}
