@@ -35,3 +35,30 @@ pub fn is_device(name: &str) -> bool {
     ["con", "prn", "aux", "nul"].contains(&stem.as_str())
         || port.is_some_and(|it| it.chars().count() == 1 && it.starts_with(char::is_numeric))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_cannot_lead_out_of_its_folder() {
+        let is_valid = |name: &str| FileName::try_from(name.to_string()).is_ok();
+        for name in ["a.in", "input", ".in", "a..b", "输入 1.txt"] {
+            assert!(is_valid(name), "{name:?}");
+        }
+        for name in ["", ".", "..", "../a", "/a", r"a\b", "C:a", "a\n", "a\0"] {
+            assert!(!is_valid(name), "{name:?}");
+        }
+        assert_eq!(is_valid("con.in"), !cfg!(windows));
+    }
+
+    #[test]
+    fn a_device_is_known_in_any_case_and_with_any_extension() {
+        for name in ["nul", "AUX.in", "Con.tar.gz", "prn .txt", "com1", "LPT9.out", "com²"] {
+            assert!(is_device(name), "{name}");
+        }
+        for name in ["", "cone.in", "a.con", "com", "com10", "lpta"] {
+            assert!(!is_device(name), "{name}");
+        }
+    }
+}

@@ -24,7 +24,7 @@ pub enum ProgramKind {
     User,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum CommandLine {
     Direct {
         path: String,

@@ -94,7 +94,37 @@ fn quote_on_windows(word: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::Shell::Windows;
+    use super::Shell::{Posix, Windows};
+
+    #[test]
+    fn posix_quotes_all_but_plain_words() {
+        for (word, quoted) in [
+            ("--case=../a_1.in", "--case=../a_1.in"),
+            ("中文", "中文"),
+            ("", "''"),
+            ("a b", "'a b'"),
+            ("$HOME;*", "'$HOME;*'"),
+            ("O'Neil", r#""O'Neil""#),
+        ] {
+            assert_eq!(Posix.quote(word), quoted);
+        }
+    }
+
+    #[test]
+    fn joined_posix_words_split_into_the_same_words() {
+        let words = ["a b", "", "'\"", r"a\b", "`a`", "#1", "a\nb", "~"].map(String::from);
+        assert_eq!(Posix.split(&Posix.join(words.iter())).unwrap(), words);
+    }
+
+    #[test]
+    fn posix_needs_a_shell_for_more_than_words() {
+        for command in ["a | b", "a && b", "a; b", "a <b", "a $B", "a *.in", "~/a", "A=1 a"] {
+            assert!(Posix.is_needed_for(command), "{command}");
+        }
+        for command in ["./a", "python3 'a b.py' -v"] {
+            assert!(!Posix.is_needed_for(command), "{command}");
+        }
+    }
 
     #[test]
     fn a_windows_path_keeps_its_backslashes() {

@@ -38,3 +38,45 @@ pub fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLin
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // Cargo runs these tests in the crate's folder, so its files serve as the user's.
+    fn absolute(path: &str) -> String {
+        std::path::absolute(path).unwrap().display().to_string()
+    }
+
+    fn files(input: &str) -> NamedFiles {
+        NamedFiles { input: Some(input.to_string().try_into().unwrap()), output: None }
+    }
+
+    #[test]
+    fn only_the_paths_of_the_users_files_become_absolute() {
+        let direct = |[path, arg]: [&str; 2]| CommandLine::Direct {
+            path: path.into(),
+            args: vec![arg.into()],
+        };
+        let lib = absolute("src/lib.rs");
+        let manifest = absolute("Cargo.toml");
+        for (input_file, words, expected) in [
+            ("a.in", ["cat", "Cargo.toml"], ["cat", &manifest]),
+            ("a.in", ["src/lib.rs", "missing.txt"], [&lib, "missing.txt"]),
+            ("a.in", ["Cargo.toml", "src"], ["Cargo.toml", "src"]),
+            ("Cargo.toml", ["cat", "Cargo.toml"], ["cat", "Cargo.toml"]),
+        ] {
+            assert_eq!(with_absolute_paths(&direct(words), &files(input_file)), direct(expected));
+        }
+    }
+
+    #[test]
+    fn a_script_keeps_its_other_words_and_its_spacing() {
+        let script = CommandLine::Shell("cat  src/lib.rs Cargo.toml | sort".into());
+        let lib = Shell::NATIVE.quote(&absolute("src/lib.rs"));
+        assert_eq!(
+            with_absolute_paths(&script, &files("Cargo.toml")),
+            CommandLine::Shell(format!("cat  {lib} Cargo.toml | sort"))
+        );
+    }
+}
