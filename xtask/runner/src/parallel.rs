@@ -48,3 +48,52 @@ pub fn parallel_for_each<Worker: Send, Task, Output: Send, Stop>(
         Ok(None)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use anyhow::ensure;
+    use std::sync::Barrier;
+
+    #[test]
+    fn results_keep_their_order_when_the_first_task_finishes_late() {
+        // Task 0 waits for task 3, so the other worker has finished tasks 1 and 2 before it.
+        let barrier = Barrier::new(2);
+        let work = |_: &mut (), task| {
+            if task == 0 || task == 3 {
+                barrier.wait();
+            }
+            Ok(task)
+        };
+        let mut seen = Vec::new();
+        let stop = parallel_for_each(&mut [(); 2], 0..6, work, |task| {
+            seen.push(task);
+            ControlFlow::<()>::Continue(())
+        });
+        assert_eq!(stop.unwrap(), None);
+        assert_eq!(seen, [0, 1, 2, 3, 4, 5]);
+    }
+
+    #[test]
+    fn the_first_break_or_error_ends_an_endless_list_of_tasks() {
+        for workers in [1, 2, 8] {
+            for (break_at, fail_from, expected) in [(3, 4, Ok(Some(3))), (5, 4, Err("task 4"))] {
+                let work = |_: &mut (), task: u64| {
+                    ensure!(task < fail_from, "task {task}");
+                    Ok(task)
+                };
+                let mut seen = Vec::new();
+                let stop = parallel_for_each(&mut vec![(); workers], 0.., work, |task| {
+                    seen.push(task);
+                    if task == break_at {
+                        ControlFlow::Break(task)
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                });
+                assert_eq!(stop.map_err(|it| it.to_string()), expected.map_err(String::from));
+                assert_eq!(seen, [0, 1, 2, 3]);
+            }
+        }
+    }
+}
