@@ -1,9 +1,10 @@
-//! Interactive problems. The interactor prints the input's number, and wants it doubled.
+//! Tests interactive problems. The interactor prints the input's number, and wants it doubled.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Outcome, Sandbox};
 
 const RIGHT: &str = "read n; echo $((2 * n))";
 
+/// Returns the doubling problem. Its interactor runs `before_refusing` before it rejects a reply.
 fn doubling(protocol: &str, before_refusing: &str) -> Sandbox {
     let sandbox = Sandbox::with("");
     sandbox.set("time-limit-ms", "300");
@@ -17,19 +18,31 @@ fn doubling(protocol: &str, before_refusing: &str) -> Sandbox {
     sandbox
 }
 
+/// Asserts that consecutive lines of the report end with `lines`, however they are indented.
+#[track_caller]
+fn assert_shows(outcome: &Outcome, lines: &[&str]) {
+    let report: Vec<&str> = outcome.text.lines().collect();
+    let is_match =
+        |window: &[&str]| window.iter().zip(lines).all(|(line, end)| line.ends_with(end));
+    assert!(report.windows(lines.len()).any(is_match), "no {lines:?} in:\n{}", outcome.text);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
+fn a_wrong_reply_is_shown_with_the_interactors_reason() {
+    let outcome = doubling("testlib", "").verify(&["--program", "read n; echo 7"]);
+    assert_shows(outcome.gives("a WA"), &["< 21", "> 7", "interactor: not doubled"]);
+}
+
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
 fn whoever_ends_first_decides() {
     for protocol in ["testlib", "kattis"] {
         let sandbox = doubling(protocol, "");
+        sandbox.verify(&["--program", RIGHT]).exits(0).gives("a AC");
         for (solver, verdict, message) in [
-            (RIGHT, "AC", ""),
-            (
-                "read n; echo 7",
-                "WA",
-                "│   < 21\n        │   > 7\n        │ interactor: not doubled",
-            ),
-            ("read n", "WA", "not doubled"),
+            ("read n; echo 7", "WA", "not doubled"),
+            ("read n;", "WA", "not doubled"),
             // The interactor refuses only because its input has ended.
             ("read n; exit 9", "RE", "exited with status 9"),
             // The solver fails only because the interactor has gone.
@@ -39,10 +52,7 @@ fn whoever_ends_first_decides() {
             ("read n; echo 42; while :; do :; done", "TLE", "> 42"),
             ("read n; printf 42; read more", "TLE", "is a flush missing?"),
         ] {
-            sandbox
-                .verify(&["--program", &format!("{solver};")])
-                .gives(&format!("a {verdict}"))
-                .says(message);
+            sandbox.verify(&["--program", solver]).gives(&format!("a {verdict}")).says(message);
         }
     }
 }
@@ -66,7 +76,7 @@ fn an_interactor_that_breaks_is_not_the_solvers_fault() {
     for (script, message) in [
         ("exit 0", "the interactor exited with status 0"),
         ("echo 21; read reply; kill -SEGV $$", "signal 11"),
-        ("while :; do :; done", "the interactor"),
+        ("while :; do :; done", "the interactor was still running"),
         ("(while :; do :; done); exit 42", "the interactor was still running"),
     ] {
         sandbox.helper("interactor", "kattis", script);
@@ -103,17 +113,14 @@ fn a_long_dialogue_is_judged_and_shows_its_end() {
     let script = "for n in $(seq 3000); do echo $n; read reply; [ $reply = $n ] || exit 1; done";
     sandbox.helper("interactor", "testlib", script);
     sandbox.verify(&["--program", "cat"]).gives("a AC");
-    let tiring = "while read n; do echo $((n % 2999)); done";
-    sandbox
-        .verify(&["--program", tiring])
-        .gives("a WA")
-        .says("< 2999\n        │   > 0\n")
-        .never_says("< 2900");
+    let outcome = sandbox.verify(&["--program", "while read n; do echo $((n % 2999)); done"]);
+    outcome.gives("a WA").never_says("< 2900");
+    assert_shows(&outcome, &["> 2998", "< 2999", "> 0"]);
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
-fn a_long_dialogue_is_held_once_and_under_the_output_limit() {
+fn a_long_dialogue_runs_once_and_under_the_output_limit() {
     let sandbox = doubling("testlib", "");
     sandbox.set("time-limit-ms", "20000");
     sandbox.set("output-limit-mb", "1");

@@ -1,4 +1,4 @@
-//! Solvers that misbehave.
+//! Tests that solvers are held to their limits, and leave no process behind.
 
 use crate::sandbox::{PUPPET, Sandbox};
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! What differs between systems, with no shell to lean on.
+//! Tests what differs between systems. These tests need no shell, so they run on Windows too.
 
 use crate::sandbox::{PUPPET, Sandbox, eventually};
 use std::fs::{self, File};
@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 const MAIN: &str = "crates/p/src/main.rs";
 
-/// Starts a copy of itself that holds the lock on a file for ever. Then it ends, or else it waits.
+/// This solver starts a copy of itself that locks a file for ever, and then exits or waits for it.
 const PARENT: &str = r#"fn main() {
     if let Some(path) = std::env::args().nth(1) {
         let file = std::fs::File::create(&path).unwrap();
@@ -21,7 +21,7 @@ const PARENT: &str = r#"fn main() {
     if order == "wait" { child.wait().unwrap(); }
 }"#;
 
-/// Recurses through some 50 MB of stack, and prints 0.
+/// This solver recurses through some 50 MB of stack, and prints 0.
 const DEEP: &str = "fn down(depth: u32) -> u32 {
     let frame = std::hint::black_box([0; 256]);
     if depth == 0 { 0 } else { down(depth - 1) + std::hint::black_box(&frame)[1] }
@@ -108,7 +108,7 @@ fn named_files_are_read_written_and_limited() {
 }
 
 #[test]
-fn a_dialogue_ends_in_every_way() {
+fn a_dialogue_can_end_in_ac_wa_re_or_a_deadlock() {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.write(
         "crates/p/stress/interactor.rs",
@@ -125,7 +125,7 @@ fn a_dialogue_ends_in_every_way() {
 }
 
 #[test]
-fn a_long_dialogue_ends_in_a_tie() {
+fn a_crash_caused_by_the_interactors_rejection_is_a_wrong_answer() {
     let sandbox = Sandbox::with(
         r#"fn main() {
             for line in std::io::stdin().lines() {
