@@ -39,7 +39,7 @@ struct Side {
 struct InteractiveRun {
     solver: Side,
     interactor: Side,
-    acceptance: Exit,
+    accepting_exit: Exit,
     first_to_end: Option<Speaker>,
     stall: Option<Stall>,
 }
@@ -68,7 +68,7 @@ impl InteractiveRun {
         Ok(Self {
             interactor: Side::start(&interactor.job, interactor_input, from_interactor)?,
             solver: Side::start(job, solver_input, from_solver)?,
-            acceptance: interactor.acceptance,
+            accepting_exit: interactor.accepting_exit,
             first_to_end: None,
             stall: None,
         })
@@ -89,7 +89,7 @@ impl InteractiveRun {
         if self.interactor.process.has_ended() {
             self.first_to_end.get_or_insert(Speaker::Interactor);
             self.interactor.pipe.close();
-            if self.interactor.process.exit_within_limits() != Some(self.acceptance) {
+            if self.interactor.process.exit_within_limits() != Some(self.accepting_exit) {
                 self.solver.process.stop();
             }
         } else if self.solver.process.exceeded() == Some(Limit::Wall) {

@@ -42,7 +42,7 @@ impl IoDir {
     }
 
     /// Writes a file for a helper to read or overwrite, and returns its path.
-    pub fn file(&self, name: &str, bytes: &[u8]) -> Result<Utf8PathBuf> {
+    pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<Utf8PathBuf> {
         let path = self.path.join(name);
         fs::remove_file(&path).ok();
         fs::write(&path, bytes).with_context(|| format!("cannot write {path}"))?;

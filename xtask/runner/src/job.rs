@@ -36,7 +36,7 @@ pub enum Connection {
 pub struct InteractorJob {
     pub job: Job,
     /// The interactor accepts by exiting like this. After any other exit, the solver is stopped.
-    pub acceptance: Exit,
+    pub accepting_exit: Exit,
 }
 
 /// These are the files that a problem uses instead of stdin and stdout. `None` means the stream.

@@ -49,7 +49,7 @@ pub enum Limit {
 
 impl Limits {
     /// This is the output limit where the judge states none.
-    pub const OUTPUT: u64 = 64 << 20;
+    pub const DEFAULT_OUTPUT: u64 = 64 << 20;
     /// A linker is never asked for a larger stack than this. Apple's refuses more than 512 MB on
     /// Arm, and elsewhere the size is kept within 32 bits.
     pub const MAX_LINKED_STACK: u64 = if cfg!(all(target_os = "macos", target_arch = "aarch64")) {
@@ -71,7 +71,7 @@ impl Limits {
     }
 
     /// Returns the limits for a build with overflow checks, which is slower and has larger frames.
-    pub fn for_checks(self) -> Self {
+    pub fn for_checked_build(self) -> Self {
         let stack = 4 * self.stack;
         Self {
             time: (2 * self.time).max(Duration::from_secs(1)),
@@ -87,7 +87,7 @@ impl Limits {
             time: (3 * self.time).max(Duration::from_secs(2)),
             memory: self.memory.max(2 << 30),
             stack: self.stack.max(256 << 20),
-            output: self.output.max(Self::OUTPUT),
+            output: self.output.max(Self::DEFAULT_OUTPUT),
         }
     }
 
@@ -158,7 +158,7 @@ mod tests {
                 limits(6000, 4096, 512, 128),
             ),
         ] {
-            assert_eq!(solver.for_checks(), checked);
+            assert_eq!(solver.for_checked_build(), checked);
             assert_eq!(solver.for_helper(), helper);
         }
     }

@@ -52,7 +52,7 @@ pub enum Stall {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dialogue {
     /// This is true if the start was left out.
-    pub has_earlier_part: bool,
+    pub is_truncated: bool,
     pub turns: Vec<(Speaker, String)>,
 }
 

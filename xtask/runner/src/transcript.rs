@@ -11,7 +11,7 @@ const TURN_BYTES_KEPT: usize = 16 << 10;
 #[derive(Debug, Default)]
 pub struct Transcript {
     turns: VecDeque<(Speaker, Vec<u8>)>,
-    has_earlier_part: bool,
+    is_truncated: bool,
 }
 
 impl Transcript {
@@ -20,7 +20,7 @@ impl Transcript {
             .turns
             .iter()
             .map(|(speaker, bytes)| (*speaker, String::from_utf8_lossy(bytes).into()));
-        Dialogue { has_earlier_part: self.has_earlier_part, turns: turns.collect() }
+        Dialogue { is_truncated: self.is_truncated, turns: turns.collect() }
     }
 
     /// Appends a message, and forgets the oldest text if there is too much. What remains has no
@@ -43,7 +43,7 @@ impl Transcript {
 
     fn keep_last(&mut self, turns: usize) {
         self.turns.drain(..self.turns.len() - turns);
-        self.has_earlier_part = true;
+        self.is_truncated = true;
     }
 }
 
@@ -65,7 +65,7 @@ mod tests {
         let dialogue = record([(Solver, "? "), (Solver, "1\n"), (Interactor, "<"), (Solver, "!")]);
         let turns = [(Solver, "? 1\n".into()), (Interactor, "<".into()), (Solver, "!".into())];
         assert_eq!(dialogue.turns, turns);
-        assert!(!dialogue.has_earlier_part);
+        assert!(!dialogue.is_truncated);
     }
 
     #[test]
@@ -76,7 +76,7 @@ mod tests {
             let dialogue = record(speakers.zip(numbers.iter().map(String::as_str)));
             let kept: Vec<String> = dialogue.turns.into_iter().map(|(_, text)| text).collect();
             assert_eq!(kept, numbers[dropped..]);
-            assert_eq!(dialogue.has_earlier_part, dropped > 0);
+            assert_eq!(dialogue.is_truncated, dropped > 0);
         }
     }
 
@@ -90,7 +90,7 @@ mod tests {
             let kept: Vec<usize> = dialogue.turns.iter().map(|(_, text)| text.len()).collect();
             assert_eq!(kept, lengths);
             assert!(dialogue.turns.last().unwrap().1.ends_with(ending));
-            assert_eq!(dialogue.has_earlier_part, is_cut);
+            assert_eq!(dialogue.is_truncated, is_cut);
         }
     }
 }

@@ -125,11 +125,11 @@ impl<'a> SolverCompiler<'a> {
             BuildMode::Submission => (Vec::new(), problem.limits()),
             BuildMode::Checked => (
                 [&CHECKS[..], &["-Copt-level=0", "-Clto=off", "--color=always"]].concat(),
-                problem.limits().for_checks(),
+                problem.limits().for_checked_build(),
             ),
             BuildMode::Backtrace => (
                 [&CHECKS[..], &["-Cdebuginfo=1", "-Cstrip=none", "-Clto=off"]].concat(),
-                problem.limits().for_checks(),
+                problem.limits().for_checked_build(),
             ),
         };
         let mut flags = problem.profile.rustc.clone();

@@ -121,7 +121,7 @@ fn build_programs<'a>(
 ) -> Result<(Judge<'a>, Solver)> {
     let mut judge = Judge::new(&pipeline.helpers, problem)?;
     if args.verbose {
-        judge.keep_stderr(Limits::OUTPUT as usize / 2);
+        judge.keep_stderr(Limits::DEFAULT_OUTPUT as usize / 2);
     }
     Ok((judge, pipeline.prepare(problem, args.program.as_ref())?))
 }

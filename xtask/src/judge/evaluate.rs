@@ -149,7 +149,7 @@ impl<'a> Judge<'a> {
                 .map_or(Connection::Streams, Connection::Files),
         };
         if solver.kind == ProgramKind::Checked {
-            job.limits = job.limits.for_checks();
+            job.limits = job.limits.for_checked_build();
         }
         job
     }

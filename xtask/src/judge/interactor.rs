@@ -36,7 +36,7 @@ impl Interactor {
         let limits = Limits { time: job.limits.wall().max(self.limits.time), ..self.limits };
         let connection = Connection::Interactor(Box::new(InteractorJob {
             job: Job::on_streams(&call.program, limits),
-            acceptance: self.helper.protocol.acceptance(),
+            accepting_exit: self.helper.protocol.accepting_exit(),
         }));
         let run = runner.run(&Job { connection, ..job.clone() }, b"")?;
 

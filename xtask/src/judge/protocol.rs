@@ -40,11 +40,11 @@ pub struct Texts<'a> {
 
 impl Call {
     pub fn new(role: Role, helper: &BuiltHelper, io_dir: &IoDir, texts: &Texts) -> Result<Self> {
-        let input = io_dir.file("case.in", texts.input)?;
-        let answer = io_dir.file("case.ans", texts.answer)?;
+        let input = io_dir.write_file("case.in", texts.input)?;
+        let answer = io_dir.write_file("case.ans", texts.answer)?;
         let (args, feedback) = match helper.protocol {
             Protocol::Testlib => {
-                let output = io_dir.file("case.out", texts.output)?;
+                let output = io_dir.write_file("case.out", texts.output)?;
                 ([input, output.clone(), answer], Feedback::Testlib { output })
             }
             Protocol::Kattis => {

@@ -9,7 +9,7 @@ use xtask_runner::{Job, Runner};
 #[derive(Debug)]
 pub struct Validator {
     job: Job,
-    acceptance: Exit,
+    accepting_exit: Exit,
 }
 
 #[derive(Debug, PartialEq)]
@@ -22,12 +22,12 @@ pub enum Validity {
 impl Validator {
     pub fn new(helper: BuiltHelper, limits: Limits) -> Self {
         let job = Job::on_streams(&helper.program.with_args(&helper.args), limits);
-        Self { job, acceptance: helper.protocol.acceptance() }
+        Self { job, accepting_exit: helper.protocol.accepting_exit() }
     }
 
     pub fn validate(&self, runner: &mut Runner, input: &[u8]) -> Result<Validity> {
         let run = runner.run(&self.job, input)?;
-        if run.exceeded.is_none() && run.exit == self.acceptance {
+        if run.exceeded.is_none() && run.exit == self.accepting_exit {
             return Ok(Validity::Legal);
         }
         match failure::of(&run, &self.job.limits) {

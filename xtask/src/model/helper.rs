@@ -36,7 +36,7 @@ pub enum Protocol {
 
 impl Protocol {
     /// Returns the exit by which a helper accepts.
-    pub fn acceptance(self) -> Exit {
+    pub fn accepting_exit(self) -> Exit {
         match self {
             Self::Testlib => Exit::Status(0),
             Self::Kattis => Exit::Status(42),

@@ -115,7 +115,7 @@ impl Problem {
             Stack::Megabytes(megabytes) => bytes(megabytes),
             Stack::Memory => memory,
         };
-        let output = self.output_limit_mb().map_or(Limits::OUTPUT, bytes);
+        let output = self.output_limit_mb().map_or(Limits::DEFAULT_OUTPUT, bytes);
         let time = Duration::from_millis(self.config.time_limit_ms.get().into());
         Limits { time, memory, stack, output }
     }

@@ -150,7 +150,7 @@ impl Evidence {
         }
         let shown = if self.detail == Detail::Whole { lines.len() } else { DIALOGUE_LINES };
         let earlier = lines.len().saturating_sub(shown);
-        let gap = if earlier > 0 || dialogue.has_earlier_part { "…\n" } else { "" };
+        let gap = if earlier > 0 || dialogue.is_truncated { "…\n" } else { "" };
         let text = format!("{gap}{}", lines[earlier..].concat());
         self.text("dialogue (> solver, < interactor)", text.as_bytes())
     }
