@@ -2,10 +2,10 @@
 
 use super::editions::Edition;
 use super::libraries::{CrateId, SOLUTION};
+use super::notes::{Caution, Difference};
 use super::shake::Kept;
 use super::tokens::{Cursor, Token, contains, is_word};
 use super::tree::{ItemId, SOLUTION_CODE, Tree};
-use crate::{Caution, Difference};
 
 /// Each with the first edition that has the new meaning.
 const DIFFERENCES: [(Difference, Edition); 3] = [
@@ -14,15 +14,15 @@ const DIFFERENCES: [(Difference, Edition); 3] = [
     (Difference::GuardInIfLet, Edition::E2024),
 ];
 
-pub fn of(tree: &Tree, kept: &Kept) -> Vec<Caution> {
+pub fn find_cautions(tree: &Tree, kept: &Kept) -> Vec<Caution> {
     let mut cautions = Vec::new();
     for (id, krate) in tree.crates.iter().enumerate().skip(SOLUTION + 1) {
         if krate.has_build_script && kept.contains(&tree.declaration(id)) {
             cautions.push(Caution::BuildScript { package: krate.package.clone() });
         }
         for (difference, since) in DIFFERENCES {
-            let is_crossed = (krate.edition >= since) != (tree.judge_edition() >= since);
-            if is_crossed && let Some(item) = first_to_meet(difference, tree, kept, id) {
+            let differs = (krate.edition >= since) != (tree.judge_edition() >= since);
+            if differs && let Some(item) = first_affected_item(difference, tree, kept, id) {
                 cautions.push(Caution::Edition {
                     package: krate.package.clone(),
                     own: krate.edition.0,
@@ -46,7 +46,7 @@ fn exits_unflushed(code: &[Token]) -> bool {
 }
 
 /// Types are not known here, but a library that makes no array cannot iterate over one.
-fn first_to_meet(
+fn first_affected_item(
     difference: Difference,
     tree: &Tree,
     kept: &Kept,
@@ -63,18 +63,18 @@ fn first_to_meet(
         Difference::BoxedSliceIntoIter => {
             first_with(calls_into_iter).filter(|_| first_with(makes_a_boxed_slice).is_some())
         }
-        Difference::GuardInIfLet => first_with(holds_a_guard_into_else),
+        Difference::GuardInIfLet => first_with(holds_guard_into_else),
     }
 }
 
 fn calls_into_iter(at: Cursor) -> bool {
     at.text() == "into_iter"
         && at.before(1) == "."
-        && !is_surely_no_array(at.before(2), at.passed())
+        && !is_known_non_array(at.before(2), at.passed())
 }
 
 /// Whether the code so far gives a name a type such as `Vec<T>`, `impl Trait` or a parameter.
-fn is_surely_no_array(name: &str, code: &[Token]) -> bool {
+fn is_known_non_array(name: &str, code: &[Token]) -> bool {
     let declarations =
         Cursor::each(code).filter(|at| at.text() == name && matches!(at.after(1), ":" | "="));
     let Some(of_type) = declarations.last().map(|at| at.after(2)) else { return false };
@@ -95,12 +95,12 @@ fn makes_a_boxed_slice(at: Cursor) -> bool {
     at.text() == "into_boxed_slice" || at.text() == "Box" && at.after(2) == "["
 }
 
-fn holds_a_guard_into_else(at: Cursor) -> bool {
+fn holds_guard_into_else(at: Cursor) -> bool {
     if at.text() != "if" || at.after(1) != "let" {
         return false;
     }
     let value = at.find(&["="]);
-    let block = value.find(&["{"]);
+    let body = value.find(&["{"]);
     let is_guard = |token: &Token| matches!(token.text.as_str(), "borrow" | "borrow_mut" | "lock");
-    block.skip_group().text() == "else" && value.up_to(block).iter().any(is_guard)
+    body.skip_group().text() == "else" && value.up_to(body).iter().any(is_guard)
 }

@@ -12,16 +12,16 @@ pub enum Truth {
 }
 
 /// Whether the attributes that these tokens start with rule their item out.
-pub fn is_excluded(tokens: &[Token]) -> bool {
+pub fn is_cfg_disabled(tokens: &[Token]) -> bool {
     attributes(tokens).any(|attribute| match attribute.text() {
         "test" | "bench" => true,
-        "cfg" => truth(attribute.skip(2)) == Truth::False,
+        "cfg" => eval_cfg(attribute.skip(2)) == Truth::False,
         _ => false,
     })
 }
 
 /// Of the condition at the cursor. [`source`](super::source) has made each feature `all()` or `any()`.
-pub fn truth(condition: Cursor) -> Truth {
+pub fn eval_cfg(condition: Cursor) -> Truth {
     match condition.text() {
         "all" => all(&terms(condition)),
         "any" => any(&terms(condition)),
@@ -35,7 +35,7 @@ fn terms(operator: Cursor) -> Vec<Truth> {
     let mut terms = Vec::new();
     let mut at = Cursor::start(operator.skip(1).inside());
     while !at.is_at_end() {
-        terms.push(truth(at));
+        terms.push(eval_cfg(at));
         at = at.find(&[","]).skip(1);
     }
     terms
@@ -71,8 +71,8 @@ fn not(term: Truth) -> Truth {
 
 #[cfg(test)]
 mod tests {
-    use super::super::source::tokens_of;
     use super::*;
+    use crate::source::tokens_of;
 
     #[test]
     fn a_condition_is_known_only_if_the_judge_cannot_change_it() {
@@ -88,7 +88,7 @@ mod tests {
             ("any(unix, not(doc))", Truth::True),
         ];
         for (condition, expected) in table {
-            assert_eq!(truth(Cursor::start(&tokens_of(condition))), expected, "{condition}");
+            assert_eq!(eval_cfg(Cursor::start(&tokens_of(condition))), expected, "{condition}");
         }
     }
 }

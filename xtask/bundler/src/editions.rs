@@ -1,7 +1,7 @@
 //! A library is written for its own edition, and compiled in the judge's.
 
 use super::libraries::Crate;
-use super::tokens::{Cursor, Gap, Token, is_keyword, is_string, is_variable, is_word};
+use super::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_string, is_word};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ pub fn spelling_in_2024(at: Cursor) -> Option<String> {
 pub fn with_2018_paths(tokens: &[Token], krate: &Crate) -> Vec<Token> {
     let is_in_root = |name: &str| {
         let is_crate = matches!(name, "std" | "core" | "alloc") || krate.externs.contains_key(name);
-        !is_crate && !is_keyword(name) && !is_variable(name)
+        !is_crate && !is_keyword(name) && !is_metavariable(name)
     };
     let mut modern = Vec::new();
     for (at, token) in Cursor::each(tokens).zip(tokens) {

@@ -3,7 +3,7 @@
 //! `adds!(Small, Large);` gets the pieces `Small` and `Large`, and each of them an `impl Add`. If
 //! only the first impl is reached, the block has `adds!(Small);`.
 
-use super::load;
+use super::load::add_expansion;
 use super::macros::Macro;
 use super::syntax::{Shape, Syntax};
 use super::tokens::Token;
@@ -22,20 +22,20 @@ struct Piece {
 }
 
 /// Calls that other calls write are expanded in their turn.
-pub fn calls(tree: &mut Tree) {
+pub fn expand_macro_calls(tree: &mut Tree) {
     let mut tokens_written = 0;
     let mut call = 0;
     while call < tree.items.len() && tokens_written < MOST_TOKENS {
-        if let Some(pieces) = pieces_of(tree, call) {
+        if let Some(pieces) = split_call(tree, call) {
             tokens_written +=
                 pieces.iter().map(|it| it.call.len() + it.written.len()).sum::<usize>();
-            add(tree, call, pieces);
+            add_sub_calls(tree, call, pieces);
         }
         call += 1;
     }
 }
 
-fn pieces_of(tree: &Tree, id: ItemId) -> Option<Vec<Piece>> {
+fn split_call(tree: &Tree, id: ItemId) -> Option<Vec<Piece>> {
     let item = &tree.items[id];
     let Kind::Call = item.kind else { return None };
     let call = Some(Syntax::first_of(&item.tokens)).filter(|it| it.shape == Shape::MacroCall)?;
@@ -50,7 +50,7 @@ fn pieces_of(tree: &Tree, id: ItemId) -> Option<Vec<Piece>> {
         let range = offset + range.start..offset + range.end;
         let call = [before, &item.tokens[range.clone()], after].concat();
         let mut written = rules.expand(Syntax::first_of(&call).body()?)?;
-        name_crate(tree, definition, id, &mut written);
+        substitute_dollar_crate(tree, definition, id, &mut written);
         Some(Piece { range, call, written })
     };
     ranges.into_iter().map(piece).collect()
@@ -65,24 +65,24 @@ fn definition_of(tree: &Tree, call: ItemId, name: &str) -> Option<ItemId> {
 }
 
 /// Replaces `$crate` by what the caller knows that crate as.
-fn name_crate(tree: &Tree, definition: ItemId, call: ItemId, written: &mut [Token]) {
-    let (author, caller) = (tree.crate_of(definition), tree.crate_of(call));
-    if author == caller {
+fn substitute_dollar_crate(tree: &Tree, definition: ItemId, call: ItemId, written: &mut [Token]) {
+    let (defining_crate, calling_crate) = (tree.crate_of(definition), tree.crate_of(call));
+    if defining_crate == calling_crate {
         return;
     }
-    let known = tree.crates[caller].externs.iter().find(|(_, id)| **id == author);
-    let name = known.map_or(&tree.crates[author].name, |(name, _)| name);
+    let known = tree.crates[calling_crate].externs.iter().find(|(_, id)| **id == defining_crate);
+    let name = known.map_or(&tree.crates[defining_crate].name, |(name, _)| name);
     for token in written.iter_mut().filter(|token| token.text == "$crate") {
         token.text = name.clone();
     }
 }
 
-fn add(tree: &mut Tree, call: ItemId, pieces: Vec<Piece>) {
+fn add_sub_calls(tree: &mut Tree, call: ItemId, pieces: Vec<Piece>) {
     let module = tree.items[call].module;
     tree.items[call].kind = Kind::Expanded;
     tree.items[call].mentions = Default::default();
     for Piece { range, call: tokens, written } in pieces {
         let piece = tree.add_code(Place { module, parent: Some(call) }, Kind::Piece(range), tokens);
-        load::written(tree, Place { module, parent: Some(piece) }, &written);
+        add_expansion(tree, Place { module, parent: Some(piece) }, &written);
     }
 }

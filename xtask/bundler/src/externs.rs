@@ -1,55 +1,60 @@
 //! The crates that a finished file names, which its judge must have.
 
-use super::cfg::is_excluded;
+use super::cfg::is_cfg_disabled;
 use super::folders::{Folders, Location};
+use super::imports::imports_within;
 use super::load::DEEPEST_MODULE;
-use super::syntax::{self, Shape};
+use super::source::tokenize;
+use super::syntax::{Shape, parse_items};
 use super::tokens::{Cursor, Token, is_word};
-use super::{imports, source};
 use camino::Utf8Path;
 use std::collections::BTreeSet;
 
 /// Lists each word of a single file that starts a path and is not the file's own. Some, such as
 /// `Vec`, are no crates.
 pub fn crates_named(file: &str) -> BTreeSet<String> {
-    in_module(&tokens(file), None, 0)
+    named_in_module(&tokens_or_empty(file), None, 0)
 }
 
 /// Does what [`crates_named`] does for the program that starts at `root`, with its `mod x;` files.
 pub fn crates_named_by_program(root: &Utf8Path) -> BTreeSet<String> {
-    in_file(root, Folders::beside(root), 0)
+    named_in_file(root, Folders::beside(root), 0)
 }
 
 /// Splits a file into tokens. One that cannot be split has none, and the compiler will say why.
-fn tokens(file: &str) -> Vec<Token> {
-    source::tokens("main.rs".into(), file, &BTreeSet::new()).unwrap_or_default()
+fn tokens_or_empty(file: &str) -> Vec<Token> {
+    tokenize("main.rs".into(), file, &BTreeSet::new()).unwrap_or_default()
 }
 
-fn in_file(path: &Utf8Path, folders: Folders, depth: usize) -> BTreeSet<String> {
+fn named_in_file(path: &Utf8Path, folders: Folders, depth: usize) -> BTreeSet<String> {
     let text = std::fs::read_to_string(path).unwrap_or_default();
-    in_module(&tokens(&text), Some(folders), depth)
+    named_in_module(&tokens_or_empty(&text), Some(folders), depth)
 }
 
-fn in_module(tokens: &[Token], folders: Option<Folders>, depth: usize) -> BTreeSet<String> {
+fn named_in_module(tokens: &[Token], folders: Option<Folders>, depth: usize) -> BTreeSet<String> {
     let mut named = BTreeSet::new();
     let mut own = BTreeSet::new();
     let mut in_children = BTreeSet::new();
-    for item in syntax::items(tokens).into_iter().filter(|item| !is_excluded(item.tokens)) {
+    for item in parse_items(tokens).into_iter().filter(|item| !is_cfg_disabled(item.tokens)) {
         if item.shape == Shape::Module {
             own.insert(item.name().to_string());
             match (item.body(), folders.as_ref().map(|folders| folders.of_child(item))) {
                 (Some(body), location) => {
-                    in_children.extend(in_module(body, location.map(Location::inline), depth + 1));
+                    in_children.extend(named_in_module(
+                        body,
+                        location.map(Location::inline),
+                        depth + 1,
+                    ));
                 }
                 (None, Some(location)) if depth < DEEPEST_MODULE => {
                     let (file, folders) = location.file();
-                    in_children.extend(in_file(&file, folders, depth + 1));
+                    in_children.extend(named_in_file(&file, folders, depth + 1));
                 }
                 (None, _) => {}
             }
             continue;
         }
-        for import in imports::within(item.tokens) {
+        for import in imports_within(item.tokens) {
             let Some(first) = import.path().into_iter().next() else { continue };
             if first != import.name() {
                 own.insert(import.name().into());

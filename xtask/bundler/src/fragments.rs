@@ -10,12 +10,12 @@ const OPERATORS: [&str; 22] = [
 ];
 
 /// The place after the fragment of this kind at the cursor, if there is one.
-pub fn skip<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
+pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
     let text = at.text();
     let end = match kind {
         "vis" => return Some(skip_visibility(at)),
         _ if at.is_at_end() => return None,
-        "tt" => skip_tree(at),
+        "tt" => skip_token_tree(at),
         "ident" if is_word(text) && text != "_" => at.skip(1),
         "lifetime" if is_lifetime(text) => at.skip(1),
         "literal" if text == "-" && is_literal(at.after(1)) => at.skip(2),
@@ -33,7 +33,7 @@ pub fn skip<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
 }
 
 /// One token as rustc counts them, or a group.
-pub fn skip_tree(at: Cursor) -> Cursor {
+pub fn skip_token_tree(at: Cursor) -> Cursor {
     let mut joined = String::new();
     for (i, token) in at.rest().iter().take(3).enumerate() {
         if is_word(&token.text) || i > 0 && token.gap != Gap::None {
@@ -118,8 +118,8 @@ fn is_literal(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::source::tokens_of;
     use super::*;
+    use crate::source::tokens_of;
 
     #[test]
     fn a_fragment_ends_where_rustc_ends_it() {
@@ -141,7 +141,7 @@ mod tests {
         ];
         for (kind, fragment, rest) in table {
             let tokens = tokens_of(&format!("{fragment}{rest}"));
-            let end = skip(kind, Cursor::start(&tokens)).map(|end| end.index);
+            let end = skip_fragment(kind, Cursor::start(&tokens)).map(|end| end.index);
             assert_eq!(end, Some(tokens_of(fragment).len()), "{fragment}");
         }
     }

@@ -28,7 +28,7 @@ pub fn macros_called(tree: &Tree, item: ItemId) -> Vec<ItemId> {
 }
 
 /// A call may define any name that it is given, or that its macros spell out.
-pub fn names_defined(tree: &Tree, call: ItemId) -> Vec<&str> {
+pub fn names_possibly_defined(tree: &Tree, call: ItemId) -> Vec<&str> {
     let mentions = &tree.items[call].mentions;
     let macros = macros_called(tree, call);
     let mut names = words_after(&tree.items[call].tokens, &DEFINING_KEYWORDS);

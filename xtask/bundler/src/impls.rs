@@ -1,6 +1,6 @@
 //! Nothing names an impl. It is needed once the library's types and traits in its header are.
 
-use super::guess;
+use super::guess::macros_called;
 use super::mentions::Path;
 use super::resolve::Resolver;
 use super::shake::Kept;
@@ -24,7 +24,7 @@ impl Waiting {
         let mut groups = match &tree.items[item].kind {
             Kind::Impl(header) => finder.groups(item, &header.paths, 0),
             Kind::Call => {
-                let macros = guess::macros_called(tree, item);
+                let macros = macros_called(tree, item);
                 if !macros.iter().chain([&item]).any(|&id| contains(&tree.items[id].tokens, "impl"))
                 {
                     return None;

@@ -61,7 +61,11 @@ impl Leaf {
 }
 
 /// Adds the leaves of the `use` tree at the cursor to `found`, and returns the place after it.
-pub fn read<'a>(mut at: Cursor<'a>, mut parent: Path, found: &mut Vec<Import>) -> Cursor<'a> {
+pub fn parse_use_tree<'a>(
+    mut at: Cursor<'a>,
+    mut parent: Path,
+    found: &mut Vec<Import>,
+) -> Cursor<'a> {
     if at.text() == "::" {
         at = at.skip(1);
     }
@@ -73,7 +77,7 @@ pub fn read<'a>(mut at: Cursor<'a>, mut parent: Path, found: &mut Vec<Import>) -
         let end = at.skip_group();
         // The cursor is at the `{` or at a comma. Another tree follows, unless the `}` does.
         while at.skip(2).index < end.index {
-            at = read(at.skip(1), parent.clone(), found);
+            at = parse_use_tree(at.skip(1), parent.clone(), found);
         }
         return end;
     }
@@ -87,16 +91,16 @@ pub fn read<'a>(mut at: Cursor<'a>, mut parent: Path, found: &mut Vec<Import>) -
 }
 
 /// The leaves of every `use` in some code.
-pub fn within(tokens: &[Token]) -> Vec<Import> {
+pub fn imports_within(tokens: &[Token]) -> Vec<Import> {
     let mut found = Vec::new();
     for at in Cursor::each(tokens).filter(|at| at.starts_import()) {
-        read(at.skip(1), Path::new(), &mut found);
+        parse_use_tree(at.skip(1), Path::new(), &mut found);
     }
     found
 }
 
 /// One statement for imports with the same parent. The `head` runs up to its `use`.
-pub fn statement(head: &[Token], imports: &[&Import]) -> Vec<Token> {
+pub fn build_use_statement(head: &[Token], imports: &[&Import]) -> Vec<Token> {
     let is_braced = imports.len() > 1 || imports[0].leaf == Leaf::Parent;
     let mut texts = Vec::new();
     for segment in &imports[0].parent {
@@ -131,14 +135,14 @@ pub fn statement(head: &[Token], imports: &[&Import]) -> Vec<Token> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::source::tokens_of;
     use super::*;
+    use crate::source::tokens_of;
 
     #[test]
     fn each_leaf_has_a_path_and_a_name() {
         let tokens = tokens_of("use ::a::{self, b::{c as d, *}, e::{}, f,};");
         let mut imports = Vec::new();
-        let end = read(Cursor::start(&tokens).skip(1), Path::new(), &mut imports);
+        let end = parse_use_tree(Cursor::start(&tokens).skip(1), Path::new(), &mut imports);
         let leaves: Vec<String> =
             imports.iter().map(|it| format!("{} as {}", it.path().join("::"), it.name())).collect();
         assert_eq!(leaves, ["a as a", "a::b::c as d", "a::b as *", "a::f as f"]);

@@ -82,8 +82,12 @@ pub use shake::Extent;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
-use render::Layout;
+use cautions::find_cautions;
+use load::load_tree;
+use render::{Layout, render_libraries};
 use serde::{Deserialize, Serialize};
+use shake::find_live_items;
+use weights::largest_modules;
 
 /// The code that goes between the markers of main.rs.
 #[derive(Debug, Serialize, Deserialize)]
@@ -103,15 +107,15 @@ pub fn make_block(
     extent: Extent,
     fits: impl Fn(&str) -> bool,
 ) -> Result<Block> {
-    let tree = load::tree(crates, main_rs, &hand_written.text())?;
-    let kept = shake::keep(&tree, extent)?;
-    let mut code = render::libraries(&tree, &kept, Layout::Indented);
+    let tree = load_tree(crates, main_rs, &hand_written.text())?;
+    let kept = find_live_items(&tree, extent)?;
+    let mut code = render_libraries(&tree, &kept, Layout::Indented);
     if !fits(&hand_written.fill(&code.text)) {
-        code = render::libraries(&tree, &kept, Layout::Flush);
+        code = render_libraries(&tree, &kept, Layout::Flush);
     }
-    let mut notes = BlockNotes { cautions: cautions::of(&tree, &kept), largest: Vec::new() };
+    let mut notes = BlockNotes { cautions: find_cautions(&tree, &kept), largest: Vec::new() };
     if !fits(&hand_written.fill(&code.text)) {
-        notes.largest = weights::largest(&tree, &kept, &code.module_bytes);
+        notes.largest = largest_modules(&tree, &kept, &code.module_bytes);
     }
     Ok(Block { code: code.text, notes, files: tree.files })
 }

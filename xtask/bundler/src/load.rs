@@ -1,15 +1,18 @@
 //! Reading source files into the tree.
 
-use super::cfg::is_excluded;
-use super::editions::{self, Edition};
+use super::cfg::is_cfg_disabled;
+use super::editions::{Edition, with_2018_paths};
+use super::expand::expand_macro_calls;
 use super::folders::{Folders, Location, path_attribute};
+use super::imports::parse_use_tree;
 use super::libraries::{Crate, CrateId, SOLUTION};
 use super::mentions::Path;
 use super::obstacle::Unembeddable;
-use super::syntax::{self, Shape, Syntax};
+use super::solution::read_solution;
+use super::source::tokenize;
+use super::syntax::{Shape, Syntax, parse_items, split_inner_attributes};
 use super::tokens::{Cursor, Gap, Token, attributes};
 use super::tree::{Kind, ModuleId, Place, Reach, Tree};
-use super::{expand, imports, solution, source};
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
@@ -28,8 +31,8 @@ struct Loader<'a> {
 }
 
 /// The tree of a solution, given as its hand-written text, and of the libraries that are named.
-pub fn tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> Result<Tree> {
-    let code = solution::read(main_rs, solution, &mut crates)?;
+pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> Result<Tree> {
+    let code = read_solution(main_rs, solution, &mut crates)?;
     let mut tree = Tree::new(crates);
     tree.add_code(Place::directly_in(SOLUTION), Kind::Plain, code);
     for library in SOLUTION + 1..tree.crates.len() {
@@ -54,13 +57,13 @@ pub fn tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> Resul
         }
         next += 1;
     }
-    expand::calls(&mut tree);
+    expand_macro_calls(&mut tree);
     Ok(tree)
 }
 
 /// Adds what a macro writes, in a module or among the members of a trait or an impl.
-pub fn written(tree: &mut Tree, place: Place, tokens: &[Token]) {
-    if place.parent.is_some_and(|piece| tree.is_in_block(piece)) {
+pub fn add_expansion(tree: &mut Tree, place: Place, tokens: &[Token]) {
+    if place.parent.is_some_and(|piece| tree.is_associated_item(piece)) {
         add_members(tree, place, tokens);
     } else {
         Loader { tree, place, folders: None }.items(tokens).expect("it reads no file");
@@ -90,18 +93,18 @@ fn load_file(tree: &mut Tree, module: ModuleId, path: &Utf8Path, folders: Folder
     let text = std::fs::read_to_string(path)
         .with_context(|| format!("cannot read {path} as UTF-8 text"))?;
     let krate = &tree.crates[tree.modules[module].krate];
-    let mut tokens = source::tokens(path, &text, &krate.features)?;
+    let mut tokens = tokenize(path, &text, &krate.features)?;
     if krate.edition == Edition::E2015 {
-        tokens = editions::with_2018_paths(&tokens, krate);
+        tokens = with_2018_paths(&tokens, krate);
     }
     Loader { tree, place: Place::directly_in(module), folders: Some(folders) }.contents(&tokens)
 }
 
 impl Loader<'_> {
     fn contents(&mut self, tokens: &[Token]) -> Result<()> {
-        let (attributes, items) = syntax::split_inner_attributes(tokens);
+        let (attributes, items) = split_inner_attributes(tokens);
         for attribute in attributes {
-            if is_excluded(attribute) {
+            if is_cfg_disabled(attribute) {
                 return Ok(());
             }
             if INNER_ATTRIBUTES.contains(&Cursor::start(attribute).after(3)) {
@@ -112,8 +115,8 @@ impl Loader<'_> {
     }
 
     fn items(&mut self, tokens: &[Token]) -> Result<()> {
-        for item in syntax::items(tokens) {
-            if !is_excluded(item.tokens) {
+        for item in parse_items(tokens) {
+            if !is_cfg_disabled(item.tokens) {
                 self.item(item)?;
             }
         }
@@ -132,30 +135,30 @@ impl Loader<'_> {
         match item.shape {
             Shape::Module => self.child_module(item)?,
             Shape::Use | Shape::ExternCrate => self.use_statement(item),
-            Shape::Impl => self.block(Kind::Impl(item.impl_header()), item),
-            Shape::Trait => self.block(Kind::Trait, item),
+            Shape::Impl => self.trait_or_impl(Kind::Impl(item.impl_header()), item),
+            Shape::Trait => self.trait_or_impl(Kind::Trait, item),
             Shape::MacroRules => self.macro_rules(item),
-            Shape::MacroCall | Shape::ExternBlock => self.unnamed(Kind::Call, item),
-            Shape::Value if item.name() == "_" => self.unnamed(Kind::Call, item),
-            Shape::Type => self.named(Kind::Type, item),
-            Shape::Alias => self.named(Kind::Alias, item),
-            Shape::Function | Shape::Value => self.named(Kind::Plain, item),
-            Shape::Unknown => self.unnamed(Kind::Plain, item),
+            Shape::MacroCall | Shape::ExternBlock => self.add_unnamed(Kind::Call, item),
+            Shape::Value if item.name() == "_" => self.add_unnamed(Kind::Call, item),
+            Shape::Type => self.add_named(Kind::Type, item),
+            Shape::Alias => self.add_named(Kind::Alias, item),
+            Shape::Function | Shape::Value => self.add_named(Kind::Plain, item),
+            Shape::Unknown => self.add_unnamed(Kind::Plain, item),
         }
         Ok(())
     }
 
-    fn named(&mut self, kind: Kind, item: Syntax) {
+    fn add_named(&mut self, kind: Kind, item: Syntax) {
         let id = self.tree.add_code(self.place, kind, item.tokens.to_vec());
         self.tree.add_name(self.place.module, item.name(), id);
     }
 
-    fn unnamed(&mut self, kind: Kind, item: Syntax) {
+    fn add_unnamed(&mut self, kind: Kind, item: Syntax) {
         self.tree.add_code(self.place, kind, item.tokens.to_vec());
     }
 
     /// A trait or an impl.
-    fn block(&mut self, kind: Kind, item: Syntax) {
+    fn trait_or_impl(&mut self, kind: Kind, item: Syntax) {
         let module = self.place.module;
         let id = self.tree.add_code(self.place, kind, item.head().to_vec());
         if item.shape == Shape::Trait {
@@ -178,7 +181,7 @@ impl Loader<'_> {
             }
             // It is an obstacle, if it is ever reached.
             (None, None) => {
-                self.named(Kind::Plain, item);
+                self.add_named(Kind::Plain, item);
                 Ok(())
             }
         }
@@ -196,7 +199,7 @@ impl Loader<'_> {
         let keyword = item.keyword;
         let leaves = if item.shape == Shape::Use { keyword.skip(1) } else { keyword.skip(2) };
         let mut found = Vec::new();
-        imports::read(leaves, Path::new(), &mut found);
+        parse_use_tree(leaves, Path::new(), &mut found);
 
         let mut head = keyword.passed().to_vec();
         head.push(Token::new("use", item.tokens[keyword.index].gap));
@@ -211,13 +214,13 @@ impl Loader<'_> {
 }
 
 fn add_members(tree: &mut Tree, place: Place, body: &[Token]) {
-    for member in syntax::items(body) {
+    for member in parse_items(body) {
         let kind = match member.shape {
             Shape::Function | Shape::Value => Kind::Member(member.name().into()),
             Shape::MacroCall => Kind::Call,
             _ => Kind::Plain,
         };
-        if !is_excluded(member.tokens) {
+        if !is_cfg_disabled(member.tokens) {
             tree.add_code(place, kind, member.tokens.to_vec());
         }
     }

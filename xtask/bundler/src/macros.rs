@@ -1,8 +1,8 @@
 //! What a `macro_rules!` macro writes. This only informs the pruning: the block has the call, and
 //! rustc expands that.
 
-use super::fragments;
-use super::parts::{Part, Repetition, Side, has_variables, parse, share_a_variable};
+use super::fragments::{skip_fragment, skip_token_tree};
+use super::parts::{Part, Repetition, Side, has_variables, parse_nodes, share_a_variable};
 use super::tokens::{Cursor, Token};
 use std::ops::Range;
 
@@ -35,10 +35,10 @@ impl<'a> Macro<'a> {
         let mut parsed = Vec::new();
         let mut pattern = Cursor::start(rules);
         while !pattern.is_at_end() {
-            let body = fragments::skip_tree(pattern.skip_group());
+            let body = skip_token_tree(pattern.skip_group());
             parsed.push(Rule {
-                pattern: parse(pattern.inside(), Side::Pattern),
-                body: parse(body.inside(), Side::Body),
+                pattern: parse_nodes(pattern.inside(), Side::Pattern),
+                body: parse_nodes(body.inside(), Side::Body),
             });
             pattern = body.find(&[";"]).skip(1);
         }
@@ -144,7 +144,7 @@ impl<'a> Match<'a> {
                     end.is_at_end().then(|| at.skip_group())?
                 }
                 Part::Variable { token, fragment } => {
-                    let end = fragments::skip((*fragment)?, at)?;
+                    let end = skip_fragment((*fragment)?, at)?;
                     self.variables.push((&token.text, at.up_to(end)));
                     end
                 }
@@ -222,8 +222,8 @@ fn write_repetition(repetition: &Repetition, scope: &[&Match], written: &mut Vec
 
 #[cfg(test)]
 mod tests {
-    use super::super::source::tokens_of;
     use super::*;
+    use crate::source::tokens_of;
 
     fn text(tokens: &[Token]) -> String {
         tokens.iter().map(|token| token.text.as_str()).collect()

@@ -1,7 +1,7 @@
 //! The names that code mentions. This reads tokens, not syntax, so it sees into macros as well.
 
-use super::imports::{self, Import};
-use super::tokens::{Cursor, Token, is_keyword, is_string, is_variable, is_word};
+use super::imports::{Import, parse_use_tree};
+use super::tokens::{Cursor, Token, is_keyword, is_metavariable, is_string, is_word};
 
 pub type Path = Vec<String>;
 
@@ -52,7 +52,7 @@ impl Mentions {
         while !at.is_at_end() {
             let text = at.text();
             if at.starts_import() {
-                at = imports::read(at.skip(1), Path::new(), &mut found.imports);
+                at = parse_use_tree(at.skip(1), Path::new(), &mut found.imports);
                 continue;
             }
             if is_string(text) {
@@ -92,10 +92,10 @@ impl Mentions {
         if is_member {
             self.members.push(at.text().into());
         }
-        if at.before(1) == "::" && is_variable(at.before(2)) && at.before(2) != "$crate" {
+        if at.before(1) == "::" && is_metavariable(at.before(2)) && at.before(2) != "$crate" {
             self.anywhere.push(at.text().into());
         } else if at.starts_path() && (at.after(1) == "::" || may_be_a_use(at)) {
-            self.paths.push(path_from(at));
+            self.paths.push(parse_path(at));
         }
     }
 }
@@ -104,13 +104,13 @@ fn may_be_a_use(word: Cursor) -> bool {
     word.before(1) != "fn" && !is_keyword(word.text())
 }
 
-pub fn path_from(mut at: Cursor) -> Path {
+pub fn parse_path(mut at: Cursor) -> Path {
     let mut path = vec![at.text().to_string()];
     while at.after(1) == "::" && is_word(at.after(2)) {
         at = at.skip(2);
         path.push(at.text().into());
     }
-    if at.after(1) == "::" && is_variable(at.after(2)) {
+    if at.after(1) == "::" && is_metavariable(at.after(2)) {
         path.push(ANY_SEGMENT.into());
     }
     path
@@ -126,8 +126,8 @@ fn captures(literal: &str) -> impl Iterator<Item = String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::source::tokens_of;
     use super::*;
+    use crate::source::tokens_of;
 
     fn mentions(body: &str) -> Mentions {
         Mentions::of(&tokens_of(body))

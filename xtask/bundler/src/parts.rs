@@ -1,7 +1,7 @@
 //! The parts that the pattern and the body of a `macro_rules!` rule are made of.
 
-use super::fragments;
-use super::tokens::{Cursor, Token, is_variable};
+use super::fragments::skip_token_tree;
+use super::tokens::{Cursor, Token, is_metavariable};
 
 pub enum Part<'a> {
     Token(&'a Token),
@@ -31,7 +31,7 @@ pub enum Side {
     Body,
 }
 
-pub fn parse(tokens: &[Token], side: Side) -> Vec<Part<'_>> {
+pub fn parse_nodes(tokens: &[Token], side: Side) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
     let mut at = Cursor::start(tokens);
     while let Some(token) = at.rest().first() {
@@ -42,17 +42,17 @@ pub fn parse(tokens: &[Token], side: Side) -> Vec<Part<'_>> {
                 let operator = operator_from(separator);
                 end = operator.skip(1);
                 Part::Repetition(Repetition {
-                    parts: parse(at.skip(1).inside(), side),
+                    parts: parse_nodes(at.skip(1).inside(), side),
                     separator: separator.up_to(operator),
                     operator: operator.text(),
                 })
             }
             b"(" | b"[" | b"{" => Part::Group {
                 open: token,
-                parts: parse(at.inside(), side),
+                parts: parse_nodes(at.inside(), side),
                 close: &tokens[end.index - 1],
             },
-            _ if !is_variable(&token.text) => Part::Token(token),
+            _ if !is_metavariable(&token.text) => Part::Token(token),
             _ if side == Side::Body => Part::Variable { token, fragment: None },
             _ => {
                 end = at.skip(3);
@@ -66,7 +66,7 @@ pub fn parse(tokens: &[Token], side: Side) -> Vec<Part<'_>> {
 
 /// The `*`, `+` or `?` of a repetition, from the place after its `)`.
 fn operator_from(at: Cursor) -> Cursor {
-    if matches!(at.text(), "*" | "+" | "?") { at } else { fragments::skip_tree(at) }
+    if matches!(at.text(), "*" | "+" | "?") { at } else { skip_token_tree(at) }
 }
 
 fn any_variable(parts: &[Part], is_wanted: &dyn Fn(&str) -> bool) -> bool {

@@ -52,16 +52,16 @@ impl Relocator<'_> {
     fn first_segment(&self, at: Cursor) -> Option<String> {
         let word = at.text();
         let is_imported = at.before(1) == "use";
-        let goes_on = at.after(1) == "::";
+        let has_more_segments = at.after(1) == "::";
         if at.before(2) == "macro_rules" && at.before(1) == "!" {
             let krate = self.exporter(word).filter(|&krate| krate == self.krate())?;
             return Some(exported_name(self.tree, krate, word));
         }
-        let may_be_macro = at.is_macro_call() || is_imported && !goes_on;
+        let may_be_macro = at.is_macro_call() || is_imported && !has_more_segments;
         if may_be_macro && let Some(krate) = self.exporter(word) {
             return Some(renamed(at, format!("crate::{}", exported_name(self.tree, krate, word))));
         }
-        if is_imported || goes_on { self.module_path(at) } else { None }
+        if is_imported || has_more_segments { self.module_path(at) } else { None }
     }
 
     /// The way to the crate or module that a path starts in.
@@ -71,7 +71,7 @@ impl Relocator<'_> {
         if matches!(word, "crate" | "$crate") {
             return Some(format!("{word}::{}", krate.name));
         }
-        if at.before(1) != "::" && self.tree.has_first_segment(self.module, word) {
+        if at.before(1) != "::" && self.tree.shadows_crate(self.module, word) {
             // In edition 2015, an import starts at the root.
             return if at.before(1) == "use" { Some(format!("self::{word}")) } else { None };
         }

@@ -2,7 +2,7 @@
 //! cheap under a size limit.
 
 use super::editions::{Edition, PRELUDE_2021};
-use super::imports::{self, Import};
+use super::imports::{Import, build_use_statement};
 use super::libraries::{CrateId, SOLUTION};
 use super::relocate::{Relocator, exported_name};
 use super::shake::Kept;
@@ -38,7 +38,7 @@ struct Writer<'a> {
 }
 
 /// Each library that has a kept item, as a module.
-pub fn libraries(tree: &Tree, kept: &Kept, layout: Layout) -> Code {
+pub fn render_libraries(tree: &Tree, kept: &Kept, layout: Layout) -> Code {
     let module_bytes = vec![0; tree.modules.len()];
     let mut writer = Writer { tree, kept, layout, text: String::new(), module_bytes, depth: 0 };
     for library in SOLUTION + 1..tree.crates.len() {
@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
     fn module(&mut self, module: ModuleId) {
         let tree = self.tree;
         let mut items = tree.modules[module].items.clone();
-        items.retain(|&id| self.kept.contains(&id) && tree.items[id].stands_alone());
+        items.retain(|&id| self.kept.contains(&id) && tree.items[id].is_top_level());
         self.prelude(module);
         for run in items.chunk_by(|&a, &b| share_a_statement(tree, a, b)) {
             let imports: Vec<&Import> =
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
             if imports.is_empty() {
                 self.item(run[0]);
             } else {
-                self.tokens(module, &imports::statement(&tree.items[run[0]].tokens, &imports));
+                self.tokens(module, &build_use_statement(&tree.items[run[0]].tokens, &imports));
             }
         }
         if tree.modules[module].parent.is_none() {

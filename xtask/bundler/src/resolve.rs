@@ -1,7 +1,7 @@
 //! What a path leads to. Namespaces are not told apart, so a name may lead to too much, never to
 //! too little.
 
-use super::guess;
+use super::guess::names_possibly_defined;
 use super::imports::{GLOB, Leaf};
 use super::libraries::{CrateId, SOLUTION};
 use super::mentions::ANY_SEGMENT;
@@ -127,7 +127,7 @@ impl<'a> Resolver<'a> {
     /// The declaration of the dependency that a path's first segment stands for.
     fn library_called(&self, segment: &str, krate: CrateId, scope: ModuleId) -> Option<ItemId> {
         let library = *self.tree.crates[krate].externs.get(segment)?;
-        let is_hidden = krate != SOLUTION && self.tree.has_first_segment(scope, segment);
+        let is_hidden = krate != SOLUTION && self.tree.shadows_crate(scope, segment);
         if is_hidden { None } else { Some(self.tree.declaration(library)) }
     }
 
@@ -219,8 +219,8 @@ impl<'a> Resolver<'a> {
 
     fn add_names_of_calls(&mut self) {
         for (id, item) in self.tree.items.iter().enumerate() {
-            if matches!(item.kind, Kind::Call) && !self.tree.is_in_block(id) {
-                for name in guess::names_defined(self.tree, id) {
+            if matches!(item.kind, Kind::Call) && !self.tree.is_associated_item(id) {
+                for name in names_possibly_defined(self.tree, id) {
                     self.add(item.module, Key::Name(name), id);
                 }
             }

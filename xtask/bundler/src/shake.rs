@@ -1,6 +1,6 @@
 //! Which items a solution can reach. Whatever is in doubt is kept.
 
-use super::guess;
+use super::guess::macros_called;
 use super::impls::Waiting;
 use super::libraries::{CrateId, SOLUTION};
 use super::mentions::{ANY_SEGMENT, Path};
@@ -59,7 +59,7 @@ struct Member<'a> {
     is_of_trait: bool,
 }
 
-pub fn keep(tree: &Tree, extent: Extent) -> Result<Kept, Refusal> {
+pub fn find_live_items(tree: &Tree, extent: Extent) -> Result<Kept, Refusal> {
     let is_root = |&id: &ItemId| match extent {
         Extent::Lean => id == SOLUTION_CODE,
         Extent::Whole => {
@@ -134,7 +134,7 @@ impl<'a> Shaker<'a> {
         {
             self.keep(around, id);
         }
-        if self.tree.is_in_piece(id) {
+        if self.tree.is_in_sub_call(id) {
             for &child in &item.children {
                 self.keep(child, id);
             }
@@ -174,7 +174,7 @@ impl<'a> Shaker<'a> {
     fn mentioned_by(&mut self, visit: Visit) -> Vec<ItemId> {
         let tree = self.tree;
         let mentions = &tree.items[visit.item].mentions;
-        let mut items = guess::macros_called(tree, visit.item);
+        let mut items = macros_called(tree, visit.item);
         for path in &mentions.paths {
             items.extend(self.along(path, visit));
         }
@@ -197,7 +197,7 @@ impl<'a> Shaker<'a> {
             && !found
                 .ends
                 .iter()
-                .any(|&end| tree.items[visit.item].may_mean(word, &tree.items[end]))
+                .any(|&end| tree.items[visit.item].may_refer_to(word, &tree.items[end]))
         {
             return Vec::new();
         }
@@ -219,7 +219,7 @@ impl<'a> Shaker<'a> {
     fn note_definitions(&mut self, id: ItemId) {
         let item = &self.tree.items[id];
         let tokens = match &item.kind {
-            Kind::Member(_) if self.tree.is_in_piece(id) => &item.tokens,
+            Kind::Member(_) if self.tree.is_in_sub_call(id) => &item.tokens,
             Kind::Macro { .. } | Kind::Call => &item.tokens,
             _ if contains(&item.tokens, "impl") => Cursor::start(&item.tokens).find(&["{"]).rest(),
             _ => return,
@@ -236,7 +236,7 @@ impl<'a> Shaker<'a> {
         }
         let tree = self.tree;
         for id in tree.item_ids() {
-            if tree.crate_of(id) == krate && works_unnamed(&tree.items[id]) {
+            if tree.crate_of(id) == krate && is_linker_root(&tree.items[id]) {
                 self.keep(id, cause);
             }
         }
@@ -294,7 +294,7 @@ impl<'a> Shaker<'a> {
     }
 }
 
-fn works_unnamed(item: &Item) -> bool {
+fn is_linker_root(item: &Item) -> bool {
     let is_for_linker = |attribute: Cursor| {
         // The name may be inside `unsafe(…)` or `cfg_attr(…)`.
         let words = attribute.up_to(attribute.find(&["]"]));

@@ -1,12 +1,12 @@
 //! The hand-written code of main.rs, and what it may not do in a single file.
 
-use super::cfg::is_excluded;
+use super::cfg::is_cfg_disabled;
 use super::editions::Edition;
-use super::imports::{self, GLOB, Import};
+use super::imports::{GLOB, Import, imports_within, parse_use_tree};
 use super::libraries::{Crate, CrateId, SOLUTION};
 use super::mentions::Path;
-use super::source;
-use super::syntax::{self, Shape, Syntax};
+use super::source::tokenize;
+use super::syntax::{Shape, Syntax, parse_items};
 use super::tokens::{Cursor, Token, contains};
 use anyhow::{Result, bail};
 use camino::Utf8Path;
@@ -19,17 +19,17 @@ struct Checker<'a> {
 }
 
 /// The solution without its tests. This also names each library's module, to suit the solution.
-pub fn read(path: &Utf8Path, text: &str, crates: &mut [Crate]) -> Result<Vec<Token>> {
-    let tokens = source::tokens(path, text, &BTreeSet::new())?;
+pub fn read_solution(path: &Utf8Path, text: &str, crates: &mut [Crate]) -> Result<Vec<Token>> {
+    let tokens = tokenize(path, text, &BTreeSet::new())?;
     let items = items_of(&tokens);
     let Crate { externs, edition, .. } = &mut crates[SOLUTION];
     // After `use std::io;`, a library named `io` is out of reach.
-    for name in items.iter().flat_map(|&item| first_segments(item)) {
+    for name in items.iter().flat_map(|&item| names_that_shadow_crates(item)) {
         externs.remove(&name);
     }
     let checker = Checker { libraries: externs, edition: *edition };
     for &item in &items {
-        checker.item_in_root(item)?;
+        checker.check_root_item(item)?;
     }
     let code: Vec<Token> = items.iter().flat_map(|item| item.tokens).cloned().collect();
     name_modules(crates, &code);
@@ -53,35 +53,36 @@ fn name_modules(crates: &mut [Crate], code: &[Token]) {
 }
 
 impl Checker<'_> {
-    fn item_in_root(&self, item: Syntax) -> Result<()> {
+    fn check_root_item(&self, item: Syntax) -> Result<()> {
         for import in imports_of(item) {
             let name = import.name();
             if import.path() == [name] && self.libraries.contains_key(name) {
                 bail!("`use {name};` clashes with the module that `{name}` becomes; delete it");
             }
         }
-        self.item(item)
+        self.check_item(item)
     }
 
-    fn item(&self, item: Syntax) -> Result<()> {
+    fn check_item(&self, item: Syntax) -> Result<()> {
         let name = item.name();
         match (item.shape, item.body()) {
             (Shape::Module, None) => bail!(
                 "`mod {name};` splits the solution over files, and a judge takes one; \
                  move that code into main.rs or into a library"
             ),
-            (Shape::Module, Some(body)) => self.module(name, &items_of(body)),
+            (Shape::Module, Some(body)) => self.check_module(name, &items_of(body)),
             (Shape::ExternCrate, _) if self.libraries.contains_key(name) => {
                 bail!("a judge cannot find `extern crate {name}`; write `use {name}::*;` instead")
             }
-            _ => self.no_leading_colons(item),
+            _ => self.check_leading_colons(item),
         }
     }
 
-    fn module(&self, name: &str, items: &[Syntax]) -> Result<()> {
-        let mut in_scope: Vec<String> = items.iter().flat_map(|&it| first_segments(it)).collect();
+    fn check_module(&self, name: &str, items: &[Syntax]) -> Result<()> {
+        let mut in_scope: Vec<String> =
+            items.iter().flat_map(|&it| names_that_shadow_crates(it)).collect();
         let code = items.iter().filter(|it| !matches!(it.shape, Shape::Module | Shape::MacroRules));
-        for import in code.clone().flat_map(|item| imports::within(item.tokens)) {
+        for import in code.clone().flat_map(|item| imports_within(item.tokens)) {
             if import.path().first().is_some_and(|first| !self.libraries.contains_key(first)) {
                 in_scope.push(import.name().into());
             }
@@ -102,10 +103,10 @@ impl Checker<'_> {
                 );
             }
         }
-        items.iter().try_for_each(|&item| self.item(item))
+        items.iter().try_for_each(|&item| self.check_item(item))
     }
 
-    fn no_leading_colons(&self, item: Syntax) -> Result<()> {
+    fn check_leading_colons(&self, item: Syntax) -> Result<()> {
         let mut cursors = Cursor::each(item.tokens);
         match cursors.find(|&at| at.before(1) == "::" && self.starts_in_library(at)) {
             Some(at) if self.edition != Edition::E2015 => {
@@ -116,25 +117,25 @@ impl Checker<'_> {
     }
 
     fn starts_in_library(&self, at: Cursor) -> bool {
-        let goes_on = at.after(1) == "::" && at.after(2) != "<";
-        goes_on && at.starts_path() && self.libraries.contains_key(at.text())
+        let has_more_segments = at.after(1) == "::" && at.after(2) != "<";
+        has_more_segments && at.starts_path() && self.libraries.contains_key(at.text())
     }
 }
 
 fn items_of(tokens: &[Token]) -> Vec<Syntax<'_>> {
-    syntax::items(tokens).into_iter().filter(|item| !is_excluded(item.tokens)).collect()
+    parse_items(tokens).into_iter().filter(|item| !is_cfg_disabled(item.tokens)).collect()
 }
 
 fn imports_of(item: Syntax) -> Vec<Import> {
     let mut found = Vec::new();
     if item.shape == Shape::Use {
-        imports::read(item.keyword.skip(1), Path::new(), &mut found);
+        parse_use_tree(item.keyword.skip(1), Path::new(), &mut found);
     }
     found
 }
 
 /// The names that an item gives for paths to start with. `use algo::algo;` gives none.
-fn first_segments(item: Syntax) -> Vec<String> {
+fn names_that_shadow_crates(item: Syntax) -> Vec<String> {
     if matches!(item.shape, Shape::Module | Shape::Type | Shape::Trait | Shape::Alias) {
         return vec![item.name().into()];
     }

@@ -1,7 +1,7 @@
 //! A source file as tokens, without its comments and idle attributes, and with its features settled.
 
-use super::cfg::{Truth, truth};
-use super::tokens::{Cursor, Gap, Token, is_keyword, is_variable, is_word};
+use super::cfg::{Truth, eval_cfg};
+use super::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_word};
 use anyhow::{Result, anyhow};
 use camino::Utf8Path;
 use proc_macro2::{Delimiter, Group, Punct, TokenStream, TokenTree};
@@ -29,19 +29,19 @@ enum Context {
     Arguments,
 }
 
-pub fn tokens(path: &Utf8Path, text: &str, features: &BTreeSet<String>) -> Result<Vec<Token>> {
+pub fn tokenize(path: &Utf8Path, text: &str, features: &BTreeSet<String>) -> Result<Vec<Token>> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let stream = text.parse::<TokenStream>().map_err(|error| {
         let at = error.span().start();
         anyhow!("{path}:{}:{}: a bracket or a quote has no partner", at.line, at.column + 1)
     })?;
     let mut flattener = Flattener { text: &text, rest: &text, features, tokens: Vec::new() };
-    flattener.stream(stream, Context::Code);
+    flattener.push_stream(stream, Context::Code);
     Ok(flattener.tokens)
 }
 
 impl Flattener<'_> {
-    fn stream(&mut self, stream: TokenStream, context: Context) {
+    fn push_stream(&mut self, stream: TokenStream, context: Context) {
         let mut trees = stream.into_iter();
         while let Some(tree) = trees.next() {
             match tree {
@@ -53,16 +53,16 @@ impl Flattener<'_> {
                         trees.next();
                     }
                 }
-                TokenTree::Group(group) => self.group(group, context),
+                TokenTree::Group(group) => self.push_group(group, context),
                 _ => self.push(tree.to_string()),
             }
             if context == Context::Condition {
-                self.settle_feature();
+                self.substitute_feature();
             }
         }
     }
 
-    fn group(&mut self, group: Group, outside: Context) {
+    fn push_group(&mut self, group: Group, outside: Context) {
         let (open, close) = match group.delimiter() {
             Delimiter::Brace => ("{", "}"),
             Delimiter::Bracket => ("[", "]"),
@@ -74,10 +74,10 @@ impl Flattener<'_> {
         drop(group);
         let start = self.tokens.len();
         self.push(open.into());
-        self.stream(stream, inside);
+        self.push_stream(stream, inside);
         self.push(close.into());
         if open == "[" {
-            self.settle_attribute(start, outside);
+            self.simplify_attribute(start, outside);
         }
     }
 
@@ -98,9 +98,9 @@ impl Flattener<'_> {
     }
 
     fn push(&mut self, text: String) {
-        let (between, rest) = self.rest.split_at(blanks_and_comments(self.rest));
+        let (between, rest) = self.rest.split_at(trivia_length(self.rest));
         self.rest = &rest[text.len()..];
-        let gap = gap(between);
+        let gap = gap_of(between);
         match self.tokens.last_mut() {
             Some(last) if gap == Gap::None && are_one_token(&last.text, &text) => {
                 last.text += &text
@@ -110,7 +110,7 @@ impl Flattener<'_> {
     }
 
     /// A judge knows no features, so `feature = "x"` becomes what it is under cargo.
-    fn settle_feature(&mut self) {
+    fn substitute_feature(&mut self) {
         let [.., key, equals, value] = &mut self.tokens[..] else { return };
         if key.text == "feature" && equals.text == "=" {
             let is_on = self.features.contains(value.text.trim_matches('"'));
@@ -121,7 +121,7 @@ impl Flattener<'_> {
     }
 
     /// The tokens end in a `[…]`, which opens at this index.
-    fn settle_attribute(&mut self, open: usize, context: Context) {
+    fn simplify_attribute(&mut self, open: usize, context: Context) {
         let at = Cursor::start(&self.tokens).skip(open);
         let hash = match (at.before(2), at.before(1)) {
             ("#", "!") => open - 2,
@@ -132,22 +132,22 @@ impl Flattener<'_> {
         // With a `$` in it, it is part of a macro's rule.
         let is_comment = name.text() == "doc"
             && name.after(1) == "="
-            && !name.rest().iter().any(|token| is_variable(&token.text));
+            && !name.rest().iter().any(|token| is_metavariable(&token.text));
         if is_comment {
             self.tokens.truncate(hash);
             if hash + 1 == open {
                 self.push_empty_doc(context);
             }
-        } else if context == Context::Code && is_idle(name) {
+        } else if context == Context::Code && is_removable(name) {
             self.tokens.truncate(hash);
         } else if context == Context::Code
-            && let Some(inner) = unconditional(name)
+            && let Some(inner) = unconditional_attribute(name)
         {
             let inner = inner.to_vec();
             self.tokens.truncate(open + 1);
             self.tokens.extend(inner.into_iter().chain([Token::new("]", Gap::None)]));
             self.tokens[open + 1].gap = Gap::None;
-            self.settle_attribute(open, context);
+            self.simplify_attribute(open, context);
         }
     }
 
@@ -163,28 +163,28 @@ impl Flattener<'_> {
 }
 
 /// The `path = "a.rs"` of `cfg_attr(all(), path = "a.rs")`.
-fn unconditional(name: Cursor<'_>) -> Option<&[Token]> {
+fn unconditional_attribute(name: Cursor<'_>) -> Option<&[Token]> {
     let condition = Cursor::start(name.skip(1).inside());
     let inner = condition.find(&[","]).skip(1);
     let is_single = !inner.is_at_end() && inner.find(&[","]).is_at_end();
-    (name.text() == "cfg_attr" && truth(condition) == Truth::True && is_single)
+    (name.text() == "cfg_attr" && eval_cfg(condition) == Truth::True && is_single)
         .then(|| inner.rest())
 }
 
 /// Whether the attribute of this name makes no difference to a judge's build, or only fails it.
-fn is_idle(name: Cursor) -> bool {
+fn is_removable(name: Cursor) -> bool {
     let first = name.skip(2);
     match name.text() {
         "doc" | "must_use" | "rustfmt" | "warn" | "deny" | "forbid" => true,
         "allow" | "expect" => first.text() == "clippy" && first.find(&[","]).is_at_end(),
-        "cfg" => truth(first) == Truth::True,
-        "cfg_attr" => truth(first) == Truth::False,
+        "cfg" => eval_cfg(first) == Truth::True,
+        "cfg_attr" => eval_cfg(first) == Truth::False,
         _ => false,
     }
 }
 
 /// The length of those that the text starts with.
-fn blanks_and_comments(text: &str) -> usize {
+fn trivia_length(text: &str) -> usize {
     let mut rest = text.as_bytes();
     let mut open_comments = 0;
     loop {
@@ -204,7 +204,7 @@ fn blanks_and_comments(text: &str) -> usize {
             }
             [b' ' | b'\t'..=b'\r', rest @ ..] => rest,
             [0x80..=0xff, ..] => match text[text.len() - rest.len()..].chars().next() {
-                Some(c) if is_wide_blank(c) => &rest[c.len_utf8()..],
+                Some(c) if is_unicode_whitespace(c) => &rest[c.len_utf8()..],
                 _ => break,
             },
             _ => break,
@@ -214,11 +214,11 @@ fn blanks_and_comments(text: &str) -> usize {
 }
 
 /// The lexer also skips the two marks of writing direction.
-fn is_wide_blank(c: char) -> bool {
+fn is_unicode_whitespace(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
 }
 
-fn gap(between: &str) -> Gap {
+fn gap_of(between: &str) -> Gap {
     match between.as_bytes() {
         [] => Gap::None,
         [b' '] => Gap::Space,
@@ -240,7 +240,7 @@ fn are_one_token(left: &str, right: &str) -> bool {
 /// The tokens of a file whose one feature is `on`.
 #[cfg(test)]
 pub fn tokens_of(text: &str) -> Vec<Token> {
-    tokens("test.rs".into(), text, &BTreeSet::from(["on".to_string()])).unwrap()
+    tokenize("test.rs".into(), text, &BTreeSet::from(["on".to_string()])).unwrap()
 }
 
 #[cfg(test)]

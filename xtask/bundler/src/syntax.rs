@@ -1,7 +1,7 @@
 //! Where items start and end. Nothing inside them is parsed, which makes this quick, and lets it
 //! read what a macro writes as well as a file. It refuses nothing: rustc will.
 
-use super::mentions::{Mentions, Path, path_from};
+use super::mentions::{Mentions, Path, parse_path};
 use super::tokens::{Cursor, Token, is_string};
 
 /// An item of a module, or a member of a trait or an impl.
@@ -62,7 +62,7 @@ pub fn is_public(tokens: &[Token]) -> bool {
     skip_attributes(Cursor::start(tokens)).text() == "pub"
 }
 
-pub fn items(tokens: &[Token]) -> Vec<Syntax<'_>> {
+pub fn parse_items(tokens: &[Token]) -> Vec<Syntax<'_>> {
     let (_, mut rest) = split_inner_attributes(tokens);
     let mut items = Vec::new();
     while !rest.is_empty() {
@@ -138,7 +138,7 @@ impl<'a> Syntax<'a> {
 }
 
 fn leading_path(at: Cursor) -> Path {
-    path_from(if at.text() == "::" { at.skip(1) } else { at })
+    parse_path(if at.text() == "::" { at.skip(1) } else { at })
 }
 
 /// How many `<` are open before the cursor.
@@ -194,8 +194,8 @@ fn shape_at(keyword: Cursor) -> Shape {
 
 #[cfg(test)]
 mod tests {
-    use super::super::source::tokens_of;
     use super::*;
+    use crate::source::tokens_of;
 
     #[test]
     fn each_item_ends_where_the_next_starts() {
@@ -215,7 +215,8 @@ mod tests {
         ];
         for (text, shape) in table {
             let tokens = tokens_of(&format!("#![allow(unused)] {text} {text}"));
-            let found: Vec<_> = items(&tokens).iter().map(|it| (it.shape, it.name())).collect();
+            let found: Vec<_> =
+                parse_items(&tokens).iter().map(|it| (it.shape, it.name())).collect();
             assert_eq!(found, [(shape, "a"); 2], "{text}");
         }
     }
@@ -231,7 +232,7 @@ mod tests {
             ("impl<F: Fn(u8) -> u8> M<F, Wide> where for<'a> &'a F: Bound {}", "", "M"),
         ];
         for (text, of_trait, types) in table {
-            let header = items(&tokens_of(text))[0].impl_header();
+            let header = parse_items(&tokens_of(text))[0].impl_header();
             let mut paths: Vec<String> = header.paths.iter().map(|it| it.join("::")).collect();
             paths.retain(|path| path != of_trait);
             assert_eq!(header.of_trait.unwrap_or_default().join("::"), of_trait);

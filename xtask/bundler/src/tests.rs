@@ -2,13 +2,13 @@
 
 use super::editions::Edition;
 use super::libraries::Crate;
-use super::render::Layout;
-use super::shake::Extent;
-use super::{load, render, shake};
+use super::load::load_tree;
+use super::render::{Layout, render_libraries};
+use super::shake::{Extent, find_live_items};
 use camino::Utf8PathBuf;
 
 /// The module `algo`, for a `main` with this body.
-fn embedded(library: &str, body: &str) -> String {
+fn bundled(library: &str, body: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let root = Utf8PathBuf::try_from(folder.path().join("lib.rs")).unwrap();
     std::fs::write(&root, library).unwrap();
@@ -17,16 +17,17 @@ fn embedded(library: &str, body: &str) -> String {
         Crate { externs, edition: Edition::E2021, ..Crate::default() },
         Crate { root, edition: Edition::E2021, ..Crate::default() },
     ];
-    let tree = load::tree(crates, "main.rs".into(), &format!("fn main() {{ {body} }}")).unwrap();
+    let tree = load_tree(crates, "main.rs".into(), &format!("fn main() {{ {body} }}")).unwrap();
     let code =
-        render::libraries(&tree, &shake::keep(&tree, Extent::Lean).unwrap(), Layout::Indented).text;
+        render_libraries(&tree, &find_live_items(&tree, Extent::Lean).unwrap(), Layout::Indented)
+            .text;
     code.find("pub mod algo").map_or("", |start| &code[start..]).replace('\t', "    ")
 }
 
 /// The block must have each name with `kept` in it, and none with `gone`, in any letter case.
 #[track_caller]
 fn assert_prunes(library: &str, body: &str) {
-    let code = embedded(library, body);
+    let code = bundled(library, body);
     let count = |text: &str, word| text.to_lowercase().matches(word).count();
     assert_eq!(count(&code, "gone"), 0, "{code}");
     assert_eq!(count(&code, "kept"), count(library, "kept"), "{code}");
@@ -37,12 +38,12 @@ fn the_worked_example_is_true() {
     let doc = include_str!("lib.rs").lines().filter_map(|line| line.strip_prefix("//! "));
     let doc: String = doc.map(|line| format!("{line}\n")).collect();
     let parts: Vec<&str> = doc.split("```").map(|it| it.trim_start_matches("text\n")).collect();
-    assert_eq!(embedded(parts[1], "algo::math::lcm(4, 6);"), parts[3]);
+    assert_eq!(bundled(parts[1], "algo::math::lcm(4, 6);"), parts[3]);
 }
 
 #[test]
 fn a_library_that_is_not_mentioned_leaves_nothing() {
-    assert_eq!(embedded("pub fn f() {}", "f();"), "");
+    assert_eq!(bundled("pub fn f() {}", "f();"), "");
 }
 
 #[test]
@@ -79,7 +80,7 @@ fn paths_lead_to_the_same_items_from_inside_the_module() {
     let library = "mod a { pub fn g() {} } use a::g;
         #[macro_export] macro_rules! m { () => { $crate::f() } }
         pub fn f() { g(); m!(); ::core::mem::drop(gen) }";
-    let code = embedded(library, "algo::f();");
+    let code = bundled(library, "algo::f();");
     let expected = [
         "use self::a::g;",
         "macro_rules! __algo_m { () => { $crate::algo::f() } }",
@@ -118,7 +119,7 @@ fn a_call_loses_the_arguments_that_are_not_needed() {
         macro_rules! chain { () => {}; ($t:ty; $($r:tt)*) => { impl Eq for $t {} chain!($($r)*); } }
         list!(Gone, Kept, GoneToo, u8,); chain!(Gone; Kept; GoneToo;);";
     assert_prunes(library, "algo::Kept;");
-    assert!(embedded(library, "algo::Kept;").contains("list!(Kept, u8,);"));
+    assert!(bundled(library, "algo::Kept;").contains("list!(Kept, u8,);"));
 }
 
 #[test]
@@ -167,7 +168,7 @@ fn write_calls_a_method() {
 #[test]
 fn an_import_needs_its_module_even_if_nothing_comes_through_it() {
     for body in ["use algo::*;", "use algo as other;"] {
-        assert_eq!(embedded("pub fn f() {}", body), "pub mod algo {\n}\n", "{body}");
+        assert_eq!(bundled("pub fn f() {}", body), "pub mod algo {\n}\n", "{body}");
     }
     assert_prunes("mod kept { pub fn gone() {} } pub fn f() { use kept::*; }", "algo::f();");
 }

@@ -165,7 +165,7 @@ impl<'a> Cursor<'a> {
             "use" | "impl" | "for" | "as" | "in" | "dyn" | "mut" | "return" | "match" | "if" => {
                 true
             }
-            other => !is_word(other) && !is_variable(other),
+            other => !is_word(other) && !is_metavariable(other),
         }
     }
 }
@@ -184,7 +184,7 @@ pub fn is_string(text: &str) -> bool {
 }
 
 /// A macro's `$name`.
-pub fn is_variable(text: &str) -> bool {
+pub fn is_metavariable(text: &str) -> bool {
     text.starts_with('$')
 }
 

@@ -4,7 +4,7 @@ use super::editions::Edition;
 use super::imports::Import;
 use super::libraries::{Crate, CrateId, SOLUTION};
 use super::mentions::{Mentions, Path};
-use super::syntax::{self, Header, Shape, Syntax};
+use super::syntax::{Header, Shape, Syntax, is_public};
 use super::tokens::Token;
 use camino::Utf8PathBuf;
 use std::collections::HashMap;
@@ -128,7 +128,7 @@ impl Item {
     }
 
     /// Whether a lone word in this item may stand for another item of that name.
-    pub fn may_mean(&self, word: &str, other: &Self) -> bool {
+    pub fn may_refer_to(&self, word: &str, other: &Self) -> bool {
         match other.kind {
             Kind::Macro { .. } if self.mentions.macros.iter().any(|it| it == word) => true,
             Kind::Macro { .. } | Kind::Module(_) => self.may_name_a_module(word),
@@ -141,12 +141,12 @@ impl Item {
         match self.kind {
             Kind::Call => false,
             Kind::Macro { reach, .. } => reach == Reach::OwnCrate,
-            _ => !syntax::is_public(&self.tokens),
+            _ => !is_public(&self.tokens),
         }
     }
 
     /// Whether it is written directly in its module, and not as a part of another item.
-    pub fn stands_alone(&self) -> bool {
+    pub fn is_top_level(&self) -> bool {
         self.parent.is_none() && !matches!(self.kind, Kind::InnerImport(_))
     }
 }
@@ -199,12 +199,12 @@ impl Tree {
     }
 
     /// Whether it is a piece of a macro call, or written by one. Then it goes in whole or not at all.
-    pub fn is_in_piece(&self, item: ItemId) -> bool {
+    pub fn is_in_sub_call(&self, item: ItemId) -> bool {
         self.enclosing(item).any(|id| matches!(self.items[id].kind, Kind::Piece(_)))
     }
 
     /// Whether it is among the members of a trait or an impl.
-    pub fn is_in_block(&self, item: ItemId) -> bool {
+    pub fn is_associated_item(&self, item: ItemId) -> bool {
         self.enclosing(item)
             .skip(1)
             .any(|id| matches!(self.items[id].kind, Kind::Trait | Kind::Impl(_)))
@@ -229,7 +229,7 @@ impl Tree {
     }
 
     /// Whether a module has something of this name that a path can start in, and that hides a crate.
-    pub fn has_first_segment(&self, module: ModuleId, name: &str) -> bool {
+    pub fn shadows_crate(&self, module: ModuleId, name: &str) -> bool {
         let Some(items) = self.modules[module].names.get(name) else { return false };
         items.iter().any(|&id| match self.items[id].import() {
             Some(import) => import.path().first().is_some_and(|first| first != name),

@@ -1,14 +1,14 @@
 //! Where the bytes of a block are, for when it is too long.
 
 use super::libraries::SOLUTION;
+use super::notes::Weight;
 use super::shake::Kept;
 use super::tree::{ItemId, Kind, ModuleId, Tree};
-use crate::Weight;
 
 const MODULES_LISTED: usize = 5;
 
 /// `bytes` has the size of each module.
-pub fn largest(tree: &Tree, kept: &Kept, bytes: &[usize]) -> Vec<Weight> {
+pub fn largest_modules(tree: &Tree, kept: &Kept, bytes: &[usize]) -> Vec<Weight> {
     let mut modules: Vec<ModuleId> = (SOLUTION + 1..bytes.len()).collect();
     modules.sort_by_key(|&module| std::cmp::Reverse(bytes[module]));
     let weight = |module: ModuleId| {
@@ -16,14 +16,15 @@ pub fn largest(tree: &Tree, kept: &Kept, bytes: &[usize]) -> Vec<Weight> {
         // A member is there because its impl is, so it speaks for a module only if nothing else can.
         let is_member = |id: ItemId| matches!(tree.items[id].kind, Kind::Member(_));
         let labelled = items.filter(|&id| label(tree, id).is_some());
-        let nearest = labelled.min_by_key(|&id| (is_member(id), trail(tree, kept, id).len()))?;
-        let trail = trail(tree, kept, nearest);
+        let nearest =
+            labelled.min_by_key(|&id| (is_member(id), chain_labels(tree, kept, id).len()))?;
+        let trail = chain_labels(tree, kept, nearest);
         Some(Weight { module: tree.path_of(tree.declaration(module)), bytes: bytes[module], trail })
     };
     modules.into_iter().filter_map(weight).take(MODULES_LISTED).collect()
 }
 
-fn trail(tree: &Tree, kept: &Kept, item: ItemId) -> Vec<String> {
+fn chain_labels(tree: &Tree, kept: &Kept, item: ItemId) -> Vec<String> {
     let mut labels: Vec<String> = kept.trail(item).filter_map(|id| label(tree, id)).collect();
     labels.reverse();
     labels.dedup();
@@ -35,7 +36,7 @@ fn label(tree: &Tree, id: ItemId) -> Option<String> {
     let item = &tree.items[id];
     match &item.kind {
         Kind::Impl(header) => Some(format!("impl {}", header.of_trait.as_ref()?.last()?)),
-        Kind::Plain if tree.is_in_block(id) => None,
+        Kind::Plain if tree.is_associated_item(id) => None,
         Kind::Macro { name, .. } => Some(format!("{name}!")),
         Kind::Type | Kind::Alias | Kind::Trait | Kind::Member(_) | Kind::Plain => {
             item.name().map(String::from)
