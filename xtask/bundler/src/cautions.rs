@@ -3,9 +3,9 @@
 use super::editions::Edition;
 use super::libraries::{CrateId, SOLUTION};
 use super::notes::{Caution, Difference};
-use super::shake::Kept;
+use super::shake::LiveSet;
 use super::tokens::{Cursor, Token, contains, is_word};
-use super::tree::{ItemId, SOLUTION_CODE, Tree};
+use super::tree::{ItemId, ItemTree, SOLUTION_CODE};
 
 /// Each with the first edition that has the new meaning.
 const DIFFERENCES: [(Difference, Edition); 3] = [
@@ -14,15 +14,15 @@ const DIFFERENCES: [(Difference, Edition); 3] = [
     (Difference::GuardInIfLet, Edition::E2024),
 ];
 
-pub fn find_cautions(tree: &Tree, kept: &Kept) -> Vec<Caution> {
+pub fn find_cautions(tree: &ItemTree, live: &LiveSet) -> Vec<Caution> {
     let mut cautions = Vec::new();
     for (id, krate) in tree.crates.iter().enumerate().skip(SOLUTION + 1) {
-        if krate.has_build_script && kept.contains(&tree.declaration(id)) {
+        if krate.has_build_script && live.contains(&tree.declaration(id)) {
             cautions.push(Caution::BuildScript { package: krate.package.clone() });
         }
         for (difference, since) in DIFFERENCES {
             let differs = (krate.edition >= since) != (tree.judge_edition() >= since);
-            if differs && let Some(item) = first_affected_item(difference, tree, kept, id) {
+            if differs && let Some(item) = first_affected_item(difference, tree, live, id) {
                 cautions.push(Caution::Edition {
                     package: krate.package.clone(),
                     own: krate.edition.0,
@@ -48,12 +48,12 @@ fn exits_unflushed(code: &[Token]) -> bool {
 /// Types are not known here, but a library that makes no array cannot iterate over one.
 fn first_affected_item(
     difference: Difference,
-    tree: &Tree,
-    kept: &Kept,
+    tree: &ItemTree,
+    live: &LiveSet,
     krate: CrateId,
 ) -> Option<ItemId> {
     let first_with = |is_found: fn(Cursor) -> bool| {
-        let mut own = kept.iter().filter(|&id| tree.crate_of(id) == krate);
+        let mut own = live.iter().filter(|&id| tree.crate_of(id) == krate);
         own.find(|&id| Cursor::each(&tree.items[id].tokens).any(is_found))
     };
     match difference {

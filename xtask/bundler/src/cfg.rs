@@ -4,7 +4,7 @@ use super::tokens::{Cursor, Token, attributes};
 
 /// The value of a `cfg` condition on a judge.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Truth {
+pub enum CfgValue {
     True,
     False,
     /// It is for the judge's compiler to say, as with `unix`.
@@ -15,23 +15,23 @@ pub enum Truth {
 pub fn is_cfg_disabled(tokens: &[Token]) -> bool {
     attributes(tokens).any(|attribute| match attribute.text() {
         "test" | "bench" => true,
-        "cfg" => eval_cfg(attribute.skip(2)) == Truth::False,
+        "cfg" => eval_cfg(attribute.skip(2)) == CfgValue::False,
         _ => false,
     })
 }
 
 /// Of the condition at the cursor. [`source`](super::source) has made each feature `all()` or `any()`.
-pub fn eval_cfg(condition: Cursor) -> Truth {
+pub fn eval_cfg(condition: Cursor) -> CfgValue {
     match condition.text() {
         "all" => all(&terms(condition)),
         "any" => any(&terms(condition)),
         "not" => not(all(&terms(condition))),
-        "test" | "doc" | "doctest" | "docsrs" | "miri" => Truth::False,
-        _ => Truth::Unknown,
+        "test" | "doc" | "doctest" | "docsrs" | "miri" => CfgValue::False,
+        _ => CfgValue::Unknown,
     }
 }
 
-fn terms(operator: Cursor) -> Vec<Truth> {
+fn terms(operator: Cursor) -> Vec<CfgValue> {
     let mut terms = Vec::new();
     let mut at = Cursor::start(operator.skip(1).inside());
     while !at.is_at_end() {
@@ -41,31 +41,31 @@ fn terms(operator: Cursor) -> Vec<Truth> {
     terms
 }
 
-fn all(terms: &[Truth]) -> Truth {
-    if terms.contains(&Truth::False) {
-        Truth::False
-    } else if terms.contains(&Truth::Unknown) {
-        Truth::Unknown
+fn all(terms: &[CfgValue]) -> CfgValue {
+    if terms.contains(&CfgValue::False) {
+        CfgValue::False
+    } else if terms.contains(&CfgValue::Unknown) {
+        CfgValue::Unknown
     } else {
-        Truth::True
+        CfgValue::True
     }
 }
 
-fn any(terms: &[Truth]) -> Truth {
-    if terms.contains(&Truth::True) {
-        Truth::True
-    } else if terms.contains(&Truth::Unknown) {
-        Truth::Unknown
+fn any(terms: &[CfgValue]) -> CfgValue {
+    if terms.contains(&CfgValue::True) {
+        CfgValue::True
+    } else if terms.contains(&CfgValue::Unknown) {
+        CfgValue::Unknown
     } else {
-        Truth::False
+        CfgValue::False
     }
 }
 
-fn not(term: Truth) -> Truth {
+fn not(term: CfgValue) -> CfgValue {
     match term {
-        Truth::True => Truth::False,
-        Truth::False => Truth::True,
-        Truth::Unknown => Truth::Unknown,
+        CfgValue::True => CfgValue::False,
+        CfgValue::False => CfgValue::True,
+        CfgValue::Unknown => CfgValue::Unknown,
     }
 }
 
@@ -77,15 +77,15 @@ mod tests {
     #[test]
     fn a_condition_is_known_only_if_the_judge_cannot_change_it() {
         let table = [
-            ("test", Truth::False),
-            ("not(test)", Truth::True),
-            ("unix", Truth::Unknown),
-            ("not(target_os = \"linux\")", Truth::Unknown),
-            ("all()", Truth::True),
-            ("any()", Truth::False),
-            ("all(unix, test)", Truth::False),
-            ("any(unix, test)", Truth::Unknown),
-            ("any(unix, not(doc))", Truth::True),
+            ("test", CfgValue::False),
+            ("not(test)", CfgValue::True),
+            ("unix", CfgValue::Unknown),
+            ("not(target_os = \"linux\")", CfgValue::Unknown),
+            ("all()", CfgValue::True),
+            ("any()", CfgValue::False),
+            ("all(unix, test)", CfgValue::False),
+            ("any(unix, test)", CfgValue::Unknown),
+            ("any(unix, not(doc))", CfgValue::True),
         ];
         for (condition, expected) in table {
             assert_eq!(eval_cfg(Cursor::start(&tokens_of(condition))), expected, "{condition}");

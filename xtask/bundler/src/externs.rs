@@ -1,11 +1,11 @@
 //! The crates that a finished file names, which its judge must have.
 
 use super::cfg::is_cfg_disabled;
-use super::folders::{Folders, Location};
+use super::folders::{ModuleDirs, ModuleLocation};
 use super::imports::imports_within;
-use super::load::DEEPEST_MODULE;
+use super::load::MAX_MODULE_DEPTH;
 use super::source::tokenize;
-use super::syntax::{Shape, parse_items};
+use super::syntax::{SyntaxKind, parse_items};
 use super::tokens::{Cursor, Token, is_word};
 use camino::Utf8Path;
 use std::collections::BTreeSet;
@@ -18,7 +18,7 @@ pub fn crates_named(file: &str) -> BTreeSet<String> {
 
 /// Does what [`crates_named`] does for the program that starts at `root`, with its `mod x;` files.
 pub fn crates_named_by_program(root: &Utf8Path) -> BTreeSet<String> {
-    named_in_file(root, Folders::beside(root), 0)
+    named_in_file(root, ModuleDirs::beside(root), 0)
 }
 
 /// Splits a file into tokens. One that cannot be split has none, and the compiler will say why.
@@ -26,29 +26,29 @@ fn tokens_or_empty(file: &str) -> Vec<Token> {
     tokenize("main.rs".into(), file, &BTreeSet::new()).unwrap_or_default()
 }
 
-fn named_in_file(path: &Utf8Path, folders: Folders, depth: usize) -> BTreeSet<String> {
+fn named_in_file(path: &Utf8Path, dirs: ModuleDirs, depth: usize) -> BTreeSet<String> {
     let text = std::fs::read_to_string(path).unwrap_or_default();
-    named_in_module(&tokens_or_empty(&text), Some(folders), depth)
+    named_in_module(&tokens_or_empty(&text), Some(dirs), depth)
 }
 
-fn named_in_module(tokens: &[Token], folders: Option<Folders>, depth: usize) -> BTreeSet<String> {
+fn named_in_module(tokens: &[Token], dirs: Option<ModuleDirs>, depth: usize) -> BTreeSet<String> {
     let mut named = BTreeSet::new();
     let mut own = BTreeSet::new();
     let mut in_children = BTreeSet::new();
     for item in parse_items(tokens).into_iter().filter(|item| !is_cfg_disabled(item.tokens)) {
-        if item.shape == Shape::Module {
+        if item.kind == SyntaxKind::Module {
             own.insert(item.name().to_string());
-            match (item.body(), folders.as_ref().map(|folders| folders.of_child(item))) {
+            match (item.body(), dirs.as_ref().map(|dirs| dirs.of_child(item))) {
                 (Some(body), location) => {
                     in_children.extend(named_in_module(
                         body,
-                        location.map(Location::inline),
+                        location.map(ModuleLocation::inline),
                         depth + 1,
                     ));
                 }
-                (None, Some(location)) if depth < DEEPEST_MODULE => {
-                    let (file, folders) = location.file();
-                    in_children.extend(named_in_file(&file, folders, depth + 1));
+                (None, Some(location)) if depth < MAX_MODULE_DEPTH => {
+                    let (file, dirs) = location.file();
+                    in_children.extend(named_in_file(&file, dirs, depth + 1));
                 }
                 (None, _) => {}
             }
@@ -61,7 +61,7 @@ fn named_in_module(tokens: &[Token], folders: Option<Folders>, depth: usize) -> 
             }
             named.insert(first);
         }
-        if item.shape != Shape::Use {
+        if item.kind != SyntaxKind::Use {
             let words = Cursor::each(item.tokens).filter(|&at| may_be_a_crate(at));
             named.extend(words.map(|at| at.text().to_string()));
         }

@@ -1,61 +1,65 @@
 //! Where the file of a `mod x;` is.
 
-use super::syntax::Syntax;
+use super::syntax::ParsedItem;
 use super::tokens::{Cursor, attributes};
 use camino::{Utf8Path, Utf8PathBuf};
 
 /// Where a module looks for those inside it.
-pub struct Folders {
+pub struct ModuleDirs {
     /// For one with a `#[path]`.
-    paths: Utf8PathBuf,
-    children: Utf8PathBuf,
+    for_path_attribute: Utf8PathBuf,
+    for_children: Utf8PathBuf,
 }
 
-pub enum Location {
+pub enum ModuleLocation {
     /// By a `#[path]`.
-    Given(Utf8PathBuf),
+    PathAttribute(Utf8PathBuf),
     /// The folder that is named after the module.
-    Usual(Utf8PathBuf),
+    Default(Utf8PathBuf),
 }
 
-impl Folders {
+impl ModuleDirs {
     /// Those of a `lib.rs` or a `mod.rs`.
     pub fn beside(file: &Utf8Path) -> Self {
-        Self { paths: file.with_file_name(""), children: file.with_file_name("") }
+        Self { for_path_attribute: file.with_file_name(""), for_children: file.with_file_name("") }
     }
 
-    pub fn of_child(&self, module: Syntax) -> Location {
+    pub fn of_child(&self, module: ParsedItem) -> ModuleLocation {
         match path_attribute(module) {
-            Some(attribute) => Location::Given(self.paths.join(unquote(attribute.after(2)))),
-            None => Location::Usual(self.children.join(module.name().trim_start_matches("r#"))),
+            Some(attribute) => ModuleLocation::PathAttribute(
+                self.for_path_attribute.join(unquote(attribute.after(2))),
+            ),
+            None => ModuleLocation::Default(
+                self.for_children.join(module.name().trim_start_matches("r#")),
+            ),
         }
     }
 }
 
-impl Location {
+impl ModuleLocation {
     /// For `mod x { … }`.
-    pub fn inline(self) -> Folders {
-        let (Self::Given(folder) | Self::Usual(folder)) = self;
-        Folders { paths: folder.clone(), children: folder }
+    pub fn inline(self) -> ModuleDirs {
+        let (Self::PathAttribute(dir) | Self::Default(dir)) = self;
+        ModuleDirs { for_path_attribute: dir.clone(), for_children: dir }
     }
 
     /// For `mod x;`.
-    pub fn file(self) -> (Utf8PathBuf, Folders) {
+    pub fn file(self) -> (Utf8PathBuf, ModuleDirs) {
         let file = match self {
-            Self::Given(file) => file,
-            Self::Usual(folder) if folder.join("mod.rs").exists() => folder.join("mod.rs"),
-            Self::Usual(folder) => {
-                let file = folder.with_extension("rs");
-                let folders = Folders { children: folder, ..Folders::beside(&file) };
-                return (file, folders);
+            Self::PathAttribute(file) => file,
+            Self::Default(dir) if dir.join("mod.rs").exists() => dir.join("mod.rs"),
+            Self::Default(dir) => {
+                let file = dir.with_extension("rs");
+                let dirs = ModuleDirs { for_children: dir, ..ModuleDirs::beside(&file) };
+                return (file, dirs);
             }
         };
-        let folders = Folders::beside(&file);
-        (file, folders)
+        let dirs = ModuleDirs::beside(&file);
+        (file, dirs)
     }
 }
 
-pub fn path_attribute(module: Syntax<'_>) -> Option<Cursor<'_>> {
+pub fn path_attribute(module: ParsedItem<'_>) -> Option<Cursor<'_>> {
     attributes(module.tokens).find(|attribute| attribute.text() == "path")
 }
 

@@ -1,6 +1,6 @@
 //! How far a macro's `$t:ty`, `$e:expr` and so on reach. The code is taken to be valid.
 
-use super::syntax::{Syntax, skip_visibility};
+use super::syntax::{ParsedItem, skip_visibility};
 use super::tokens::{Cursor, Gap, is_keyword, is_word};
 
 /// The operators that are one token to a macro, and several here. The longest come first.
@@ -23,7 +23,7 @@ pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
         "block" if text == "{" => at.skip_group(),
         "ty" => skip_type(at)?,
         "path" => skip_path(at)?,
-        "item" => at.skip(Syntax::first_of(at.rest()).tokens.len()),
+        "item" => at.skip(ParsedItem::first_of(at.rest()).tokens.len()),
         "meta" => at.find(&[","]),
         "pat" | "pat_param" => at.find(&[",", ";", "=", "if", "in"]),
         "expr" | "expr_2021" | "stmt" if !matches!(text, "@" | "~" | "=") => skip_expression(at),

@@ -1,7 +1,7 @@
 //! What a macro call may do, judged by its words alone.
 
 use super::tokens::{is_keyword, words_after};
-use super::tree::{Item, ItemId, Tree};
+use super::tree::{Item, ItemId, ItemTree};
 
 const DEFINING_KEYWORDS: [&str; 11] =
     ["struct", "enum", "union", "trait", "type", "const", "static", "mut", "ref", "fn", "mod"];
@@ -12,12 +12,12 @@ const PRIMITIVES: [&str; 17] = [
 ];
 
 /// The macros that an item calls, and those that they call.
-pub fn macros_called(tree: &Tree, item: ItemId) -> Vec<ItemId> {
+pub fn macros_called(tree: &ItemTree, item: ItemId) -> Vec<ItemId> {
     let mut called = Vec::new();
     let mut callers = vec![item];
     while let Some(caller) = callers.pop() {
-        let Item { module, mentions, .. } = &tree.items[caller];
-        for id in mentions.macros.iter().flat_map(|name| tree.macros_named(name, *module)) {
+        let Item { module, references, .. } = &tree.items[caller];
+        for id in references.macros.iter().flat_map(|name| tree.macros_named(name, *module)) {
             if id != item && !called.contains(&id) {
                 called.push(id);
                 callers.push(id);
@@ -28,24 +28,24 @@ pub fn macros_called(tree: &Tree, item: ItemId) -> Vec<ItemId> {
 }
 
 /// A call may define any name that it is given, or that its macros spell out.
-pub fn names_possibly_defined(tree: &Tree, call: ItemId) -> Vec<&str> {
-    let mentions = &tree.items[call].mentions;
+pub fn names_possibly_defined(tree: &ItemTree, call: ItemId) -> Vec<&str> {
+    let references = &tree.items[call].references;
     let macros = macros_called(tree, call);
     let mut names = words_after(&tree.items[call].tokens, &DEFINING_KEYWORDS);
     // As in `thread_local!`, whose other words are types and values.
     if macros.is_empty() && !names.is_empty() {
         return names;
     }
-    for path in &mentions.paths {
+    for path in &references.paths {
         if let [word] = &path[..]
             && can_be_defined(word)
-            && !mentions.macros.contains(word)
+            && !references.macros.contains(word)
         {
             names.push(word.as_str());
         }
     }
-    for author in macros {
-        names.extend(words_after(&tree.items[author].tokens, &DEFINING_KEYWORDS));
+    for definition in macros {
+        names.extend(words_after(&tree.items[definition].tokens, &DEFINING_KEYWORDS));
     }
     names
 }

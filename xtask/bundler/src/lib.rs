@@ -84,7 +84,7 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use cautions::find_cautions;
 use load::load_tree;
-use render::{Layout, render_libraries};
+use render::{Indentation, render_libraries};
 use serde::{Deserialize, Serialize};
 use shake::find_live_items;
 use weights::largest_modules;
@@ -108,14 +108,14 @@ pub fn make_block(
     fits: impl Fn(&str) -> bool,
 ) -> Result<Block> {
     let tree = load_tree(crates, main_rs, &hand_written.text())?;
-    let kept = find_live_items(&tree, extent)?;
-    let mut code = render_libraries(&tree, &kept, Layout::Indented);
+    let live = find_live_items(&tree, extent)?;
+    let mut code = render_libraries(&tree, &live, Indentation::Tabs);
     if !fits(&hand_written.fill(&code.text)) {
-        code = render_libraries(&tree, &kept, Layout::Flush);
+        code = render_libraries(&tree, &live, Indentation::None);
     }
-    let mut notes = BlockNotes { cautions: find_cautions(&tree, &kept), largest: Vec::new() };
+    let mut notes = BlockNotes { cautions: find_cautions(&tree, &live), largest: Vec::new() };
     if !fits(&hand_written.fill(&code.text)) {
-        notes.largest = largest_modules(&tree, &kept, &code.module_bytes);
+        notes.largest = largest_modules(&tree, &live, &code.module_bytes);
     }
     Ok(Block { code: code.text, notes, files: tree.files })
 }

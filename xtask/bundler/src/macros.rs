@@ -2,221 +2,233 @@
 //! rustc expands that.
 
 use super::fragments::{skip_fragment, skip_token_tree};
-use super::parts::{Part, Repetition, Side, has_variables, parse_nodes, share_a_variable};
+use super::parts::{
+    Repetition, RuleNode, RulePart, has_metavariables, parse_nodes, share_a_metavariable,
+};
 use super::tokens::{Cursor, Token};
 use std::ops::Range;
 
-pub struct Macro<'a> {
+pub struct MacroDefinition<'a> {
     name: &'a str,
-    rules: Vec<Rule<'a>>,
+    rules: Vec<MacroRule<'a>>,
 }
 
-struct Rule<'a> {
-    pattern: Vec<Part<'a>>,
-    body: Vec<Part<'a>>,
+struct MacroRule<'a> {
+    matcher: Vec<RuleNode<'a>>,
+    transcriber: Vec<RuleNode<'a>>,
 }
 
 /// What some parts of a pattern matched.
 #[derive(Default)]
-struct Match<'a> {
+struct Bindings<'a> {
     variables: Vec<(&'a str, &'a [Token])>,
     /// For each repetition in the pattern, its rounds.
-    repetitions: Vec<(&'a Repetition<'a>, Vec<Round<'a>>)>,
+    repetitions: Vec<(&'a Repetition<'a>, Vec<Iteration<'a>>)>,
 }
 
-struct Round<'a> {
+struct Iteration<'a> {
     range: Range<usize>,
-    matched: Match<'a>,
+    bindings: Bindings<'a>,
 }
 
-impl<'a> Macro<'a> {
+impl<'a> MacroDefinition<'a> {
     /// The `rules` are what stands between the braces of its definition.
     pub fn new(name: &'a str, rules: &'a [Token]) -> Self {
         let mut parsed = Vec::new();
-        let mut pattern = Cursor::start(rules);
-        while !pattern.is_at_end() {
-            let body = skip_token_tree(pattern.skip_group());
-            parsed.push(Rule {
-                pattern: parse_nodes(pattern.inside(), Side::Pattern),
-                body: parse_nodes(body.inside(), Side::Body),
+        let mut matcher = Cursor::start(rules);
+        while !matcher.is_at_end() {
+            let transcriber = skip_token_tree(matcher.skip_group());
+            parsed.push(MacroRule {
+                matcher: parse_nodes(matcher.inside(), RulePart::Matcher),
+                transcriber: parse_nodes(transcriber.inside(), RulePart::Transcriber),
             });
-            pattern = body.find(&[";"]).skip(1);
+            matcher = transcriber.find(&[";"]).skip(1);
         }
         Self { name, rules: parsed }
     }
 
     /// Nothing, if no rule seems to match.
     pub fn expand(&self, arguments: &[Token]) -> Option<Vec<Token>> {
-        let (rule, matched) = self.choose(arguments)?;
-        let mut written = Vec::new();
-        write(&self.rules[rule].body, &[&matched], &mut written);
-        Some(written)
+        let (rule, bindings) = self.match_rule(arguments)?;
+        let mut expansion = Vec::new();
+        transcribe(&self.rules[rule].transcriber, &[&bindings], &mut expansion);
+        Some(expansion)
     }
 
     /// The stretches of the arguments that the macro treats one by one, so that any may be left
     /// out: `A` and `B` in `m!(A, B)`. It may be just one, with all of them.
-    pub fn pieces(&self, arguments: &[Token]) -> Vec<Range<usize>> {
-        let pieces = self.pieces_of_list(arguments).or_else(|| self.pieces_of_chain(arguments));
+    pub fn split_arguments(&self, arguments: &[Token]) -> Vec<Range<usize>> {
+        let ranges = self.split_repetition(arguments).or_else(|| self.split_recursion(arguments));
         let whole = 0..arguments.len();
-        pieces.filter(|pieces| !pieces.is_empty()).unwrap_or(vec![whole])
+        ranges.filter(|ranges| !ranges.is_empty()).unwrap_or(vec![whole])
     }
 
     /// For `($($t:ty),*) => { $(…)* }`.
-    fn pieces_of_list(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
-        let (rule, matched) = self.choose(arguments)?;
-        let mut lists = matched.repetitions.iter().filter(|(it, _)| has_variables(&it.parts));
-        let (Some((_, rounds)), None) = (lists.next(), lists.next()) else { return None };
-        let only_repeats = |part: &Part| matches!(part, Part::Repetition(_));
-        let before = &arguments[..rounds.first()?.range.start];
-        let after = &arguments[rounds.last()?.range.end..];
-        let stands_alone = |round: &Round| {
-            self.rule_for(&[before, &arguments[round.range.clone()], after].concat()) == Some(rule)
+    fn split_repetition(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
+        let (rule, bindings) = self.match_rule(arguments)?;
+        let mut lists = bindings.repetitions.iter().filter(|(it, _)| has_metavariables(&it.nodes));
+        let (Some((_, iterations)), None) = (lists.next(), lists.next()) else { return None };
+        let only_repeats = |node: &RuleNode| matches!(node, RuleNode::Repetition(_));
+        let before = &arguments[..iterations.first()?.range.start];
+        let after = &arguments[iterations.last()?.range.end..];
+        let matches_alone = |iteration: &Iteration| {
+            self.rule_for(&[before, &arguments[iteration.range.clone()], after].concat())
+                == Some(rule)
         };
-        let is_list =
-            self.rules[rule].body.iter().all(only_repeats) && rounds.iter().all(stands_alone);
-        is_list.then(|| rounds.iter().map(|round| round.range.clone()).collect())
+        let is_list = self.rules[rule].transcriber.iter().all(only_repeats)
+            && iterations.iter().all(matches_alone);
+        is_list.then(|| iterations.iter().map(|iteration| iteration.range.clone()).collect())
     }
 
     /// For `(… $($rest:tt)*) => { … m!($($rest)*); }`, beside `() => {}`.
-    fn pieces_of_chain(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
+    fn split_recursion(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
         if !self.expand(&[])?.is_empty() {
             return None;
         }
-        let mut pieces = Vec::new();
+        let mut ranges = Vec::new();
         let mut start = 0;
         while start < arguments.len() {
-            let link = &arguments[start..];
-            let (rule, matched) = self.choose(link)?;
-            let (rest, rounds) = matched.repetitions.last()?;
-            let length = rounds.first().map_or(link.len(), |round| round.range.start);
-            let is_link = length > 0 && self.rules[rule].hands_on(rest, self.name);
-            if !is_link || self.rule_for(&link[..length]) != Some(rule) {
+            let remaining = &arguments[start..];
+            let (rule, bindings) = self.match_rule(remaining)?;
+            let (rest, iterations) = bindings.repetitions.last()?;
+            let length =
+                iterations.first().map_or(remaining.len(), |iteration| iteration.range.start);
+            let is_step = length > 0 && self.rules[rule].recurses_on(rest, self.name);
+            if !is_step || self.rule_for(&remaining[..length]) != Some(rule) {
                 return None;
             }
-            pieces.push(start..start + length);
+            ranges.push(start..start + length);
             start += length;
         }
-        Some(pieces)
+        Some(ranges)
     }
 
     fn rule_for(&self, arguments: &[Token]) -> Option<usize> {
-        Some(self.choose(arguments)?.0)
+        Some(self.match_rule(arguments)?.0)
     }
 
     /// The index of the first rule that matches.
-    fn choose<'m>(&'m self, arguments: &'m [Token]) -> Option<(usize, Match<'m>)> {
+    fn match_rule<'m>(&'m self, arguments: &'m [Token]) -> Option<(usize, Bindings<'m>)> {
         self.rules.iter().enumerate().find_map(|(index, rule)| {
-            let mut matched = Match::default();
-            let end = matched.parts(&rule.pattern, Cursor::start(arguments))?;
-            end.is_at_end().then_some((index, matched))
+            let mut bindings = Bindings::default();
+            let end = bindings.match_nodes(&rule.matcher, Cursor::start(arguments))?;
+            end.is_at_end().then_some((index, bindings))
         })
     }
 }
 
-impl Rule<'_> {
+impl MacroRule<'_> {
     /// Whether the pattern ends in `rest`, and all that the body does with it is `name!($($rest)*)`.
-    fn hands_on(&self, rest: &Repetition, name: &str) -> bool {
-        let Some(Part::Repetition(last)) = self.pattern.last() else { return false };
-        let body = match &self.body[..] {
-            [body @ .., Part::Token(semicolon)] if semicolon.text == ";" => body,
-            body => body,
+    fn recurses_on(&self, rest: &Repetition, name: &str) -> bool {
+        let Some(RuleNode::Repetition(last)) = self.matcher.last() else { return false };
+        let transcriber = match &self.transcriber[..] {
+            [transcriber @ .., RuleNode::Token(semicolon)] if semicolon.text == ";" => transcriber,
+            transcriber => transcriber,
         };
-        let [work @ .., Part::Token(callee), _bang, Part::Group { parts, .. }] = body else {
+        let [work @ .., RuleNode::Token(callee), _bang, RuleNode::Group { nodes, .. }] =
+            transcriber
+        else {
             return false;
         };
-        let [Part::Repetition(handed)] = &parts[..] else { return false };
+        let [RuleNode::Repetition(passed)] = &nodes[..] else { return false };
         std::ptr::eq(last, rest)
             && callee.text == name
-            && handed.parts.len() == 1
-            && share_a_variable(&handed.parts, &rest.parts)
-            && !share_a_variable(work, &rest.parts)
+            && passed.nodes.len() == 1
+            && share_a_metavariable(&passed.nodes, &rest.nodes)
+            && !share_a_metavariable(work, &rest.nodes)
     }
 }
 
-impl<'a> Match<'a> {
+impl<'a> Bindings<'a> {
     /// Matches the parts at the cursor, and returns the place after them.
-    fn parts(&mut self, parts: &'a [Part<'a>], mut at: Cursor<'a>) -> Option<Cursor<'a>> {
-        for part in parts {
-            at = match part {
-                Part::Token(token) if at.text() == token.text => at.skip(1),
-                Part::Group { open, parts, .. } if at.text() == open.text => {
-                    let end = self.parts(parts, Cursor::start(at.inside()))?;
+    fn match_nodes(&mut self, nodes: &'a [RuleNode<'a>], mut at: Cursor<'a>) -> Option<Cursor<'a>> {
+        for node in nodes {
+            at = match node {
+                RuleNode::Token(token) if at.text() == token.text => at.skip(1),
+                RuleNode::Group { open, nodes, .. } if at.text() == open.text => {
+                    let end = self.match_nodes(nodes, Cursor::start(at.inside()))?;
                     end.is_at_end().then(|| at.skip_group())?
                 }
-                Part::Variable { token, fragment } => {
+                RuleNode::Metavariable { token, fragment } => {
                     let end = skip_fragment((*fragment)?, at)?;
                     self.variables.push((&token.text, at.up_to(end)));
                     end
                 }
-                Part::Repetition(repetition) => self.repetition(repetition, at)?,
+                RuleNode::Repetition(repetition) => self.match_repetition(repetition, at)?,
                 _ => return None,
             };
         }
         Some(at)
     }
 
-    fn repetition(&mut self, of: &'a Repetition<'a>, mut at: Cursor<'a>) -> Option<Cursor<'a>> {
-        let mut rounds = Vec::new();
-        while rounds.is_empty() || of.operator != "?" {
-            let separator = if rounds.is_empty() { &[] } else { of.separator };
+    fn match_repetition(
+        &mut self,
+        repetition: &'a Repetition<'a>,
+        mut at: Cursor<'a>,
+    ) -> Option<Cursor<'a>> {
+        let mut iterations = Vec::new();
+        while iterations.is_empty() || repetition.operator != "?" {
+            let separator = if iterations.is_empty() { &[] } else { repetition.separator };
             if !separator.iter().enumerate().all(|(i, token)| at.after(i) == token.text) {
                 break;
             }
             let start = at.skip(separator.len());
-            let mut matched = Match::default();
-            match matched.parts(&of.parts, start) {
+            let mut bindings = Bindings::default();
+            match bindings.match_nodes(&repetition.nodes, start) {
                 Some(end) if end.index > at.index => at = end,
                 _ => break,
             }
-            rounds.push(Round { range: start.index..at.index, matched });
+            iterations.push(Iteration { range: start.index..at.index, bindings });
         }
-        if rounds.is_empty() && of.operator == "+" {
+        if iterations.is_empty() && repetition.operator == "+" {
             return None;
         }
-        self.repetitions.push((of, rounds));
+        self.repetitions.push((repetition, iterations));
         Some(at)
     }
 }
 
 /// The `scope` has the whole match, then the rounds of the repetitions that are being written.
-fn write(parts: &[Part], scope: &[&Match], written: &mut Vec<Token>) {
-    for part in parts {
-        match part {
-            Part::Token(token) => written.push((*token).clone()),
-            Part::Group { open, parts, close } => {
-                written.push((*open).clone());
-                write(parts, scope, written);
-                written.push((*close).clone());
+fn transcribe(nodes: &[RuleNode], scope: &[&Bindings], expansion: &mut Vec<Token>) {
+    for node in nodes {
+        match node {
+            RuleNode::Token(token) => expansion.push((*token).clone()),
+            RuleNode::Group { open, nodes, close } => {
+                expansion.push((*open).clone());
+                transcribe(nodes, scope, expansion);
+                expansion.push((*close).clone());
             }
-            Part::Variable { token, .. } => {
-                let mut variables = scope.iter().flat_map(|matched| &matched.variables);
+            RuleNode::Metavariable { token, .. } => {
+                let mut variables = scope.iter().flat_map(|bindings| &bindings.variables);
                 match variables.find(|(name, _)| *name == token.text) {
-                    Some((_, tokens)) => written.extend_from_slice(tokens),
-                    None => written.push((*token).clone()),
+                    Some((_, tokens)) => expansion.extend_from_slice(tokens),
+                    None => expansion.push((*token).clone()),
                 }
             }
-            Part::Repetition(repetition) => write_repetition(repetition, scope, written),
+            RuleNode::Repetition(repetition) => transcribe_repetition(repetition, scope, expansion),
         }
     }
 }
 
-fn write_repetition(repetition: &Repetition, scope: &[&Match], written: &mut Vec<Token>) {
-    let is_entered = |rounds: &[Round]| {
-        rounds.iter().any(|round| scope.iter().any(|&it| std::ptr::eq(it, &round.matched)))
+fn transcribe_repetition(repetition: &Repetition, scope: &[&Bindings], expansion: &mut Vec<Token>) {
+    let is_entered = |iterations: &[Iteration]| {
+        iterations
+            .iter()
+            .any(|iteration| scope.iter().any(|&it| std::ptr::eq(it, &iteration.bindings)))
     };
-    let lists: Vec<&[Round]> = (scope.iter().flat_map(|matched| &matched.repetitions))
-        .filter(|(list, rounds)| {
-            !is_entered(rounds) && share_a_variable(&repetition.parts, &list.parts)
+    let lists: Vec<&[Iteration]> = (scope.iter().flat_map(|bindings| &bindings.repetitions))
+        .filter(|(list, iterations)| {
+            !is_entered(iterations) && share_a_metavariable(&repetition.nodes, &list.nodes)
         })
-        .map(|(_, rounds)| &rounds[..])
+        .map(|(_, iterations)| &iterations[..])
         .collect();
-    for i in 0..lists.iter().map(|rounds| rounds.len()).min().unwrap_or(0) {
+    for i in 0..lists.iter().map(|iterations| iterations.len()).min().unwrap_or(0) {
         if i > 0 {
-            written.extend_from_slice(repetition.separator);
+            expansion.extend_from_slice(repetition.separator);
         }
-        let rounds = lists.iter().map(|rounds| &rounds[i].matched);
-        let scope: Vec<&Match> = scope.iter().copied().chain(rounds).collect();
-        write(&repetition.parts, &scope, written);
+        let iterations = lists.iter().map(|iterations| &iterations[i].bindings);
+        let scope: Vec<&Bindings> = scope.iter().copied().chain(iterations).collect();
+        transcribe(&repetition.nodes, &scope, expansion);
     }
 }
 
@@ -230,7 +242,7 @@ mod tests {
     }
 
     #[test]
-    fn the_first_rule_that_matches_is_written() {
+    fn the_first_rule_that_matches_is_expanded() {
         let table = [
             ("(a) => { 1 }; ($x:ident) => { [$x] }", "b", Some("[b]")),
             (
@@ -247,13 +259,14 @@ mod tests {
             ("($($x:literal)+) => {}", "", None),
         ];
         for (rules, arguments, expected) in table {
-            let written = Macro::new("m", &tokens_of(rules)).expand(&tokens_of(arguments));
-            assert_eq!(written.as_deref().map(text).as_deref(), expected, "{rules}");
+            let expansion =
+                MacroDefinition::new("m", &tokens_of(rules)).expand(&tokens_of(arguments));
+            assert_eq!(expansion.as_deref().map(text).as_deref(), expected, "{rules}");
         }
     }
 
     #[test]
-    fn a_call_has_pieces_only_if_they_do_not_depend_on_each_other() {
+    fn arguments_are_split_only_if_they_do_not_depend_on_each_other() {
         let table = [
             ("($s:literal $($t:ty),*) => { $(f!($s, $t);)* }", "1 A, B", "A | B"),
             ("() => {}; ($t:ty; $($r:tt)*) => { f!($t); m!($($r)*); }", "A; B;", "A; | B;"),
@@ -263,9 +276,9 @@ mod tests {
         ];
         for (rules, arguments, expected) in table {
             let arguments = tokens_of(arguments);
-            let pieces = Macro::new("m", &tokens_of(rules)).pieces(&arguments);
-            let pieces: Vec<String> = pieces.into_iter().map(|it| text(&arguments[it])).collect();
-            assert_eq!(pieces.join(" | "), expected, "{rules}");
+            let ranges = MacroDefinition::new("m", &tokens_of(rules)).split_arguments(&arguments);
+            let ranges: Vec<String> = ranges.into_iter().map(|it| text(&arguments[it])).collect();
+            assert_eq!(ranges.join(" | "), expected, "{rules}");
         }
     }
 }

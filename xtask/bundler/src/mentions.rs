@@ -30,21 +30,21 @@ const STANDARD_MACROS: [&str; 17] = [
 ];
 
 #[derive(Default)]
-pub struct Mentions {
+pub struct References {
     pub paths: Vec<Path>,
     /// The macros that it calls, by their last segment.
     pub macros: Vec<String>,
     /// What may be a method or an associated item.
     pub members: Vec<String>,
     /// The words that it gives to macros, which may make anything of them.
-    pub given: Vec<String>,
+    pub macro_arguments: Vec<String>,
     /// What follows `$module::`, and so could be in any module.
-    pub anywhere: Vec<String>,
+    pub in_any_module: Vec<String>,
     /// The `use` statements inside it.
     pub imports: Vec<Import>,
 }
 
-impl Mentions {
+impl References {
     pub fn of(tokens: &[Token]) -> Self {
         let mut found = Self::default();
         let mut at = Cursor::start(tokens);
@@ -87,13 +87,13 @@ impl Mentions {
             _ => false,
         };
         if !is_member && at.index < macro_call_end {
-            self.given.push(at.text().into());
+            self.macro_arguments.push(at.text().into());
         }
         if is_member {
             self.members.push(at.text().into());
         }
         if at.before(1) == "::" && is_metavariable(at.before(2)) && at.before(2) != "$crate" {
-            self.anywhere.push(at.text().into());
+            self.in_any_module.push(at.text().into());
         } else if at.starts_path() && (at.after(1) == "::" || may_be_a_use(at)) {
             self.paths.push(parse_path(at));
         }
@@ -129,8 +129,8 @@ mod tests {
     use super::*;
     use crate::source::tokens_of;
 
-    fn mentions(body: &str) -> Mentions {
-        Mentions::of(&tokens_of(body))
+    fn references(body: &str) -> References {
+        References::of(&tokens_of(body))
     }
 
     #[test]
@@ -143,7 +143,8 @@ mod tests {
             ("\"{MOD} {0:WIDTH$}\"", "MOD WIDTH"),
         ];
         for (body, expected) in table {
-            let paths: Vec<String> = mentions(body).paths.iter().map(|it| it.join("::")).collect();
+            let paths: Vec<String> =
+                references(body).paths.iter().map(|it| it.join("::")).collect();
             assert_eq!(paths.join(" "), expected, "{body}");
         }
     }
@@ -151,10 +152,10 @@ mod tests {
     #[test]
     fn a_member_is_called_or_qualified() {
         let found =
-            mentions("x.field.call(); T::make; if !(y) { apply!(given); vec![z] } $m::far()");
+            references("x.field.call(); T::make; if !(y) { apply!(given); vec![z] } $m::far()");
         assert_eq!(found.members, ["call", "make", "far"]);
-        assert_eq!(found.given, ["apply", "given"]);
+        assert_eq!(found.macro_arguments, ["apply", "given"]);
         assert_eq!(found.macros, ["apply", "vec"]);
-        assert_eq!(found.anywhere, ["far"]);
+        assert_eq!(found.in_any_module, ["far"]);
     }
 }

@@ -1,9 +1,9 @@
 //! What cannot be embedded, and what to do instead.
 
 use super::libraries::{CrateId, SOLUTION};
-use super::shake::Kept;
+use super::shake::LiveSet;
 use super::tokens::{Cursor, Token};
-use super::tree::{ItemId, Kind, Tree};
+use super::tree::{ItemId, ItemKind, ItemTree};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -32,17 +32,17 @@ pub struct Refusal {
 
 impl Refusal {
     /// Fails if a kept item has an obstacle, or is a crate that has one.
-    pub fn check(tree: &Tree, kept: &Kept, id: ItemId) -> Result<(), Self> {
+    pub fn check(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<(), Self> {
         let item = &tree.items[id];
         let (krate, obstacle) = match item.kind {
-            Kind::Module(root) if item.module == SOLUTION => {
+            ItemKind::Module(root) if item.module == SOLUTION => {
                 (root, tree.crates[root].obstacle.clone())
             }
             _ if item.module == SOLUTION => return Ok(()),
             _ => (tree.crate_of(id), Unembeddable::in_code(&item.tokens)),
         };
         let Some(obstacle) = obstacle else { return Ok(()) };
-        let mut users = kept.trail(id).map(|cause| tree.crate_of(cause));
+        let mut users = live.reference_chain(id).map(|cause| tree.crate_of(cause));
         let user = users.find(|&user| user != krate && user != SOLUTION);
         let package = |krate: CrateId| tree.crates[krate].package.clone();
         let features = user.iter().flat_map(|&user| &tree.crates[user].features);

@@ -3,15 +3,15 @@
 use super::fragments::skip_token_tree;
 use super::tokens::{Cursor, Token, is_metavariable};
 
-pub enum Part<'a> {
+pub enum RuleNode<'a> {
     Token(&'a Token),
     Group {
         open: &'a Token,
-        parts: Vec<Part<'a>>,
+        nodes: Vec<RuleNode<'a>>,
         close: &'a Token,
     },
     /// In a body it has no fragment.
-    Variable {
+    Metavariable {
         token: &'a Token,
         fragment: Option<&'a str>,
     },
@@ -20,48 +20,48 @@ pub enum Part<'a> {
 
 /// `$(parts) separator operator`.
 pub struct Repetition<'a> {
-    pub parts: Vec<Part<'a>>,
+    pub nodes: Vec<RuleNode<'a>>,
     pub separator: &'a [Token],
     pub operator: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    Pattern,
-    Body,
+pub enum RulePart {
+    Matcher,
+    Transcriber,
 }
 
-pub fn parse_nodes(tokens: &[Token], side: Side) -> Vec<Part<'_>> {
-    let mut parts = Vec::new();
+pub fn parse_nodes(tokens: &[Token], part: RulePart) -> Vec<RuleNode<'_>> {
+    let mut nodes = Vec::new();
     let mut at = Cursor::start(tokens);
     while let Some(token) = at.rest().first() {
         let mut end = at.skip_group();
-        parts.push(match token.text.as_bytes() {
+        nodes.push(match token.text.as_bytes() {
             b"$" if at.after(1) == "(" => {
                 let separator = at.skip(1).skip_group();
                 let operator = operator_from(separator);
                 end = operator.skip(1);
-                Part::Repetition(Repetition {
-                    parts: parse_nodes(at.skip(1).inside(), side),
+                RuleNode::Repetition(Repetition {
+                    nodes: parse_nodes(at.skip(1).inside(), part),
                     separator: separator.up_to(operator),
                     operator: operator.text(),
                 })
             }
-            b"(" | b"[" | b"{" => Part::Group {
+            b"(" | b"[" | b"{" => RuleNode::Group {
                 open: token,
-                parts: parse_nodes(at.inside(), side),
+                nodes: parse_nodes(at.inside(), part),
                 close: &tokens[end.index - 1],
             },
-            _ if !is_metavariable(&token.text) => Part::Token(token),
-            _ if side == Side::Body => Part::Variable { token, fragment: None },
+            _ if !is_metavariable(&token.text) => RuleNode::Token(token),
+            _ if part == RulePart::Transcriber => RuleNode::Metavariable { token, fragment: None },
             _ => {
                 end = at.skip(3);
-                Part::Variable { token, fragment: Some(at.after(2)) }
+                RuleNode::Metavariable { token, fragment: Some(at.after(2)) }
             }
         });
         at = end;
     }
-    parts
+    nodes
 }
 
 /// The `*`, `+` or `?` of a repetition, from the place after its `)`.
@@ -69,20 +69,20 @@ fn operator_from(at: Cursor) -> Cursor {
     if matches!(at.text(), "*" | "+" | "?") { at } else { skip_token_tree(at) }
 }
 
-fn any_variable(parts: &[Part], is_wanted: &dyn Fn(&str) -> bool) -> bool {
-    parts.iter().any(|part| match part {
-        Part::Token(_) => false,
-        Part::Variable { token, .. } => is_wanted(&token.text),
-        Part::Group { parts, .. } | Part::Repetition(Repetition { parts, .. }) => {
-            any_variable(parts, is_wanted)
+fn any_metavariable(nodes: &[RuleNode], is_wanted: &dyn Fn(&str) -> bool) -> bool {
+    nodes.iter().any(|node| match node {
+        RuleNode::Token(_) => false,
+        RuleNode::Metavariable { token, .. } => is_wanted(&token.text),
+        RuleNode::Group { nodes, .. } | RuleNode::Repetition(Repetition { nodes, .. }) => {
+            any_metavariable(nodes, is_wanted)
         }
     })
 }
 
-pub fn has_variables(parts: &[Part]) -> bool {
-    any_variable(parts, &|_| true)
+pub fn has_metavariables(nodes: &[RuleNode]) -> bool {
+    any_metavariable(nodes, &|_| true)
 }
 
-pub fn share_a_variable(a: &[Part], b: &[Part]) -> bool {
-    any_variable(a, &|name| any_variable(b, &|other| other == name))
+pub fn share_a_metavariable(a: &[RuleNode], b: &[RuleNode]) -> bool {
+    any_metavariable(a, &|name| any_metavariable(b, &|other| other == name))
 }

@@ -10,19 +10,19 @@
 
 use super::editions::{Edition, spelling_in_2024};
 use super::libraries::CrateId;
-use super::shake::Kept;
+use super::shake::LiveSet;
 use super::tokens::{Cursor, is_word};
-use super::tree::{ModuleId, Tree};
+use super::tree::{ItemTree, ModuleId};
 
 /// Rewrites the tokens of one module.
 pub struct Relocator<'a> {
-    pub tree: &'a Tree,
-    pub kept: &'a Kept,
+    pub tree: &'a ItemTree,
+    pub live: &'a LiveSet,
     pub module: ModuleId,
 }
 
 /// An exported macro lands in the root of the submission, so it gets a name that cannot clash.
-pub fn exported_name(tree: &Tree, krate: CrateId, name: &str) -> String {
+pub fn exported_name(tree: &ItemTree, krate: CrateId, name: &str) -> String {
     format!("__{}_{name}", tree.crates[krate].name)
 }
 
@@ -86,7 +86,7 @@ impl Relocator<'_> {
     fn exporter(&self, macro_name: &str) -> Option<CrateId> {
         let mut macros = self.tree.macros_named(macro_name, self.module).into_iter();
         let exported =
-            macros.find(|id| self.kept.contains(id) && !self.tree.items[*id].is_private());
+            macros.find(|id| self.live.contains(id) && !self.tree.items[*id].is_private());
         Some(self.tree.crate_of(exported?))
     }
 

@@ -5,10 +5,10 @@ use super::editions::{Edition, PRELUDE_2021};
 use super::imports::{Import, build_use_statement};
 use super::libraries::{CrateId, SOLUTION};
 use super::relocate::{Relocator, exported_name};
-use super::shake::Kept;
+use super::shake::LiveSet;
 use super::source::TAB_WIDTH;
 use super::tokens::{Cursor, Gap, Token, contains};
-use super::tree::{Item, ItemId, Kind, Module, ModuleId, Reach, Tree};
+use super::tree::{Item, ItemId, ItemKind, ItemTree, MacroVisibility, Module, ModuleId};
 use std::ops::Range;
 
 /// rustc takes a plain `#[rustfmt::skip]` for a macro, and then refuses paths to exported macros.
@@ -16,43 +16,44 @@ const ATTRIBUTES: &str =
     "#[cfg(not(feature = \"workspace\"))]\n#[cfg_attr(any(), rustfmt::skip)]\n";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
-    Indented,
+pub enum Indentation {
+    Tabs,
     /// Every line starts at the margin.
-    Flush,
+    None,
 }
 
-pub struct Code {
+pub struct Rendered {
     pub text: String,
     /// The size of each module, without the modules inside it.
     pub module_bytes: Vec<usize>,
 }
 
 struct Writer<'a> {
-    tree: &'a Tree,
-    kept: &'a Kept,
-    layout: Layout,
+    tree: &'a ItemTree,
+    live: &'a LiveSet,
+    indentation: Indentation,
     text: String,
     module_bytes: Vec<usize>,
     depth: usize,
 }
 
 /// Each library that has a kept item, as a module.
-pub fn render_libraries(tree: &Tree, kept: &Kept, layout: Layout) -> Code {
+pub fn render_libraries(tree: &ItemTree, live: &LiveSet, indentation: Indentation) -> Rendered {
     let module_bytes = vec![0; tree.modules.len()];
-    let mut writer = Writer { tree, kept, layout, text: String::new(), module_bytes, depth: 0 };
+    let mut writer =
+        Writer { tree, live, indentation, text: String::new(), module_bytes, depth: 0 };
     for library in SOLUTION + 1..tree.crates.len() {
-        if kept.contains(&tree.declaration(library)) {
+        if live.contains(&tree.declaration(library)) {
             writer.library(library);
         }
     }
-    Code { text: writer.text, module_bytes: writer.module_bytes }
+    Rendered { text: writer.text, module_bytes: writer.module_bytes }
 }
 
 impl<'a> Writer<'a> {
     fn library(&mut self, library: CrateId) {
         let tree = self.tree;
-        let own = self.kept.iter().filter(|&id| tree.crate_of(id) == library);
+        let own = self.live.iter().filter(|&id| tree.crate_of(id) == library);
         let mut tokens = own.flat_map(|id| Cursor::each(&tree.items[id].tokens));
         if let Some(credit) = &tree.crates[library].credit {
             self.line(&format!("// {credit}"));
@@ -69,27 +70,29 @@ impl<'a> Writer<'a> {
 
     fn item(&mut self, id: ItemId) {
         let item = &self.tree.items[id];
-        if let Kind::Expanded = item.kind {
-            return self.tokens(item.module, &self.call_with_kept_pieces(item));
+        if let ItemKind::ExpandedCall = item.kind {
+            return self.tokens(item.module, &self.call_with_live_arguments(item));
         }
         self.tokens(item.module, &item.tokens);
         match item.kind {
-            Kind::Module(module) => self.body(|writer| writer.module(module)),
-            Kind::Trait | Kind::Impl(_) => self.body(|writer| writer.members(&item.children)),
+            ItemKind::Module(module) => self.body(|writer| writer.module(module)),
+            ItemKind::Trait | ItemKind::Impl(_) => {
+                self.body(|writer| writer.members(&item.children))
+            }
             _ => {}
         }
     }
 
-    fn call_with_kept_pieces(&self, call: &Item) -> Vec<Token> {
-        let range_of = |&piece: &ItemId| match &self.tree.items[piece].kind {
-            Kind::Piece(range) => range.clone(),
+    fn call_with_live_arguments(&self, call: &Item) -> Vec<Token> {
+        let range_of = |&sub_call: &ItemId| match &self.tree.items[sub_call].kind {
+            ItemKind::SubCall(range) => range.clone(),
             _ => unreachable!("the children of a call are pieces"),
         };
         let ranges: Vec<Range<usize>> = call.children.iter().map(range_of).collect();
         let (start, end) = (ranges[0].start, ranges[ranges.len() - 1].end);
         let mut tokens = call.tokens[..start].to_vec();
         for (i, range) in ranges.iter().enumerate() {
-            if self.kept.contains(&call.children[i]) {
+            if self.live.contains(&call.children[i]) {
                 // The separator goes with the piece that follows it.
                 let from = if tokens.len() > start { ranges[i - 1].end } else { range.start };
                 tokens.extend_from_slice(&call.tokens[from..range.end]);
@@ -110,7 +113,7 @@ impl<'a> Writer<'a> {
 
     fn members(&mut self, members: &[ItemId]) {
         for &member in members {
-            if self.kept.contains(&member) {
+            if self.live.contains(&member) {
                 self.item(member);
             }
         }
@@ -119,7 +122,7 @@ impl<'a> Writer<'a> {
     fn module(&mut self, module: ModuleId) {
         let tree = self.tree;
         let mut items = tree.modules[module].items.clone();
-        items.retain(|&id| self.kept.contains(&id) && tree.items[id].is_top_level());
+        items.retain(|&id| self.live.contains(&id) && tree.items[id].is_top_level());
         self.prelude(module);
         for run in items.chunk_by(|&a, &b| share_a_statement(tree, a, b)) {
             let imports: Vec<&Import> =
@@ -143,7 +146,7 @@ impl<'a> Writer<'a> {
             return;
         }
         let code =
-            items.iter().filter(|id| self.kept.contains(id)).map(|&id| &tree.items[id].tokens);
+            items.iter().filter(|id| self.live.contains(id)).map(|&id| &tree.items[id].tokens);
         for (parent, name, method) in PRELUDE_2021 {
             let is_used = code.clone().any(|it| contains(it, name) || contains(it, method));
             if is_used && !names.contains_key(name) {
@@ -155,8 +158,9 @@ impl<'a> Writer<'a> {
     /// Gives them their own names back, in the root of their library.
     fn exported_macros(&mut self, krate: CrateId) {
         let mut names = Vec::new();
-        for id in self.kept.iter() {
-            if let Kind::Macro { name, reach: Reach::Exported } = &self.tree.items[id].kind
+        for id in self.live.iter() {
+            if let ItemKind::Macro { name, visibility: MacroVisibility::Exported } =
+                &self.tree.items[id].kind
                 && self.tree.crate_of(id) == krate
             {
                 names.push(name);
@@ -170,7 +174,7 @@ impl<'a> Writer<'a> {
     }
 
     fn tokens(&mut self, module: ModuleId, tokens: &[Token]) {
-        let relocator = Relocator { tree: self.tree, kept: self.kept, module };
+        let relocator = Relocator { tree: self.tree, live: self.live, module };
         let margin = if let Gap::Line { indent } = tokens[0].gap { indent } else { 0 };
         let start = self.text.len();
         self.indent(0);
@@ -203,17 +207,17 @@ impl<'a> Writer<'a> {
     }
 
     fn indent(&mut self, extra: usize) {
-        if self.layout == Layout::Indented {
+        if self.indentation == Indentation::Tabs {
             self.text += &"\t".repeat(self.depth + extra);
         }
     }
 }
 
 /// Whether two items are leaves of one `use` statement, with the same parent.
-fn share_a_statement(tree: &Tree, a: ItemId, b: ItemId) -> bool {
-    let place = |id: ItemId| match &tree.items[id].kind {
-        Kind::Import { import, statement } => Some((statement, &import.parent)),
+fn share_a_statement(tree: &ItemTree, a: ItemId, b: ItemId) -> bool {
+    let statement_of = |id: ItemId| match &tree.items[id].kind {
+        ItemKind::Import { import, statement } => Some((statement, &import.parent)),
         _ => None,
     };
-    place(a).is_some() && place(a) == place(b)
+    statement_of(a).is_some() && statement_of(a) == statement_of(b)
 }

@@ -6,13 +6,13 @@ use super::imports::{GLOB, Leaf};
 use super::libraries::{CrateId, SOLUTION};
 use super::mentions::ANY_SEGMENT;
 use super::tokens::words_after;
-use super::tree::{ItemId, Kind, ModuleId, Tree};
+use super::tree::{ItemId, ItemKind, ItemTree, ModuleId};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// What code asks of the module that it is in. It uses a trait without naming it, so a trait in
 /// scope also answers to its members.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Key<'a> {
+pub enum ScopeKey<'a> {
     Name(&'a str),
     /// The traits with a member of this name.
     Member(&'a str),
@@ -21,97 +21,103 @@ pub enum Key<'a> {
 }
 
 pub struct Resolver<'a> {
-    tree: &'a Tree,
+    tree: &'a ItemTree,
     /// What each module has for a key.
-    scopes: Vec<HashMap<Key<'a>, Vec<ItemId>>>,
+    scopes: Vec<HashMap<ScopeKey<'a>, Vec<ItemId>>>,
     /// The keys of all modules. Most words are not among them, and need no search.
-    known: HashSet<Key<'a>>,
+    known: HashSet<ScopeKey<'a>>,
     /// The items that each import finally stands for.
-    targets: HashMap<ItemId, BTreeSet<ItemId>>,
+    import_targets: HashMap<ItemId, BTreeSet<ItemId>>,
 }
 
 #[derive(Default)]
-pub struct Found {
+pub struct Resolution {
     /// Every item and import on the way.
-    pub trail: Vec<ItemId>,
+    pub traversed: Vec<ItemId>,
     /// The items that the path ends at. `Type::method` ends at the type.
-    pub ends: BTreeSet<ItemId>,
+    pub definitions: BTreeSet<ItemId>,
 }
 
 /// The search for one key, through a module and its globs.
-struct Search<'a> {
-    key: Key<'a>,
+struct Lookup<'a> {
+    key: ScopeKey<'a>,
     /// The module that asks, and so decides which private items count.
-    viewer: ModuleId,
+    origin: ModuleId,
     seen: HashSet<ModuleId>,
-    hits: Vec<ItemId>,
+    candidates: Vec<ItemId>,
     /// The globs that led to a hit.
     globs: Vec<ItemId>,
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
+    pub fn new(tree: &'a ItemTree) -> Self {
         let mut resolver = Self {
             tree,
             scopes: vec![HashMap::new(); tree.modules.len()],
             known: HashSet::new(),
-            targets: HashMap::new(),
+            import_targets: HashMap::new(),
         };
         resolver.add_declared_names();
         resolver.add_names_of_calls();
-        resolver.follow_imports();
+        resolver.resolve_imports();
         resolver.add_trait_keys();
         resolver
     }
 
     /// Follows a path that was written in `krate` and is used in `scope`.
-    pub fn resolve(&self, krate: CrateId, scope: ModuleId, path: &'a [String]) -> Found {
+    pub fn resolve(&self, krate: CrateId, scope: ModuleId, path: &'a [String]) -> Resolution {
         // The solution's own modules are all one here.
         let is_own_module = |name: &&String| {
             krate == SOLUTION && matches!(name.as_str(), "crate" | "self" | "super")
         };
-        let mut found = Found::default();
+        let mut resolution = Resolution::default();
         let mut modules = vec![scope];
         for (position, name) in path.iter().skip_while(is_own_module).enumerate() {
-            let mut hits = Vec::new();
+            let mut candidates = Vec::new();
             for &module in &modules {
-                match self.module_called(name, krate, module) {
-                    Some(target) => hits.extend(self.tree.modules[target].declaration),
+                match self.module_of_keyword(name, krate, module) {
+                    Some(target) => candidates.extend(self.tree.modules[target].declaration),
                     None => {
-                        let search = self.search(module, Key::Name(name), scope);
-                        hits.extend(search.hits);
-                        found.trail.extend(search.globs);
+                        let lookup = self.lookup(module, ScopeKey::Name(name), scope);
+                        candidates.extend(lookup.candidates);
+                        resolution.traversed.extend(lookup.globs);
                     }
                 }
             }
             if position == 0 {
-                hits.extend(self.library_called(name, krate, scope));
-            } else if hits.is_empty() {
-                found.trail.extend(modules.iter().flat_map(|&it| self.unread_globs(it)));
+                candidates.extend(self.dependency_named(name, krate, scope));
+            } else if candidates.is_empty() {
+                resolution.traversed.extend(modules.iter().flat_map(|&it| self.unloaded_globs(it)));
             }
-            found.trail.extend(&hits);
-            found.ends = self.ends(&hits);
-            modules = self.modules(&found.ends).collect();
+            resolution.traversed.extend(&candidates);
+            resolution.definitions = self.definitions(&candidates);
+            modules = self.modules(&resolution.definitions).collect();
             if modules.is_empty() {
                 break;
             }
         }
-        found
+        resolution
     }
 
     /// The traits that answer to a key in `scope`, and the imports that bring them there.
-    pub fn traits(&self, scope: ModuleId, key: Key<'a>) -> Vec<ItemId> {
-        let Search { hits, globs, .. } = self.search(scope, key, scope);
-        self.ends(&hits).into_iter().chain(hits).chain(globs).collect()
+    pub fn traits(&self, scope: ModuleId, key: ScopeKey<'a>) -> Vec<ItemId> {
+        let Lookup { candidates, globs, .. } = self.lookup(scope, key, scope);
+        self.definitions(&candidates).into_iter().chain(candidates).chain(globs).collect()
     }
 
     /// The members of the library's trait that an impl names. None, if the trait is another's.
-    pub fn members_of_trait(&self, block: ItemId, path: &'a [String]) -> Vec<&'a str> {
-        let found = self.resolve(self.tree.crate_of(block), self.tree.items[block].module, path);
-        let traits =
-            found.ends.iter().filter(|&&id| matches!(self.tree.items[id].kind, Kind::Trait));
+    pub fn members_of_trait(&self, trait_or_impl: ItemId, path: &'a [String]) -> Vec<&'a str> {
+        let resolution = self.resolve(
+            self.tree.crate_of(trait_or_impl),
+            self.tree.items[trait_or_impl].module,
+            path,
+        );
+        let traits = resolution
+            .definitions
+            .iter()
+            .filter(|&&id| matches!(self.tree.items[id].kind, ItemKind::Trait));
         let names = traits.flat_map(|&id| self.member_keys(id)).filter_map(|key| match key {
-            Key::Member(name) => Some(name),
+            ScopeKey::Member(name) => Some(name),
             _ => None,
         });
         names.collect()
@@ -119,34 +125,34 @@ impl<'a> Resolver<'a> {
 
     pub fn modules(&self, items: &BTreeSet<ItemId>) -> impl Iterator<Item = ModuleId> {
         items.iter().filter_map(|&id| match self.tree.items[id].kind {
-            Kind::Module(module) => Some(module),
+            ItemKind::Module(module) => Some(module),
             _ => None,
         })
     }
 
     /// The declaration of the dependency that a path's first segment stands for.
-    fn library_called(&self, segment: &str, krate: CrateId, scope: ModuleId) -> Option<ItemId> {
+    fn dependency_named(&self, segment: &str, krate: CrateId, scope: ModuleId) -> Option<ItemId> {
         let library = *self.tree.crates[krate].externs.get(segment)?;
         let is_hidden = krate != SOLUTION && self.tree.shadows_crate(scope, segment);
         if is_hidden { None } else { Some(self.tree.declaration(library)) }
     }
 
     /// The module's globs from crates that have an obstacle.
-    fn unread_globs(&self, module: ModuleId) -> Vec<ItemId> {
-        let mut globs = self.visible(module, Key::Name(GLOB), module);
-        globs.retain(|&glob| self.is_from_unread_crate(glob));
+    fn unloaded_globs(&self, module: ModuleId) -> Vec<ItemId> {
+        let mut globs = self.visible(module, ScopeKey::Name(GLOB), module);
+        globs.retain(|&glob| self.is_from_unloaded_crate(glob));
         globs
     }
 
-    fn is_from_unread_crate(&self, import: ItemId) -> bool {
+    fn is_from_unloaded_crate(&self, import: ItemId) -> bool {
         let (tree, item) = (self.tree, &self.tree.items[import]);
-        let first = item.mentions.paths[0].first();
+        let first = item.references.paths[0].first();
         let library = first.and_then(|name| tree.crates[tree.crate_of(import)].externs.get(name));
         library.is_some_and(|&id| tree.crates[id].obstacle.is_some())
     }
 
     /// The module that a segment such as `super` stands for.
-    fn module_called(&self, segment: &str, krate: CrateId, from: ModuleId) -> Option<ModuleId> {
+    fn module_of_keyword(&self, segment: &str, krate: CrateId, from: ModuleId) -> Option<ModuleId> {
         match segment {
             "crate" | "$crate" => Some(krate),
             "self" | ANY_SEGMENT => Some(from),
@@ -155,55 +161,58 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn search(&self, module: ModuleId, key: Key<'a>, viewer: ModuleId) -> Search<'a> {
-        let mut search =
-            Search { key, viewer, seen: HashSet::new(), hits: Vec::new(), globs: Vec::new() };
+    fn lookup(&self, module: ModuleId, key: ScopeKey<'a>, origin: ModuleId) -> Lookup<'a> {
+        let mut lookup =
+            Lookup { key, origin, seen: HashSet::new(), candidates: Vec::new(), globs: Vec::new() };
         if self.known.contains(&key) {
-            self.search_in(module, &mut search);
+            self.lookup_in(module, &mut lookup);
         }
-        search
+        lookup
     }
 
-    fn search_in(&self, module: ModuleId, search: &mut Search<'a>) {
-        if !search.seen.insert(module) {
+    fn lookup_in(&self, module: ModuleId, lookup: &mut Lookup<'a>) {
+        if !lookup.seen.insert(module) {
             return;
         }
-        let own = self.visible(module, search.key, search.viewer);
-        search.hits.extend(&own);
+        let own = self.visible(module, lookup.key, lookup.origin);
+        lookup.candidates.extend(&own);
         let shadows_globs = |&id: &ItemId| {
-            matches!(self.tree.items[id].kind, Kind::Type | Kind::Alias | Kind::Trait | Kind::Plain)
+            matches!(
+                self.tree.items[id].kind,
+                ItemKind::Type | ItemKind::Alias | ItemKind::Trait | ItemKind::Other
+            )
         };
-        if matches!(search.key, Key::Name(_)) && own.iter().any(shadows_globs) {
+        if matches!(lookup.key, ScopeKey::Name(_)) && own.iter().any(shadows_globs) {
             return;
         }
-        for glob in self.visible(module, Key::Name(GLOB), search.viewer) {
-            let Some(targets) = self.targets.get(&glob) else { continue };
-            let hits_before = search.hits.len();
+        for glob in self.visible(module, ScopeKey::Name(GLOB), lookup.origin) {
+            let Some(targets) = self.import_targets.get(&glob) else { continue };
+            let count_before = lookup.candidates.len();
             for target in self.modules(targets) {
-                self.search_in(target, search);
+                self.lookup_in(target, lookup);
             }
-            if search.hits.len() > hits_before {
-                search.globs.push(glob);
+            if lookup.candidates.len() > count_before {
+                lookup.globs.push(glob);
             }
         }
     }
 
-    fn visible(&self, module: ModuleId, key: Key<'a>, viewer: ModuleId) -> Vec<ItemId> {
+    fn visible(&self, module: ModuleId, key: ScopeKey<'a>, origin: ModuleId) -> Vec<ItemId> {
         let mut items = self.scopes[module].get(&key).cloned().unwrap_or_default();
-        if !self.tree.ancestors(viewer).any(|ancestor| ancestor == module) {
+        if !self.tree.ancestors(origin).any(|ancestor| ancestor == module) {
             items.retain(|&id| !self.tree.items[id].is_private());
         }
         items
     }
 
     /// The hits, with each import replaced by what it stands for.
-    fn ends(&self, hits: &[ItemId]) -> BTreeSet<ItemId> {
-        let direct = hits.iter().filter(|&&id| self.tree.items[id].import().is_none());
-        let imported = hits.iter().filter_map(|id| self.targets.get(id)).flatten();
+    fn definitions(&self, candidates: &[ItemId]) -> BTreeSet<ItemId> {
+        let direct = candidates.iter().filter(|&&id| self.tree.items[id].import().is_none());
+        let imported = candidates.iter().filter_map(|id| self.import_targets.get(id)).flatten();
         direct.chain(imported).copied().collect()
     }
 
-    fn add(&mut self, module: ModuleId, key: Key<'a>, item: ItemId) {
+    fn add(&mut self, module: ModuleId, key: ScopeKey<'a>, item: ItemId) {
         self.known.insert(key);
         self.scopes[module].entry(key).or_default().push(item);
     }
@@ -211,35 +220,35 @@ impl<'a> Resolver<'a> {
     fn add_declared_names(&mut self) {
         for (module, contents) in self.tree.modules.iter().enumerate() {
             for (name, items) in &contents.names {
-                self.known.insert(Key::Name(name));
-                self.scopes[module].insert(Key::Name(name), items.clone());
+                self.known.insert(ScopeKey::Name(name));
+                self.scopes[module].insert(ScopeKey::Name(name), items.clone());
             }
         }
     }
 
     fn add_names_of_calls(&mut self) {
         for (id, item) in self.tree.items.iter().enumerate() {
-            if matches!(item.kind, Kind::Call) && !self.tree.is_associated_item(id) {
+            if matches!(item.kind, ItemKind::Opaque) && !self.tree.is_associated_item(id) {
                 for name in names_possibly_defined(self.tree, id) {
-                    self.add(item.module, Key::Name(name), id);
+                    self.add(item.module, ScopeKey::Name(name), id);
                 }
             }
         }
     }
 
     /// One import can lead through another, so this goes on until none gains a target.
-    fn follow_imports(&mut self) {
+    fn resolve_imports(&mut self) {
         let tree = self.tree;
         let mut has_grown = true;
         while has_grown {
             has_grown = false;
             for (id, item) in tree.items.iter().enumerate() {
                 if item.import().is_some() {
-                    let found =
-                        self.resolve(tree.crate_of(id), item.module, &item.mentions.paths[0]);
-                    let targets = self.targets.entry(id).or_default();
-                    has_grown |= !found.ends.is_subset(targets);
-                    targets.extend(found.ends);
+                    let resolution =
+                        self.resolve(tree.crate_of(id), item.module, &item.references.paths[0]);
+                    let targets = self.import_targets.entry(id).or_default();
+                    has_grown |= !resolution.definitions.is_subset(targets);
+                    targets.extend(resolution.definitions);
                 }
             }
         }
@@ -254,48 +263,49 @@ impl<'a> Resolver<'a> {
     }
 
     /// The keys that an item answers to because it is a trait, or imports one.
-    fn trait_keys(&self, id: ItemId) -> Vec<Key<'a>> {
+    fn trait_keys(&self, id: ItemId) -> Vec<ScopeKey<'a>> {
         let item = &self.tree.items[id];
-        let keys_of_targets =
-            || self.targets[&id].iter().flat_map(|&target| self.trait_keys(target)).collect();
+        let keys_of_targets = || {
+            self.import_targets[&id].iter().flat_map(|&target| self.trait_keys(target)).collect()
+        };
         match &item.kind {
-            Kind::Trait => self.member_keys(id).collect(),
-            Kind::Call if !words_after(&item.tokens, &["trait"]).is_empty() => {
-                vec![Key::UnknownTrait]
+            ItemKind::Trait => self.member_keys(id).collect(),
+            ItemKind::Opaque if !words_after(&item.tokens, &["trait"]).is_empty() => {
+                vec![ScopeKey::UnknownTrait]
             }
-            Kind::Import { import, .. } if self.is_from_unread_crate(id) => {
+            ItemKind::Import { import, .. } if self.is_from_unloaded_crate(id) => {
                 // Nothing tells what a private glob is there for.
                 let may_be_used = import.leaf == Leaf::Glob && item.is_private();
-                if may_be_used { vec![Key::UnknownTrait] } else { Vec::new() }
+                if may_be_used { vec![ScopeKey::UnknownTrait] } else { Vec::new() }
             }
-            Kind::Import { import, .. } if self.is_opaque(id, &import.leaf) => {
-                vec![Key::UnknownTrait]
+            ItemKind::Import { import, .. } if self.is_opaque(id, &import.leaf) => {
+                vec![ScopeKey::UnknownTrait]
             }
-            Kind::Import { import, .. } if import.leaf == Leaf::Glob => Vec::new(),
-            Kind::Import { .. } | Kind::InnerImport(_) => keys_of_targets(),
+            ItemKind::Import { import, .. } if import.leaf == Leaf::Glob => Vec::new(),
+            ItemKind::Import { .. } | ItemKind::InnerImport(_) => keys_of_targets(),
             _ => Vec::new(),
         }
     }
 
-    fn member_keys(&self, of_trait: ItemId) -> impl Iterator<Item = Key<'a>> {
+    fn member_keys(&self, of_trait: ItemId) -> impl Iterator<Item = ScopeKey<'a>> {
         let tree = self.tree;
         tree.members(of_trait).into_iter().filter_map(|id| match &tree.items[id].kind {
-            Kind::Member(name) => Some(Key::Member(name)),
-            Kind::Call => Some(Key::UnknownTrait),
+            ItemKind::Member(name) => Some(ScopeKey::Member(name)),
+            ItemKind::Opaque => Some(ScopeKey::UnknownTrait),
             _ => None,
         })
     }
 
     /// Whether an import binds something unknown here: from `std`, an enum or a macro call.
     fn is_opaque(&self, import: ItemId, leaf: &Leaf) -> bool {
-        let targets = &self.targets[&import];
+        let targets = &self.import_targets[&import];
         match leaf {
             Leaf::Glob => self.modules(targets).next().is_none(),
             // A trait's name is taken to start with a capital.
             Leaf::Name(name) if name.starts_with(char::is_lowercase) => false,
             Leaf::Parent => false,
             Leaf::Name(_) => {
-                targets.iter().all(|&id| matches!(self.tree.items[id].kind, Kind::Call))
+                targets.iter().all(|&id| matches!(self.tree.items[id].kind, ItemKind::Opaque))
             }
         }
     }

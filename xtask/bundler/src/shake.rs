@@ -1,13 +1,13 @@
 //! Which items a solution can reach. Whatever is in doubt is kept.
 
 use super::guess::macros_called;
-use super::impls::Waiting;
+use super::impls::PendingImpl;
 use super::libraries::{CrateId, SOLUTION};
 use super::mentions::{ANY_SEGMENT, Path};
 use super::obstacle::Refusal;
-use super::resolve::{Key, Resolver};
+use super::resolve::{Resolver, ScopeKey};
 use super::tokens::{Cursor, attributes, contains, words_after};
-use super::tree::{Item, ItemId, Kind, ModuleId, SOLUTION_CODE, Tree};
+use super::tree::{Item, ItemId, ItemKind, ItemTree, ModuleId, SOLUTION_CODE};
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 /// An item with one of these works without being named.
@@ -24,23 +24,23 @@ pub enum Extent {
 
 /// The items that go in, each with the one that first led to it.
 #[derive(Default)]
-pub struct Kept(BTreeMap<ItemId, ItemId>);
+pub struct LiveSet(BTreeMap<ItemId, ItemId>);
 
-struct Shaker<'a> {
-    tree: &'a Tree,
+struct Pruner<'a> {
+    tree: &'a ItemTree,
     resolver: Resolver<'a>,
-    kept: Kept,
-    waiting_impls: Vec<Waiting>,
-    waiting_members: Vec<Member<'a>>,
+    live: LiveSet,
+    pending_impls: Vec<PendingImpl>,
+    pending_members: Vec<PendingMember<'a>>,
     /// The visits that are yet to be made, and all that ever were.
-    work: VecDeque<Visit>,
+    worklist: VecDeque<Visit>,
     queued: HashSet<Visit>,
     /// The traits that each module has been asked for.
-    asked: HashSet<(ModuleId, Key<'a>)>,
+    trait_lookups: HashSet<(ModuleId, ScopeKey<'a>)>,
     /// Every member that kept code mentions, with the first item that does.
-    mentioned: HashMap<&'a str, ItemId>,
+    referenced_members: HashMap<&'a str, ItemId>,
     /// The same for members that it defines where none can be taken out: in a macro, or in main.rs.
-    defined: HashMap<&'a str, ItemId>,
+    defined_members: HashMap<&'a str, ItemId>,
     linked: HashSet<CrateId>,
 }
 
@@ -52,25 +52,25 @@ struct Visit {
 }
 
 /// A member that goes in once its name is mentioned.
-struct Member<'a> {
+struct PendingMember<'a> {
     item: ItemId,
     name: &'a str,
     /// A trait and its impls must agree, so theirs also go in once the name is defined.
     is_of_trait: bool,
 }
 
-pub fn find_live_items(tree: &Tree, extent: Extent) -> Result<Kept, Refusal> {
+pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet, Refusal> {
     let is_root = |&id: &ItemId| match extent {
         Extent::Lean => id == SOLUTION_CODE,
         Extent::Whole => {
             let was_read = tree.crates[tree.crate_of(id)].obstacle.is_none();
-            was_read && !matches!(tree.items[id].kind, Kind::Module(_))
+            was_read && !matches!(tree.items[id].kind, ItemKind::Module(_))
         }
     };
-    Shaker::new(tree).reach(tree.item_ids().filter(is_root))
+    Pruner::new(tree).run(tree.item_ids().filter(is_root))
 }
 
-impl Kept {
+impl LiveSet {
     pub fn contains(&self, item: &ItemId) -> bool {
         self.0.contains_key(item)
     }
@@ -80,70 +80,70 @@ impl Kept {
     }
 
     /// The item, the one that led to it, and so on up to the solution, which is left out.
-    pub fn trail(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
+    pub fn reference_chain(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
         let causes = std::iter::successors(Some(item), |item| self.0.get(item).copied());
         causes.take_while(|&item| item != SOLUTION_CODE)
     }
 }
 
-impl<'a> Shaker<'a> {
-    fn new(tree: &'a Tree) -> Self {
+impl<'a> Pruner<'a> {
+    fn new(tree: &'a ItemTree) -> Self {
         let resolver = Resolver::new(tree);
         Self {
             tree,
-            waiting_impls: tree
+            pending_impls: tree
                 .item_ids()
-                .filter_map(|id| Waiting::of(tree, &resolver, id))
+                .filter_map(|id| PendingImpl::of(tree, &resolver, id))
                 .collect(),
-            waiting_members: Vec::new(),
+            pending_members: Vec::new(),
             resolver,
-            kept: Kept::default(),
-            work: VecDeque::new(),
+            live: LiveSet::default(),
+            worklist: VecDeque::new(),
             queued: HashSet::new(),
-            asked: HashSet::new(),
-            mentioned: HashMap::new(),
-            defined: HashMap::new(),
+            trait_lookups: HashSet::new(),
+            referenced_members: HashMap::new(),
+            defined_members: HashMap::new(),
             linked: HashSet::new(),
         }
     }
 
-    fn reach(mut self, roots: impl IntoIterator<Item = ItemId>) -> Result<Kept, Refusal> {
+    fn run(mut self, roots: impl IntoIterator<Item = ItemId>) -> Result<LiveSet, Refusal> {
         for root in roots {
-            self.keep(root, SOLUTION_CODE);
+            self.mark_live(root, SOLUTION_CODE);
         }
-        while !self.work.is_empty() {
-            while let Some(visit) = self.work.pop_front() {
+        while !self.worklist.is_empty() {
+            while let Some(visit) = self.worklist.pop_front() {
                 self.visit(visit)?;
             }
-            self.keep_needed_impls();
-            self.keep_needed_members();
+            self.mark_needed_impls();
+            self.mark_needed_members();
         }
-        Ok(self.kept)
+        Ok(self.live)
     }
 
     /// Also keeps what the item cannot be written without.
-    fn keep(&mut self, id: ItemId, cause: ItemId) {
-        if self.kept.contains(&id) {
+    fn mark_live(&mut self, id: ItemId, cause: ItemId) {
+        if self.live.contains(&id) {
             return;
         }
-        self.kept.0.insert(id, cause);
+        self.live.0.insert(id, cause);
         let item = &self.tree.items[id];
         self.queue(Visit { item: id, scope: item.module });
-        for around in
+        for enclosing in
             [item.parent, self.tree.modules[item.module].declaration].into_iter().flatten()
         {
-            self.keep(around, id);
+            self.mark_live(enclosing, id);
         }
         if self.tree.is_in_sub_call(id) {
             for &child in &item.children {
-                self.keep(child, id);
+                self.mark_live(child, id);
             }
         }
     }
 
     fn queue(&mut self, visit: Visit) {
         if self.queued.insert(visit) {
-            self.work.push_back(visit);
+            self.worklist.push_back(visit);
         }
     }
 
@@ -151,81 +151,85 @@ impl<'a> Shaker<'a> {
     fn visit(&mut self, visit: Visit) -> Result<(), Refusal> {
         let tree = self.tree;
         let item = &tree.items[visit.item];
-        Refusal::check(tree, &self.kept, visit.item)?;
+        Refusal::check(tree, &self.live, visit.item)?;
         match item.kind {
-            Kind::Module(library) if item.module == SOLUTION => self.link(library, visit.item),
-            Kind::Trait => self.await_members(visit.item, visit.item),
+            ItemKind::Module(library) if item.module == SOLUTION => self.link(library, visit.item),
+            ItemKind::Trait => self.defer_members(visit.item, visit.item),
             _ => self.note_definitions(visit.item),
         }
-        let is_code = item.import().is_none() && !matches!(item.kind, Kind::Module(_));
-        let mut reached = self.mentioned_by(visit);
+        let is_code = item.import().is_none() && !matches!(item.kind, ItemKind::Module(_));
+        let mut reached = self.referenced_by(visit);
         if is_code {
-            reached.extend(self.new_traits(visit.scope, Key::UnknownTrait));
+            reached.extend(self.new_traits(visit.scope, ScopeKey::UnknownTrait));
         }
         for id in reached {
-            self.keep(id, visit.item);
-            if is_code && matches!(tree.items[id].kind, Kind::Macro { .. }) {
+            self.mark_live(id, visit.item);
+            if is_code && matches!(tree.items[id].kind, ItemKind::Macro { .. }) {
                 self.queue(Visit { item: id, scope: visit.scope });
             }
         }
         Ok(())
     }
 
-    fn mentioned_by(&mut self, visit: Visit) -> Vec<ItemId> {
+    fn referenced_by(&mut self, visit: Visit) -> Vec<ItemId> {
         let tree = self.tree;
-        let mentions = &tree.items[visit.item].mentions;
+        let references = &tree.items[visit.item].references;
         let mut items = macros_called(tree, visit.item);
-        for path in &mentions.paths {
-            items.extend(self.along(path, visit));
+        for path in &references.paths {
+            items.extend(self.items_on_path(path, visit));
         }
-        for name in &mentions.anywhere {
+        for name in &references.in_any_module {
             items.extend(tree.modules.iter().filter_map(|module| module.names.get(name)).flatten());
         }
-        for name in mentions.members.iter().chain(&mentions.given) {
-            self.mentioned.entry(name).or_insert(visit.item);
-            items.extend(self.new_traits(visit.scope, Key::Member(name)));
+        for name in references.members.iter().chain(&references.macro_arguments) {
+            self.referenced_members.entry(name).or_insert(visit.item);
+            items.extend(self.new_traits(visit.scope, ScopeKey::Member(name)));
         }
         items
     }
 
     /// The items that a path goes through or ends at.
-    fn along(&self, path: &'a Path, visit: Visit) -> Vec<ItemId> {
+    fn items_on_path(&self, path: &'a Path, visit: Visit) -> Vec<ItemId> {
         let tree = self.tree;
-        let found = self.resolver.resolve(tree.crate_of(visit.item), visit.scope, path);
+        let resolution = self.resolver.resolve(tree.crate_of(visit.item), visit.scope, path);
         if let [word] = &path[..]
-            && !found.ends.is_empty()
-            && !found
-                .ends
+            && !resolution.definitions.is_empty()
+            && !resolution
+                .definitions
                 .iter()
                 .any(|&end| tree.items[visit.item].may_refer_to(word, &tree.items[end]))
         {
             return Vec::new();
         }
-        let mut items = found.trail;
+        let mut items = resolution.traversed;
         if path.last().is_some_and(|last| last == ANY_SEGMENT) {
-            for module in self.resolver.modules(&found.ends) {
+            for module in self.resolver.modules(&resolution.definitions) {
                 items.extend(tree.item_ids().filter(|&id| tree.is_inside(id, module)));
             }
         }
-        items.extend(found.ends);
+        items.extend(resolution.definitions);
         items
     }
 
     /// Nothing, if the module was asked for this key before.
-    fn new_traits(&mut self, scope: ModuleId, key: Key<'a>) -> Vec<ItemId> {
-        if self.asked.insert((scope, key)) { self.resolver.traits(scope, key) } else { Vec::new() }
+    fn new_traits(&mut self, scope: ModuleId, key: ScopeKey<'a>) -> Vec<ItemId> {
+        if self.trait_lookups.insert((scope, key)) {
+            self.resolver.traits(scope, key)
+        } else {
+            Vec::new()
+        }
     }
 
     fn note_definitions(&mut self, id: ItemId) {
         let item = &self.tree.items[id];
         let tokens = match &item.kind {
-            Kind::Member(_) if self.tree.is_in_sub_call(id) => &item.tokens,
-            Kind::Macro { .. } | Kind::Call => &item.tokens,
+            ItemKind::Member(_) if self.tree.is_in_sub_call(id) => &item.tokens,
+            ItemKind::Macro { .. } | ItemKind::Opaque => &item.tokens,
             _ if contains(&item.tokens, "impl") => Cursor::start(&item.tokens).find(&["{"]).rest(),
             _ => return,
         };
         for name in words_after(tokens, &["fn", "const"]) {
-            self.defined.entry(name).or_insert(id);
+            self.defined_members.entry(name).or_insert(id);
         }
     }
 
@@ -237,7 +241,7 @@ impl<'a> Shaker<'a> {
         let tree = self.tree;
         for id in tree.item_ids() {
             if tree.crate_of(id) == krate && is_linker_root(&tree.items[id]) {
-                self.keep(id, cause);
+                self.mark_live(id, cause);
             }
         }
         for &library in &tree.links[krate] {
@@ -245,50 +249,51 @@ impl<'a> Shaker<'a> {
         }
     }
 
-    fn keep_needed_impls(&mut self) {
-        let needed: Vec<Waiting> =
-            self.waiting_impls.extract_if(.., |waiting| waiting.is_needed(&self.kept)).collect();
-        for waiting in needed {
-            let awaited = waiting.awaited().filter(|id| self.kept.contains(id));
-            let cause =
-                awaited.max_by_key(|&id| self.kept.trail(id).count()).unwrap_or(SOLUTION_CODE);
+    fn mark_needed_impls(&mut self) {
+        let needed: Vec<PendingImpl> =
+            self.pending_impls.extract_if(.., |pending| pending.is_needed(&self.live)).collect();
+        for pending in needed {
+            let prerequisites = pending.prerequisites().filter(|id| self.live.contains(id));
+            let cause = prerequisites
+                .max_by_key(|&id| self.live.reference_chain(id).count())
+                .unwrap_or(SOLUTION_CODE);
             // An inherent impl comes with its first member.
-            if !matches!(&self.tree.items[waiting.item].kind, Kind::Impl(it) if it.of_trait.is_none())
+            if !matches!(&self.tree.items[pending.item].kind, ItemKind::Impl(it) if it.of_trait.is_none())
             {
-                self.keep(waiting.item, cause);
+                self.mark_live(pending.item, cause);
             }
-            self.await_members(waiting.item, cause);
+            self.defer_members(pending.item, cause);
         }
     }
 
-    fn await_members(&mut self, block: ItemId, cause: ItemId) {
+    fn defer_members(&mut self, trait_or_impl: ItemId, cause: ItemId) {
         let tree = self.tree;
         // Std calls the members of its own traits where no name shows it.
-        let (is_of_trait, optional) = match &tree.items[block].kind {
-            Kind::Impl(header) => match &header.of_trait {
-                Some(path) => (true, Some(self.resolver.members_of_trait(block, path))),
+        let (is_of_trait, optional) = match &tree.items[trait_or_impl].kind {
+            ItemKind::Impl(header) => match &header.of_trait {
+                Some(path) => (true, Some(self.resolver.members_of_trait(trait_or_impl, path))),
                 None => (false, None),
             },
             _ => (true, None),
         };
-        for item in tree.members(block) {
+        for item in tree.members(trait_or_impl) {
             match &tree.items[item].kind {
-                Kind::Member(name)
+                ItemKind::Member(name)
                     if optional.as_ref().is_none_or(|it| it.contains(&name.as_str())) =>
                 {
-                    self.waiting_members.push(Member { item, name, is_of_trait });
+                    self.pending_members.push(PendingMember { item, name, is_of_trait });
                 }
-                _ => self.keep(item, cause),
+                _ => self.mark_live(item, cause),
             }
         }
     }
 
-    fn keep_needed_members(&mut self) {
-        for member in std::mem::take(&mut self.waiting_members) {
-            let definer = self.defined.get(member.name).filter(|_| member.is_of_trait);
-            match self.mentioned.get(member.name).or(definer) {
-                Some(&cause) => self.keep(member.item, cause),
-                None => self.waiting_members.push(member),
+    fn mark_needed_members(&mut self) {
+        for member in std::mem::take(&mut self.pending_members) {
+            let definer = self.defined_members.get(member.name).filter(|_| member.is_of_trait);
+            match self.referenced_members.get(member.name).or(definer) {
+                Some(&cause) => self.mark_live(member.item, cause),
+                None => self.pending_members.push(member),
             }
         }
     }
@@ -301,5 +306,5 @@ fn is_linker_root(item: &Item) -> bool {
         LINKER_ATTRIBUTES.iter().any(|name| contains(words, name))
     };
     attributes(&item.tokens).any(is_for_linker)
-        || matches!(item.kind, Kind::Call) && item.name() == Some("global_asm")
+        || matches!(item.kind, ItemKind::Opaque) && item.name() == Some("global_asm")
 }

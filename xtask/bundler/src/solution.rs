@@ -6,14 +6,14 @@ use super::imports::{GLOB, Import, imports_within, parse_use_tree};
 use super::libraries::{Crate, CrateId, SOLUTION};
 use super::mentions::Path;
 use super::source::tokenize;
-use super::syntax::{Shape, Syntax, parse_items};
+use super::syntax::{ParsedItem, SyntaxKind, parse_items};
 use super::tokens::{Cursor, Token, contains};
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Finds the mistakes that compile under cargo, but not once the libraries are modules.
-struct Checker<'a> {
+struct SingleFileValidator<'a> {
     libraries: &'a BTreeMap<String, CrateId>,
     edition: Edition,
 }
@@ -27,9 +27,9 @@ pub fn read_solution(path: &Utf8Path, text: &str, crates: &mut [Crate]) -> Resul
     for name in items.iter().flat_map(|&item| names_that_shadow_crates(item)) {
         externs.remove(&name);
     }
-    let checker = Checker { libraries: externs, edition: *edition };
+    let validator = SingleFileValidator { libraries: externs, edition: *edition };
     for &item in &items {
-        checker.check_root_item(item)?;
+        validator.check_root_item(item)?;
     }
     let code: Vec<Token> = items.iter().flat_map(|item| item.tokens).cloned().collect();
     name_modules(crates, &code);
@@ -52,8 +52,8 @@ fn name_modules(crates: &mut [Crate], code: &[Token]) {
     }
 }
 
-impl Checker<'_> {
-    fn check_root_item(&self, item: Syntax) -> Result<()> {
+impl SingleFileValidator<'_> {
+    fn check_root_item(&self, item: ParsedItem) -> Result<()> {
         for import in imports_of(item) {
             let name = import.name();
             if import.path() == [name] && self.libraries.contains_key(name) {
@@ -63,25 +63,27 @@ impl Checker<'_> {
         self.check_item(item)
     }
 
-    fn check_item(&self, item: Syntax) -> Result<()> {
+    fn check_item(&self, item: ParsedItem) -> Result<()> {
         let name = item.name();
-        match (item.shape, item.body()) {
-            (Shape::Module, None) => bail!(
+        match (item.kind, item.body()) {
+            (SyntaxKind::Module, None) => bail!(
                 "`mod {name};` splits the solution over files, and a judge takes one; \
                  move that code into main.rs or into a library"
             ),
-            (Shape::Module, Some(body)) => self.check_module(name, &items_of(body)),
-            (Shape::ExternCrate, _) if self.libraries.contains_key(name) => {
+            (SyntaxKind::Module, Some(body)) => self.check_module(name, &items_of(body)),
+            (SyntaxKind::ExternCrate, _) if self.libraries.contains_key(name) => {
                 bail!("a judge cannot find `extern crate {name}`; write `use {name}::*;` instead")
             }
             _ => self.check_leading_colons(item),
         }
     }
 
-    fn check_module(&self, name: &str, items: &[Syntax]) -> Result<()> {
+    fn check_module(&self, name: &str, items: &[ParsedItem]) -> Result<()> {
         let mut in_scope: Vec<String> =
             items.iter().flat_map(|&it| names_that_shadow_crates(it)).collect();
-        let code = items.iter().filter(|it| !matches!(it.shape, Shape::Module | Shape::MacroRules));
+        let code = items
+            .iter()
+            .filter(|it| !matches!(it.kind, SyntaxKind::Module | SyntaxKind::MacroRules));
         for import in code.clone().flat_map(|item| imports_within(item.tokens)) {
             if import.path().first().is_some_and(|first| !self.libraries.contains_key(first)) {
                 in_scope.push(import.name().into());
@@ -106,7 +108,7 @@ impl Checker<'_> {
         items.iter().try_for_each(|&item| self.check_item(item))
     }
 
-    fn check_leading_colons(&self, item: Syntax) -> Result<()> {
+    fn check_leading_colons(&self, item: ParsedItem) -> Result<()> {
         let mut cursors = Cursor::each(item.tokens);
         match cursors.find(|&at| at.before(1) == "::" && self.starts_in_library(at)) {
             Some(at) if self.edition != Edition::E2015 => {
@@ -122,21 +124,24 @@ impl Checker<'_> {
     }
 }
 
-fn items_of(tokens: &[Token]) -> Vec<Syntax<'_>> {
+fn items_of(tokens: &[Token]) -> Vec<ParsedItem<'_>> {
     parse_items(tokens).into_iter().filter(|item| !is_cfg_disabled(item.tokens)).collect()
 }
 
-fn imports_of(item: Syntax) -> Vec<Import> {
+fn imports_of(item: ParsedItem) -> Vec<Import> {
     let mut found = Vec::new();
-    if item.shape == Shape::Use {
+    if item.kind == SyntaxKind::Use {
         parse_use_tree(item.keyword.skip(1), Path::new(), &mut found);
     }
     found
 }
 
 /// The names that an item gives for paths to start with. `use algo::algo;` gives none.
-fn names_that_shadow_crates(item: Syntax) -> Vec<String> {
-    if matches!(item.shape, Shape::Module | Shape::Type | Shape::Trait | Shape::Alias) {
+fn names_that_shadow_crates(item: ParsedItem) -> Vec<String> {
+    if matches!(
+        item.kind,
+        SyntaxKind::Module | SyntaxKind::Type | SyntaxKind::Trait | SyntaxKind::Alias
+    ) {
         return vec![item.name().into()];
     }
     let is_new = |import: &Import| import.path().first().is_some_and(|it| it != import.name());

@@ -1,6 +1,6 @@
 //! A source file as tokens, without its comments and idle attributes, and with its features settled.
 
-use super::cfg::{Truth, eval_cfg};
+use super::cfg::{CfgValue, eval_cfg};
 use super::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_word};
 use anyhow::{Result, anyhow};
 use camino::Utf8Path;
@@ -20,7 +20,7 @@ struct Flattener<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Context {
+enum LexContext {
     Code,
     /// Inside `cfg(…)`, `cfg_attr(…)` or `cfg!(…)`.
     Condition,
@@ -36,12 +36,12 @@ pub fn tokenize(path: &Utf8Path, text: &str, features: &BTreeSet<String>) -> Res
         anyhow!("{path}:{}:{}: a bracket or a quote has no partner", at.line, at.column + 1)
     })?;
     let mut flattener = Flattener { text: &text, rest: &text, features, tokens: Vec::new() };
-    flattener.push_stream(stream, Context::Code);
+    flattener.push_stream(stream, LexContext::Code);
     Ok(flattener.tokens)
 }
 
 impl Flattener<'_> {
-    fn push_stream(&mut self, stream: TokenStream, context: Context) {
+    fn push_stream(&mut self, stream: TokenStream, context: LexContext) {
         let mut trees = stream.into_iter();
         while let Some(tree) = trees.next() {
             match tree {
@@ -56,13 +56,13 @@ impl Flattener<'_> {
                 TokenTree::Group(group) => self.push_group(group, context),
                 _ => self.push(tree.to_string()),
             }
-            if context == Context::Condition {
+            if context == LexContext::Condition {
                 self.substitute_feature();
             }
         }
     }
 
-    fn push_group(&mut self, group: Group, outside: Context) {
+    fn push_group(&mut self, group: Group, outside: LexContext) {
         let (open, close) = match group.delimiter() {
             Delimiter::Brace => ("{", "}"),
             Delimiter::Bracket => ("[", "]"),
@@ -82,12 +82,12 @@ impl Flattener<'_> {
     }
 
     /// Of the group that opens next, if it starts a new one.
-    fn context_of_group(&self) -> Option<Context> {
+    fn context_of_group(&self) -> Option<LexContext> {
         let open = Cursor::start(&self.tokens).skip(self.tokens.len());
         match (open.before(2), open.before(1)) {
-            ("cfg", "!") | (_, "cfg" | "cfg_attr") => Some(Context::Condition),
-            (name, "!") if is_word(name) && !is_keyword(name) => Some(Context::Arguments),
-            _ if open.before(3) == "macro_rules" => Some(Context::Rules),
+            ("cfg", "!") | (_, "cfg" | "cfg_attr") => Some(LexContext::Condition),
+            (name, "!") if is_word(name) && !is_keyword(name) => Some(LexContext::Arguments),
+            _ if open.before(3) == "macro_rules" => Some(LexContext::Rules),
             _ => None,
         }
     }
@@ -121,7 +121,7 @@ impl Flattener<'_> {
     }
 
     /// The tokens end in a `[…]`, which opens at this index.
-    fn simplify_attribute(&mut self, open: usize, context: Context) {
+    fn simplify_attribute(&mut self, open: usize, context: LexContext) {
         let at = Cursor::start(&self.tokens).skip(open);
         let hash = match (at.before(2), at.before(1)) {
             ("#", "!") => open - 2,
@@ -138,9 +138,9 @@ impl Flattener<'_> {
             if hash + 1 == open {
                 self.push_empty_doc(context);
             }
-        } else if context == Context::Code && is_removable(name) {
+        } else if context == LexContext::Code && is_removable(name) {
             self.tokens.truncate(hash);
-        } else if context == Context::Code
+        } else if context == LexContext::Code
             && let Some(inner) = unconditional_attribute(name)
         {
             let inner = inner.to_vec();
@@ -152,9 +152,9 @@ impl Flattener<'_> {
     }
 
     /// A macro may insist on an item's doc, so in its arguments each run of them leaves an empty one.
-    fn push_empty_doc(&mut self, context: Context) {
+    fn push_empty_doc(&mut self, context: LexContext) {
         let end = Cursor::start(&self.tokens).skip(self.tokens.len());
-        if context == Context::Arguments && end.before(4) != "doc" {
+        if context == LexContext::Arguments && end.before(4) != "doc" {
             self.tokens.push(Token::new("#", Gap::Space));
             self.tokens
                 .extend(["[", "doc", "=", "\"\"", "]"].map(|text| Token::new(text, Gap::None)));
@@ -167,7 +167,7 @@ fn unconditional_attribute(name: Cursor<'_>) -> Option<&[Token]> {
     let condition = Cursor::start(name.skip(1).inside());
     let inner = condition.find(&[","]).skip(1);
     let is_single = !inner.is_at_end() && inner.find(&[","]).is_at_end();
-    (name.text() == "cfg_attr" && eval_cfg(condition) == Truth::True && is_single)
+    (name.text() == "cfg_attr" && eval_cfg(condition) == CfgValue::True && is_single)
         .then(|| inner.rest())
 }
 
@@ -177,8 +177,8 @@ fn is_removable(name: Cursor) -> bool {
     match name.text() {
         "doc" | "must_use" | "rustfmt" | "warn" | "deny" | "forbid" => true,
         "allow" | "expect" => first.text() == "clippy" && first.find(&[","]).is_at_end(),
-        "cfg" => eval_cfg(first) == Truth::True,
-        "cfg_attr" => eval_cfg(first) == Truth::False,
+        "cfg" => eval_cfg(first) == CfgValue::True,
+        "cfg_attr" => eval_cfg(first) == CfgValue::False,
         _ => false,
     }
 }
@@ -248,7 +248,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn comments_and_idle_attributes_go_and_features_are_settled() {
+    fn comments_and_needless_attributes_go_and_features_are_substituted() {
         let table = [
             ("//! a\n/// b\n#[doc = \"c\"] /* d /* 中 */ */ struct\u{3000}名; // e", "struct 名 ;"),
             ("a::b, 0..1, $x, &'a T, r#in, 1 / 2", "a :: b , 0 .. 1 , $x , & 'a T , r#in , 1 / 2"),

@@ -1,13 +1,13 @@
 //! Where items start and end. Nothing inside them is parsed, which makes this quick, and lets it
 //! read what a macro writes as well as a file. It refuses nothing: rustc will.
 
-use super::mentions::{Mentions, Path, parse_path};
+use super::mentions::{Path, References, parse_path};
 use super::tokens::{Cursor, Token, is_string};
 
 /// An item of a module, or a member of a trait or an impl.
 #[derive(Clone, Copy)]
-pub struct Syntax<'a> {
-    pub shape: Shape,
+pub struct ParsedItem<'a> {
+    pub kind: SyntaxKind,
     pub tokens: &'a [Token],
     /// After the attributes, the visibility and words such as `unsafe`.
     pub keyword: Cursor<'a>,
@@ -16,7 +16,7 @@ pub struct Syntax<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum SyntaxKind {
     Module,
     Use,
     ExternCrate,
@@ -36,7 +36,7 @@ pub enum Shape {
 
 /// The paths of `impl<T> Add<Wide> for Matrix<T>`, without its parameter.
 #[derive(Clone)]
-pub struct Header {
+pub struct ImplHeader {
     /// `Add`.
     pub of_trait: Option<Path>,
     /// `Add`, `Wide` and `Matrix`. Without a trait, just the type: a call of one of the members
@@ -62,24 +62,24 @@ pub fn is_public(tokens: &[Token]) -> bool {
     skip_attributes(Cursor::start(tokens)).text() == "pub"
 }
 
-pub fn parse_items(tokens: &[Token]) -> Vec<Syntax<'_>> {
+pub fn parse_items(tokens: &[Token]) -> Vec<ParsedItem<'_>> {
     let (_, mut rest) = split_inner_attributes(tokens);
     let mut items = Vec::new();
     while !rest.is_empty() {
-        let item = Syntax::first_of(rest);
+        let item = ParsedItem::first_of(rest);
         rest = &rest[item.tokens.len()..];
         items.push(item);
     }
     items
 }
 
-impl<'a> Syntax<'a> {
+impl<'a> ParsedItem<'a> {
     pub fn first_of(tokens: &'a [Token]) -> Self {
         let keyword = skip_qualifiers(skip_visibility(skip_attributes(Cursor::start(tokens))));
-        let shape = shape_at(keyword);
-        let stop = match shape {
-            Shape::Use | Shape::Alias | Shape::Value => keyword.find(&[";"]),
-            Shape::MacroRules | Shape::MacroCall => keyword.find(&["(", "[", "{"]),
+        let kind = kind_at(keyword);
+        let stop = match kind {
+            SyntaxKind::Use | SyntaxKind::Alias | SyntaxKind::Value => keyword.find(&[";"]),
+            SyntaxKind::MacroRules | SyntaxKind::MacroCall => keyword.find(&["(", "[", "{"]),
             _ => keyword.find_in_signature(&[";", "{"]),
         };
         let has_body = !stop.is_at_end() && stop.text() != ";";
@@ -88,14 +88,14 @@ impl<'a> Syntax<'a> {
             end = end.skip(1);
         }
         let open = if has_body { Some(stop.index) } else { None };
-        Self { shape, tokens: &tokens[..end.index.min(tokens.len())], keyword, open }
+        Self { kind, tokens: &tokens[..end.index.min(tokens.len())], keyword, open }
     }
 
     /// The name that it defines or, for a call, the last segment of the macro's path.
     pub fn name(self) -> &'a str {
-        match self.shape {
-            Shape::MacroCall => self.keyword.find(&["!"]).before(1),
-            Shape::MacroRules | Shape::ExternCrate => self.keyword.after(2),
+        match self.kind {
+            SyntaxKind::MacroCall => self.keyword.find(&["!"]).before(1),
+            SyntaxKind::MacroRules | SyntaxKind::ExternCrate => self.keyword.after(2),
             _ if self.keyword.after(1) == "mut" => self.keyword.after(2),
             _ => self.keyword.after(1),
         }
@@ -115,11 +115,11 @@ impl<'a> Syntax<'a> {
         leading_path(self.keyword.find_in_signature(&["="]).skip(1))
     }
 
-    pub fn impl_header(self) -> Header {
+    pub fn impl_header(self) -> ImplHeader {
         let generics = self.keyword.skip(1);
         let start = if generics.text() == "<" { generics.skip_angles() } else { generics };
         let end = start.find_in_signature(&["where", "{"]);
-        let mut paths = Mentions::of(start.up_to(end)).paths;
+        let mut paths = References::of(start.up_to(end)).paths;
         for at in Cursor::each(generics.up_to(start)) {
             let is_parameter = matches!(at.before(1), "<" | "," | "const")
                 && at.find_in_signature(&[":", ",", ">"]).index == at.index + 1
@@ -130,10 +130,10 @@ impl<'a> Syntax<'a> {
         }
         let first = leading_path(start);
         if start.find_in_signature(&["for", "where", "{"]).text() == "for" {
-            return Header { of_trait: Some(first), paths };
+            return ImplHeader { of_trait: Some(first), paths };
         }
         paths.retain(|path| *path == first);
-        Header { of_trait: None, paths }
+        ImplHeader { of_trait: None, paths }
     }
 }
 
@@ -174,21 +174,21 @@ fn skip_qualifiers(mut at: Cursor) -> Cursor {
     }
 }
 
-fn shape_at(keyword: Cursor) -> Shape {
+fn kind_at(keyword: Cursor) -> SyntaxKind {
     match (keyword.text(), keyword.after(1)) {
-        ("mod", _) => Shape::Module,
-        ("use", _) => Shape::Use,
-        ("extern", "crate") => Shape::ExternCrate,
-        ("extern", _) => Shape::ExternBlock,
-        ("impl", _) => Shape::Impl,
-        ("trait", _) => Shape::Trait,
-        ("type", _) => Shape::Alias,
-        ("fn", _) => Shape::Function,
-        ("const" | "static", _) => Shape::Value,
-        ("macro_rules", "!") => Shape::MacroRules,
-        ("::", _) | (_, "!" | "::") => Shape::MacroCall,
-        ("struct" | "enum" | "union", _) => Shape::Type,
-        _ => Shape::Unknown,
+        ("mod", _) => SyntaxKind::Module,
+        ("use", _) => SyntaxKind::Use,
+        ("extern", "crate") => SyntaxKind::ExternCrate,
+        ("extern", _) => SyntaxKind::ExternBlock,
+        ("impl", _) => SyntaxKind::Impl,
+        ("trait", _) => SyntaxKind::Trait,
+        ("type", _) => SyntaxKind::Alias,
+        ("fn", _) => SyntaxKind::Function,
+        ("const" | "static", _) => SyntaxKind::Value,
+        ("macro_rules", "!") => SyntaxKind::MacroRules,
+        ("::", _) | (_, "!" | "::") => SyntaxKind::MacroCall,
+        ("struct" | "enum" | "union", _) => SyntaxKind::Type,
+        _ => SyntaxKind::Unknown,
     }
 }
 
@@ -200,29 +200,35 @@ mod tests {
     #[test]
     fn each_item_ends_where_the_next_starts() {
         let table = [
-            ("#[inline] pub(crate) const unsafe fn a() -> [u8; 2] { [0; 2] }", Shape::Function),
-            ("extern \"C\" fn a<F: Fn() -> u8>() -> S<{ 1 }> where F: Copy, {}", Shape::Function),
-            ("const a: S = S { x: 1 < 2 };", Shape::Value),
-            ("pub static mut a: u8 = { 0 };", Shape::Value),
-            ("pub struct a<T>(T) where T: Copy;", Shape::Type),
-            ("union a { x: u8 }", Shape::Type),
-            ("pub unsafe trait a: From<u8> {}", Shape::Trait),
-            ("mod a;", Shape::Module),
-            ("extern crate a as b;", Shape::ExternCrate),
-            ("macro_rules! a ( () => {} );", Shape::MacroRules),
-            ("::m::a! { x }", Shape::MacroCall),
-            ("a![x];", Shape::MacroCall),
+            (
+                "#[inline] pub(crate) const unsafe fn a() -> [u8; 2] { [0; 2] }",
+                SyntaxKind::Function,
+            ),
+            (
+                "extern \"C\" fn a<F: Fn() -> u8>() -> S<{ 1 }> where F: Copy, {}",
+                SyntaxKind::Function,
+            ),
+            ("const a: S = S { x: 1 < 2 };", SyntaxKind::Value),
+            ("pub static mut a: u8 = { 0 };", SyntaxKind::Value),
+            ("pub struct a<T>(T) where T: Copy;", SyntaxKind::Type),
+            ("union a { x: u8 }", SyntaxKind::Type),
+            ("pub unsafe trait a: From<u8> {}", SyntaxKind::Trait),
+            ("mod a;", SyntaxKind::Module),
+            ("extern crate a as b;", SyntaxKind::ExternCrate),
+            ("macro_rules! a ( () => {} );", SyntaxKind::MacroRules),
+            ("::m::a! { x }", SyntaxKind::MacroCall),
+            ("a![x];", SyntaxKind::MacroCall),
         ];
-        for (text, shape) in table {
+        for (text, kind) in table {
             let tokens = tokens_of(&format!("#![allow(unused)] {text} {text}"));
             let found: Vec<_> =
-                parse_items(&tokens).iter().map(|it| (it.shape, it.name())).collect();
-            assert_eq!(found, [(shape, "a"); 2], "{text}");
+                parse_items(&tokens).iter().map(|it| (it.kind, it.name())).collect();
+            assert_eq!(found, [(kind, "a"); 2], "{text}");
         }
     }
 
     #[test]
-    fn a_header_has_no_parameters_and_no_bounds() {
+    fn an_impl_header_has_no_parameters_and_no_bounds() {
         let table = [
             (
                 "impl<T: Into<Wide>, const N: usize> ops::Add<Wide> for M<T, N> {}",

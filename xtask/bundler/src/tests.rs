@@ -3,7 +3,7 @@
 use super::editions::Edition;
 use super::libraries::Crate;
 use super::load::load_tree;
-use super::render::{Layout, render_libraries};
+use super::render::{Indentation, render_libraries};
 use super::shake::{Extent, find_live_items};
 use camino::Utf8PathBuf;
 
@@ -19,7 +19,7 @@ fn bundled(library: &str, body: &str) -> String {
     ];
     let tree = load_tree(crates, "main.rs".into(), &format!("fn main() {{ {body} }}")).unwrap();
     let code =
-        render_libraries(&tree, &find_live_items(&tree, Extent::Lean).unwrap(), Layout::Indented)
+        render_libraries(&tree, &find_live_items(&tree, Extent::Lean).unwrap(), Indentation::Tabs)
             .text;
     code.find("pub mod algo").map_or("", |start| &code[start..]).replace('\t', "    ")
 }

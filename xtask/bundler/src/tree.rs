@@ -3,8 +3,8 @@
 use super::editions::Edition;
 use super::imports::Import;
 use super::libraries::{Crate, CrateId, SOLUTION};
-use super::mentions::{Mentions, Path};
-use super::syntax::{Header, Shape, Syntax, is_public};
+use super::mentions::{Path, References};
+use super::syntax::{ImplHeader, ParsedItem, SyntaxKind, is_public};
 use super::tokens::Token;
 use camino::Utf8PathBuf;
 use std::collections::HashMap;
@@ -16,7 +16,7 @@ pub type ItemId = usize;
 /// All the hand-written code of main.rs is this one item.
 pub const SOLUTION_CODE: ItemId = 0;
 
-pub struct Tree {
+pub struct ItemTree {
     pub crates: Vec<Crate>,
     /// Module `n` is the root of crate `n`, and the others follow.
     pub modules: Vec<Module>,
@@ -43,20 +43,20 @@ pub struct Item {
     /// The trait, impl, call or piece that it is a part of.
     pub parent: Option<ItemId>,
     pub children: Vec<ItemId>,
-    pub kind: Kind,
+    pub kind: ItemKind,
     /// Of a module, a trait or an impl, the part up to its `{`. Of an import, up to its `use`.
     pub tokens: Vec<Token>,
-    pub mentions: Mentions,
+    pub references: References,
 }
 
 /// Where a new item goes.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Container {
     pub module: ModuleId,
     pub parent: Option<ItemId>,
 }
 
-pub enum Kind {
+pub enum ItemKind {
     Module(ModuleId),
     /// One leaf of a `use` statement, which is known by its first leaf.
     Import {
@@ -69,31 +69,31 @@ pub enum Kind {
     Type,
     Alias,
     Trait,
-    Impl(Header),
+    Impl(ImplHeader),
     /// A function or a constant in a trait or an impl.
     Member(String),
     Macro {
         name: String,
-        reach: Reach,
+        visibility: MacroVisibility,
     },
     /// An `extern` block, a `const _` or a call of an unknown macro. What it defines is a guess.
-    Call,
+    Opaque,
     /// A macro call whose children are its pieces.
-    Expanded,
+    ExpandedCall,
     /// This range of its call's tokens. Its children are the items that it writes.
-    Piece(Range<usize>),
+    SubCall(Range<usize>),
     /// A function, a constant, a static or an associated type.
-    Plain,
+    Other,
 }
 
 /// Where a macro can be called.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
+pub enum MacroVisibility {
     Exported,
     OwnCrate,
 }
 
-impl Place {
+impl Container {
     pub fn directly_in(module: ModuleId) -> Self {
         Self { module, parent: None }
     }
@@ -102,16 +102,18 @@ impl Place {
 impl Item {
     pub fn import(&self) -> Option<&Import> {
         match &self.kind {
-            Kind::Import { import, .. } | Kind::InnerImport(import) => Some(import),
+            ItemKind::Import { import, .. } | ItemKind::InnerImport(import) => Some(import),
             _ => None,
         }
     }
 
     /// The name that it defines or, for a call, that of the macro.
     pub fn name(&self) -> Option<&str> {
-        let syntax = Syntax::first_of(&self.tokens);
-        match syntax.shape {
-            Shape::Use | Shape::Impl | Shape::ExternBlock | Shape::Unknown => None,
+        let syntax = ParsedItem::first_of(&self.tokens);
+        match syntax.kind {
+            SyntaxKind::Use | SyntaxKind::Impl | SyntaxKind::ExternBlock | SyntaxKind::Unknown => {
+                None
+            }
             _ => Some(syntax.name()),
         }
     }
@@ -122,16 +124,16 @@ impl Item {
             path.first().is_some_and(|first| first == word)
                 && (path.len() > 1 || self.import().is_some())
         };
-        self.mentions.paths.iter().any(starts_path)
-            || self.mentions.imports.iter().any(|import| import.path() == [word])
-            || self.mentions.given.iter().any(|it| it == word)
+        self.references.paths.iter().any(starts_path)
+            || self.references.imports.iter().any(|import| import.path() == [word])
+            || self.references.macro_arguments.iter().any(|it| it == word)
     }
 
     /// Whether a lone word in this item may stand for another item of that name.
     pub fn may_refer_to(&self, word: &str, other: &Self) -> bool {
         match other.kind {
-            Kind::Macro { .. } if self.mentions.macros.iter().any(|it| it == word) => true,
-            Kind::Macro { .. } | Kind::Module(_) => self.may_name_a_module(word),
+            ItemKind::Macro { .. } if self.references.macros.iter().any(|it| it == word) => true,
+            ItemKind::Macro { .. } | ItemKind::Module(_) => self.may_name_a_module(word),
             _ => true,
         }
     }
@@ -139,19 +141,19 @@ impl Item {
     /// Whether only its own module, and those inside that, can name it.
     pub fn is_private(&self) -> bool {
         match self.kind {
-            Kind::Call => false,
-            Kind::Macro { reach, .. } => reach == Reach::OwnCrate,
+            ItemKind::Opaque => false,
+            ItemKind::Macro { visibility, .. } => visibility == MacroVisibility::OwnCrate,
             _ => !is_public(&self.tokens),
         }
     }
 
     /// Whether it is written directly in its module, and not as a part of another item.
     pub fn is_top_level(&self) -> bool {
-        self.parent.is_none() && !matches!(self.kind, Kind::InnerImport(_))
+        self.parent.is_none() && !matches!(self.kind, ItemKind::InnerImport(_))
     }
 }
 
-impl Tree {
+impl ItemTree {
     /// With an empty root module for each crate.
     pub fn new(crates: Vec<Crate>) -> Self {
         let roots = (0..crates.len()).map(|krate| Module { krate, ..Module::default() });
@@ -200,23 +202,23 @@ impl Tree {
 
     /// Whether it is a piece of a macro call, or written by one. Then it goes in whole or not at all.
     pub fn is_in_sub_call(&self, item: ItemId) -> bool {
-        self.enclosing(item).any(|id| matches!(self.items[id].kind, Kind::Piece(_)))
+        self.enclosing(item).any(|id| matches!(self.items[id].kind, ItemKind::SubCall(_)))
     }
 
     /// Whether it is among the members of a trait or an impl.
     pub fn is_associated_item(&self, item: ItemId) -> bool {
         self.enclosing(item)
             .skip(1)
-            .any(|id| matches!(self.items[id].kind, Kind::Trait | Kind::Impl(_)))
+            .any(|id| matches!(self.items[id].kind, ItemKind::Trait | ItemKind::Impl(_)))
     }
 
     /// Those of a trait or an impl, with the ones that macros write.
-    pub fn members(&self, block: ItemId) -> Vec<ItemId> {
+    pub fn members(&self, trait_or_impl: ItemId) -> Vec<ItemId> {
         let members_of = |&child: &ItemId| match self.items[child].kind {
-            Kind::Expanded | Kind::Piece(_) => self.members(child),
+            ItemKind::ExpandedCall | ItemKind::SubCall(_) => self.members(child),
             _ => vec![child],
         };
-        self.items[block].children.iter().flat_map(members_of).collect()
+        self.items[trait_or_impl].children.iter().flat_map(members_of).collect()
     }
 
     /// As messages give it: `algo::math::gcd`, or just the module of an item that has no name.
@@ -233,7 +235,7 @@ impl Tree {
         let Some(items) = self.modules[module].names.get(name) else { return false };
         items.iter().any(|&id| match self.items[id].import() {
             Some(import) => import.path().first().is_some_and(|first| first != name),
-            None => matches!(self.items[id].kind, Kind::Module(_) | Kind::Type),
+            None => matches!(self.items[id].kind, ItemKind::Module(_) | ItemKind::Type),
         })
     }
 
@@ -256,39 +258,46 @@ impl Tree {
     }
 
     /// Adds the `mod` item of a module.
-    pub fn declare(&mut self, place: Place, module: ModuleId, head: Vec<Token>) -> ItemId {
-        let id = self.push(place, Kind::Module(module), head, Mentions::default());
+    pub fn declare(&mut self, container: Container, module: ModuleId, head: Vec<Token>) -> ItemId {
+        let id = self.push(container, ItemKind::Module(module), head, References::default());
         self.modules[module].declaration = Some(id);
         id
     }
 
     /// Adds an item, with all that its tokens mention.
-    pub fn add_code(&mut self, place: Place, kind: Kind, tokens: Vec<Token>) -> ItemId {
-        let mut mentions = Mentions::of(&tokens);
-        let imports = mentions.imports.clone();
-        mentions.paths.extend(imports.iter().map(Import::path));
-        let id = self.push(place, kind, tokens, mentions);
+    pub fn add_code(&mut self, container: Container, kind: ItemKind, tokens: Vec<Token>) -> ItemId {
+        let mut references = References::of(&tokens);
+        let imports = references.imports.clone();
+        references.paths.extend(imports.iter().map(Import::path));
+        let id = self.push(container, kind, tokens, references);
         for import in imports {
-            let kind = Kind::InnerImport(import.clone());
-            self.add_import(Place::directly_in(place.module), kind, &import, Vec::new());
+            let kind = ItemKind::InnerImport(import.clone());
+            self.add_import(Container::directly_in(container.module), kind, &import, Vec::new());
         }
         id
     }
 
     /// Adds the leaves of one `use` statement.
-    pub fn add_statement(&mut self, place: Place, head: &[Token], imports: Vec<Import>) {
+    pub fn add_statement(&mut self, container: Container, head: &[Token], imports: Vec<Import>) {
         let statement = self.items.len();
         for import in imports {
-            let kind = Kind::Import { import: import.clone(), statement };
-            self.add_import(place, kind, &import, head.to_vec());
+            let kind = ItemKind::Import { import: import.clone(), statement };
+            self.add_import(container, kind, &import, head.to_vec());
         }
     }
 
-    pub fn add_macro(&mut self, place: Place, name: &str, reach: Reach, tokens: Vec<Token>) {
-        let id = self.add_code(place, Kind::Macro { name: name.into(), reach }, tokens);
+    pub fn add_macro(
+        &mut self,
+        container: Container,
+        name: &str,
+        visibility: MacroVisibility,
+        tokens: Vec<Token>,
+    ) {
+        let id =
+            self.add_code(container, ItemKind::Macro { name: name.into(), visibility }, tokens);
         self.macros.entry(name.into()).or_default().push(id);
-        self.add_name(place.module, name, id);
-        if reach == Reach::Exported {
+        self.add_name(container.module, name, id);
+        if visibility == MacroVisibility::Exported {
             self.add_name(self.crate_of(id), name, id);
         }
     }
@@ -297,20 +306,32 @@ impl Tree {
         self.modules[module].names.entry(name.into()).or_default().push(item);
     }
 
-    fn add_import(&mut self, place: Place, kind: Kind, import: &Import, head: Vec<Token>) {
-        let mentions = Mentions { paths: vec![import.path()], ..Mentions::default() };
-        let id = self.push(place, kind, head, mentions);
-        self.add_name(place.module, import.name(), id);
+    fn add_import(
+        &mut self,
+        container: Container,
+        kind: ItemKind,
+        import: &Import,
+        head: Vec<Token>,
+    ) {
+        let references = References { paths: vec![import.path()], ..References::default() };
+        let id = self.push(container, kind, head, references);
+        self.add_name(container.module, import.name(), id);
     }
 
-    fn push(&mut self, place: Place, kind: Kind, tokens: Vec<Token>, mentions: Mentions) -> ItemId {
-        let Place { module, parent } = place;
+    fn push(
+        &mut self,
+        container: Container,
+        kind: ItemKind,
+        tokens: Vec<Token>,
+        references: References,
+    ) -> ItemId {
+        let Container { module, parent } = container;
         let id = self.items.len();
         self.modules[module].items.push(id);
         if let Some(parent) = parent {
             self.items[parent].children.push(id);
         }
-        self.items.push(Item { module, parent, children: Vec::new(), kind, tokens, mentions });
+        self.items.push(Item { module, parent, children: Vec::new(), kind, tokens, references });
         id
     }
 }
