@@ -75,9 +75,8 @@ mod weights;
 pub use block::{HandWritten, is_generated};
 pub use editions::Edition;
 pub use externs::{crates_named, crates_named_by_program};
-pub use libraries::{Crate, CrateId, SOLUTION};
+pub use libraries::{Crate, CrateId, SOLUTION, Unembeddable};
 pub use notes::{BlockNotes, Caution, Difference, Weight};
-pub use obstacle::Unembeddable;
 pub use shake::Extent;
 
 use anyhow::Result;

@@ -1,7 +1,6 @@
 //! The crates that a solution depends on.
 
 use super::editions::Edition;
-use super::obstacle::Unembeddable;
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,4 +24,16 @@ pub struct Crate {
     pub has_build_script: bool,
     /// Whose it is, if it may be somebody else's.
     pub credit: Option<String>,
+}
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub enum Unembeddable {
+    /// With what cargo said.
+    Unavailable(String),
+    ProceduralMacro,
+    /// With the reason.
+    Unreadable(String),
+    /// A macro such as `include!`, which reads what only cargo's build has.
+    NeedsBuild(String),
+    ModuleFromMacro,
 }

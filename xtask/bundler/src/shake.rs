@@ -4,10 +4,11 @@ use super::guess::macros_called;
 use super::impls::PendingImpl;
 use super::libraries::{CrateId, SOLUTION};
 use super::mentions::{ANY_SEGMENT, Path};
-use super::obstacle::Refusal;
+use super::obstacle::ensure_bundleable;
 use super::resolve::{Resolver, ScopeKey};
 use super::tokens::{Cursor, attributes, contains, words_after};
 use super::tree::{Item, ItemId, ItemKind, ItemTree, ModuleId, SOLUTION_CODE};
+use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 /// An item with one of these works without being named.
@@ -59,7 +60,7 @@ struct PendingMember<'a> {
     is_of_trait: bool,
 }
 
-pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet, Refusal> {
+pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet> {
     let is_root = |&id: &ItemId| match extent {
         Extent::Lean => id == SOLUTION_CODE,
         Extent::Whole => {
@@ -107,7 +108,7 @@ impl<'a> Pruner<'a> {
         }
     }
 
-    fn run(mut self, roots: impl IntoIterator<Item = ItemId>) -> Result<LiveSet, Refusal> {
+    fn run(mut self, roots: impl IntoIterator<Item = ItemId>) -> Result<LiveSet> {
         for root in roots {
             self.mark_live(root, SOLUTION_CODE);
         }
@@ -148,10 +149,10 @@ impl<'a> Pruner<'a> {
     }
 
     /// Keeps all that an item leads to.
-    fn visit(&mut self, visit: Visit) -> Result<(), Refusal> {
+    fn visit(&mut self, visit: Visit) -> Result<()> {
         let tree = self.tree;
         let item = &tree.items[visit.item];
-        Refusal::check(tree, &self.live, visit.item)?;
+        ensure_bundleable(tree, &self.live, visit.item)?;
         match item.kind {
             ItemKind::Module(library) if item.module == SOLUTION => self.link(library, visit.item),
             ItemKind::Trait => self.defer_members(visit.item, visit.item),
