@@ -2,8 +2,8 @@
 
 use super::editions::Edition;
 use super::libraries::{CrateId, SOLUTION};
+use super::live_set::LiveSet;
 use super::notes::{Caution, Difference};
-use super::shake::LiveSet;
 use super::tokens::{Cursor, Token, contains, is_word};
 use super::tree::{ItemId, ItemTree, SOLUTION_CODE};
 

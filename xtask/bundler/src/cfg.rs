@@ -72,23 +72,25 @@ fn not(term: CfgValue) -> CfgValue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::tokens_of;
+    use crate::tokens::Gap;
 
     #[test]
     fn a_condition_is_known_only_if_the_judge_cannot_change_it() {
         let table = [
             ("test", CfgValue::False),
-            ("not(test)", CfgValue::True),
+            ("not ( test )", CfgValue::True),
             ("unix", CfgValue::Unknown),
-            ("not(target_os = \"linux\")", CfgValue::Unknown),
-            ("all()", CfgValue::True),
-            ("any()", CfgValue::False),
-            ("all(unix, test)", CfgValue::False),
-            ("any(unix, test)", CfgValue::Unknown),
-            ("any(unix, not(doc))", CfgValue::True),
+            ("not ( target_os = \"linux\" )", CfgValue::Unknown),
+            ("all ( )", CfgValue::True),
+            ("any ( )", CfgValue::False),
+            ("all ( unix , test )", CfgValue::False),
+            ("any ( unix , test )", CfgValue::Unknown),
+            ("any ( unix , not ( doc ) )", CfgValue::True),
         ];
         for (condition, expected) in table {
-            assert_eq!(eval_cfg(Cursor::start(&tokens_of(condition))), expected, "{condition}");
+            let tokens: Vec<Token> =
+                condition.split(' ').map(|text| Token::new(text, Gap::Space)).collect();
+            assert_eq!(eval_cfg(Cursor::start(&tokens)), expected, "{condition}");
         }
     }
 }

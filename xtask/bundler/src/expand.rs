@@ -3,7 +3,7 @@
 //! `adds!(Small, Large);` gets the pieces `Small` and `Large`, and each of them an `impl Add`. If
 //! only the first impl is reached, the block has `adds!(Small);`.
 
-use super::load::add_expansion;
+use super::collect::add_expansion;
 use super::macros::MacroDefinition;
 use super::syntax::{ParsedItem, SyntaxKind};
 use super::tokens::Token;

@@ -1,9 +1,9 @@
 //! The crates that a finished file names, which its judge must have.
 
 use super::cfg::is_cfg_disabled;
+use super::collect::MAX_MODULE_DEPTH;
 use super::folders::{ModuleDirs, ModuleLocation};
 use super::imports::imports_within;
-use super::load::MAX_MODULE_DEPTH;
 use super::source::tokenize;
 use super::syntax::{SyntaxKind, parse_items};
 use super::tokens::{Cursor, Token, is_word};

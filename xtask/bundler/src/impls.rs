@@ -1,9 +1,9 @@
 //! Nothing names an impl. It is needed once the library's types and traits in its header are.
 
 use super::guess::macros_called;
-use super::mentions::Path;
+use super::live_set::LiveSet;
+use super::paths::Path;
 use super::resolve::Resolver;
-use super::shake::LiveSet;
 use super::syntax::ParsedItem;
 use super::tokens::contains;
 use super::tree::{ItemId, ItemKind, ItemTree, ModuleId};

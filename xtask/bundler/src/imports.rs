@@ -1,6 +1,6 @@
 //! `use` statements, taken apart into their leaves and put together again.
 
-use super::mentions::Path;
+use super::paths::Path;
 use super::tokens::{Cursor, Gap, Token};
 
 /// The name that every glob is listed under.

@@ -1,12 +1,8 @@
 //! The names that code mentions. This reads tokens, not syntax, so it sees into macros as well.
 
 use super::imports::{Import, parse_use_tree};
+use super::paths::{Path, parse_path};
 use super::tokens::{Cursor, Token, is_keyword, is_metavariable, is_string, is_word};
-
-pub type Path = Vec<String>;
-
-/// Ends a path that goes on with a macro's variable, as `a::$f` does.
-pub const ANY_SEGMENT: &str = "*";
 
 /// These take ordinary code, and make nothing new of its words.
 const STANDARD_MACROS: [&str; 17] = [
@@ -102,18 +98,6 @@ impl References {
 
 fn may_be_a_use(word: Cursor) -> bool {
     word.before(1) != "fn" && !is_keyword(word.text())
-}
-
-pub fn parse_path(mut at: Cursor) -> Path {
-    let mut path = vec![at.text().to_string()];
-    while at.after(1) == "::" && is_word(at.after(2)) {
-        at = at.skip(2);
-        path.push(at.text().into());
-    }
-    if at.after(1) == "::" && is_metavariable(at.after(2)) {
-        path.push(ANY_SEGMENT.into());
-    }
-    path
 }
 
 /// The names that a format string may capture, as in `{MOD}` and `{:WIDTH$}`.

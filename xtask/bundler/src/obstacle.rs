@@ -1,7 +1,7 @@
 //! What cannot be bundled, and what to do instead.
 
 use super::libraries::{Crate, SOLUTION, Unembeddable};
-use super::shake::LiveSet;
+use super::live_set::LiveSet;
 use super::tokens::{Cursor, Token};
 use super::tree::{ItemId, ItemKind, ItemTree};
 use anyhow::{Result, bail};

@@ -8,10 +8,10 @@
 //! | `use a::b`, from a module `a` beside it | `use self::a::b` |
 //! | `max!(…)`, an exported macro | `crate::__algo_max!(…)` |
 
-use super::editions::{Edition, spelling_in_2024};
+use super::editions::Edition;
 use super::libraries::CrateId;
-use super::shake::LiveSet;
-use super::tokens::{Cursor, is_word};
+use super::live_set::LiveSet;
+use super::tokens::{Cursor, is_string, is_word};
 use super::tree::{ItemTree, ModuleId};
 
 /// Rewrites the tokens of one module.
@@ -99,4 +99,22 @@ impl Relocator<'_> {
 fn renamed(at: Cursor, path: String) -> String {
     let is_whole_import = at.before(1) == "use" && at.after(1) == ";";
     if is_whole_import { format!("{path} as {}", at.text()) } else { path }
+}
+
+/// What edition 2024 wants in place of the token at the cursor, if it refuses that one.
+fn spelling_in_2024(at: Cursor) -> Option<String> {
+    match at.text() {
+        "extern" if at.before(1) != "unsafe" => {
+            let has_body = at.after(1) == "{" || is_string(at.after(1)) && at.after(2) == "{";
+            has_body.then(|| "unsafe extern".into())
+        }
+        "no_mangle" | "export_name" | "link_section" if at.before(1) == "[" => {
+            Some(format!("unsafe({}", at.text()))
+        }
+        "]" if at.before(1) == "no_mangle" && at.before(2) == "[" => Some(")]".into()),
+        "]" if matches!(at.before(3), "export_name" | "link_section") && at.before(4) == "[" => {
+            Some(")]".into())
+        }
+        _ => None,
+    }
 }

@@ -1,15 +1,22 @@
 //! The kept items as text: laid out as their authors wrote them, but indented with tabs, which are
 //! cheap under a size limit.
 
-use super::editions::{Edition, PRELUDE_2021};
+use super::editions::Edition;
 use super::imports::{Import, build_use_statement};
 use super::libraries::{CrateId, SOLUTION};
+use super::live_set::LiveSet;
 use super::relocate::{Relocator, exported_name};
-use super::shake::LiveSet;
 use super::source::TAB_WIDTH;
 use super::tokens::{Cursor, Gap, Token, contains};
 use super::tree::{Item, ItemId, ItemKind, ItemTree, MacroVisibility, Module, ModuleId};
 use std::ops::Range;
+
+/// What the prelude gained in 2021, each with the method that code may call without naming it.
+const PRELUDE_2021: [(&str, &str, &str); 3] = [
+    ("convert", "TryFrom", "try_from"),
+    ("convert", "TryInto", "try_into"),
+    ("iter", "FromIterator", "from_iter"),
+];
 
 /// rustc takes a plain `#[rustfmt::skip]` for a macro, and then refuses paths to exported macros.
 const ATTRIBUTES: &str =

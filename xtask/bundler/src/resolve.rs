@@ -4,7 +4,7 @@
 use super::guess::names_possibly_defined;
 use super::imports::{GLOB, Leaf};
 use super::libraries::{CrateId, SOLUTION};
-use super::mentions::ANY_SEGMENT;
+use super::paths::ANY_SEGMENT;
 use super::tokens::words_after;
 use super::tree::{ItemId, ItemKind, ItemTree, ModuleId};
 use std::collections::{BTreeSet, HashMap, HashSet};

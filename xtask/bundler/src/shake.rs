@@ -3,13 +3,14 @@
 use super::guess::macros_called;
 use super::impls::PendingImpl;
 use super::libraries::{CrateId, SOLUTION};
-use super::mentions::{ANY_SEGMENT, Path};
+use super::live_set::LiveSet;
 use super::obstacle::ensure_bundleable;
+use super::paths::{ANY_SEGMENT, Path};
 use super::resolve::{Resolver, ScopeKey};
 use super::tokens::{Cursor, attributes, contains, words_after};
 use super::tree::{Item, ItemId, ItemKind, ItemTree, ModuleId, SOLUTION_CODE};
 use anyhow::Result;
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 /// An item with one of these works without being named.
 const LINKER_ATTRIBUTES: [&str; 5] =
@@ -22,10 +23,6 @@ pub enum Extent {
     /// All of each library that is named.
     Whole,
 }
-
-/// The items that go in, each with the one that first led to it.
-#[derive(Default)]
-pub struct LiveSet(BTreeMap<ItemId, ItemId>);
 
 struct Pruner<'a> {
     tree: &'a ItemTree,
@@ -71,22 +68,6 @@ pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet> {
     Pruner::new(tree).run(tree.item_ids().filter(is_root))
 }
 
-impl LiveSet {
-    pub fn contains(&self, item: &ItemId) -> bool {
-        self.0.contains_key(item)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = ItemId> + Clone {
-        self.0.keys().copied()
-    }
-
-    /// The item, the one that led to it, and so on up to the solution, which is left out.
-    pub fn reference_chain(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
-        let causes = std::iter::successors(Some(item), |item| self.0.get(item).copied());
-        causes.take_while(|&item| item != SOLUTION_CODE)
-    }
-}
-
 impl<'a> Pruner<'a> {
     fn new(tree: &'a ItemTree) -> Self {
         let resolver = Resolver::new(tree);
@@ -127,7 +108,7 @@ impl<'a> Pruner<'a> {
         if self.live.contains(&id) {
             return;
         }
-        self.live.0.insert(id, cause);
+        self.live.insert(id, cause);
         let item = &self.tree.items[id];
         self.queue(Visit { item: id, scope: item.module });
         for enclosing in

@@ -4,7 +4,7 @@ use super::cfg::is_cfg_disabled;
 use super::editions::Edition;
 use super::imports::{GLOB, Import, imports_within, parse_use_tree};
 use super::libraries::{Crate, CrateId, SOLUTION};
-use super::mentions::Path;
+use super::paths::Path;
 use super::source::tokenize;
 use super::syntax::{ParsedItem, SyntaxKind, parse_items};
 use super::tokens::{Cursor, Token, contains};

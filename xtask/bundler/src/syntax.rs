@@ -1,7 +1,8 @@
 //! Where items start and end. Nothing inside them is parsed, which makes this quick, and lets it
 //! read what a macro writes as well as a file. It refuses nothing: rustc will.
 
-use super::mentions::{Path, References, parse_path};
+use super::mentions::References;
+use super::paths::{Path, parse_path};
 use super::tokens::{Cursor, Token, is_string};
 
 /// An item of a module, or a member of a trait or an impl.

@@ -3,7 +3,8 @@
 use super::editions::Edition;
 use super::imports::Import;
 use super::libraries::{Crate, CrateId, SOLUTION};
-use super::mentions::{Path, References};
+use super::mentions::References;
+use super::paths::Path;
 use super::syntax::{ImplHeader, ParsedItem, SyntaxKind, is_public};
 use super::tokens::Token;
 use camino::Utf8PathBuf;

@@ -1,8 +1,8 @@
 //! Where the bytes of a block are, for when it is too long.
 
 use super::libraries::SOLUTION;
+use super::live_set::LiveSet;
 use super::notes::Weight;
-use super::shake::LiveSet;
 use super::tree::{ItemId, ItemKind, ItemTree, ModuleId};
 
 const MODULES_LISTED: usize = 5;
