@@ -4,12 +4,13 @@ use super::cfg::is_cfg_disabled;
 use super::editions::Edition;
 use super::folders::{ModuleDirs, ModuleLocation, path_attribute};
 use super::imports::parse_use_tree;
+use super::item::{ItemKind, MacroVisibility, ModuleId};
 use super::paths::Path;
 use super::paths_2015::with_2018_paths;
 use super::source::tokenize;
 use super::syntax::{ParsedItem, SyntaxKind, parse_items, split_inner_attributes};
 use super::tokens::{Cursor, Gap, Token, attributes};
-use super::tree::{Container, ItemKind, ItemTree, MacroVisibility, ModuleId};
+use super::tree::{Container, ItemTree};
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 

@@ -4,10 +4,11 @@
 //! only the first impl is reached, the block has `adds!(Small);`.
 
 use super::collect::add_expansion;
+use super::item::{ItemId, ItemKind};
 use super::macros::MacroDefinition;
 use super::syntax::{ParsedItem, SyntaxKind};
 use super::tokens::Token;
-use super::tree::{Container, ItemId, ItemKind, ItemTree};
+use super::tree::{Container, ItemTree};
 use std::ops::Range;
 
 /// A macro that is misread here may recurse for ever. Calls past this many tokens stay guesses.

@@ -1,7 +1,8 @@
 //! What a macro call may do, judged by its words alone.
 
+use super::item::{Item, ItemId};
 use super::tokens::{is_keyword, words_after};
-use super::tree::{Item, ItemId, ItemTree};
+use super::tree::ItemTree;
 
 const DEFINING_KEYWORDS: [&str; 11] =
     ["struct", "enum", "union", "trait", "type", "const", "static", "mut", "ref", "fn", "mod"];

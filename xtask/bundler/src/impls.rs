@@ -1,12 +1,13 @@
 //! Nothing names an impl. It is needed once the library's types and traits in its header are.
 
 use super::guess::macros_called;
+use super::item::{ItemId, ItemKind, ModuleId};
 use super::live_set::LiveSet;
 use super::paths::Path;
 use super::resolve::Resolver;
 use super::syntax::ParsedItem;
 use super::tokens::contains;
-use super::tree::{ItemId, ItemKind, ItemTree, ModuleId};
+use super::tree::ItemTree;
 
 /// An impl, or a call that may write one.
 pub struct PendingImpl {

@@ -45,6 +45,7 @@ mod block;
 mod cautions;
 mod cfg;
 mod collect;
+mod edition_differences;
 mod editions;
 mod expand;
 mod externs;
@@ -53,6 +54,7 @@ mod fragments;
 mod guess;
 mod impls;
 mod imports;
+mod item;
 mod libraries;
 mod live_set;
 mod load;
@@ -63,15 +65,18 @@ mod obstacle;
 mod parts;
 mod paths;
 mod paths_2015;
+mod process_exit;
 mod relocate;
 mod render;
 mod resolve;
+mod scopes;
 mod shake;
 mod solution;
 mod source;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tokens;
 mod tree;
 mod weights;
@@ -82,6 +87,7 @@ pub use externs::{crates_named, crates_named_by_program};
 pub use libraries::{Crate, CrateId, SOLUTION, Unembeddable};
 pub use notes::{BlockNotes, Caution, Difference, Weight};
 pub use shake::Extent;
+pub use text::{breaks_a_comment, has_tokens};
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -121,15 +127,4 @@ pub fn make_block(
         notes.largest = largest_modules(&tree, &live, &code.module_bytes);
     }
     Ok(Block { code: code.text, notes, files: tree.files })
-}
-
-/// Tells whether a character may not stand in a line comment. A line break would end the comment,
-/// and rustc refuses marks of writing direction in one.
-pub fn breaks_a_comment(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Whether a text splits into Rust's tokens, with every bracket closed.
-pub fn has_tokens(source: &str) -> bool {
-    source.parse::<proc_macro2::TokenStream>().is_ok()
 }

@@ -1,6 +1,7 @@
 //! The items that go into the block.
 
-use super::tree::{ItemId, SOLUTION_CODE};
+use super::item::ItemId;
+use super::tree::SOLUTION_CODE;
 use std::collections::BTreeMap;
 
 /// The items that go in, each with the one that first led to it.

@@ -3,10 +3,11 @@
 use super::collect::load_file;
 use super::expand::expand_macro_calls;
 use super::folders::ModuleDirs;
+use super::item::ItemKind;
 use super::libraries::{Crate, CrateId, SOLUTION, Unembeddable};
 use super::solution::read_solution;
 use super::tokens::{Gap, Token};
-use super::tree::{Container, ItemKind, ItemTree};
+use super::tree::{Container, ItemTree};
 use anyhow::Result;
 use camino::Utf8Path;
 

@@ -1,9 +1,10 @@
 //! What cannot be bundled, and what to do instead.
 
+use super::item::{ItemId, ItemKind};
 use super::libraries::{Crate, SOLUTION, Unembeddable};
 use super::live_set::LiveSet;
 use super::tokens::{Cursor, Token};
-use super::tree::{ItemId, ItemKind, ItemTree};
+use super::tree::ItemTree;
 use anyhow::{Result, bail};
 
 pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<()> {

@@ -9,10 +9,11 @@
 //! | `max!(…)`, an exported macro | `crate::__algo_max!(…)` |
 
 use super::editions::Edition;
+use super::item::ModuleId;
 use super::libraries::CrateId;
 use super::live_set::LiveSet;
 use super::tokens::{Cursor, is_string, is_word};
-use super::tree::{ItemTree, ModuleId};
+use super::tree::ItemTree;
 
 /// Rewrites the tokens of one module.
 pub struct Relocator<'a> {

@@ -3,12 +3,13 @@
 
 use super::editions::Edition;
 use super::imports::{Import, build_use_statement};
+use super::item::{Item, ItemId, ItemKind, MacroVisibility, ModuleId};
 use super::libraries::{CrateId, SOLUTION};
 use super::live_set::LiveSet;
 use super::relocate::{Relocator, exported_name};
 use super::source::TAB_WIDTH;
 use super::tokens::{Cursor, Gap, Token, contains};
-use super::tree::{Item, ItemId, ItemKind, ItemTree, MacroVisibility, Module, ModuleId};
+use super::tree::{ItemTree, Module};
 use std::ops::Range;
 
 /// What the prelude gained in 2021, each with the method that code may call without naming it.

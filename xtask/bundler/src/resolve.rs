@@ -1,31 +1,18 @@
 //! What a path leads to. Namespaces are not told apart, so a name may lead to too much, never to
 //! too little.
 
-use super::guess::names_possibly_defined;
 use super::imports::{GLOB, Leaf};
+use super::item::{ItemId, ItemKind, ModuleId};
 use super::libraries::{CrateId, SOLUTION};
 use super::paths::ANY_SEGMENT;
+use super::scopes::{ScopeKey, Scopes};
 use super::tokens::words_after;
-use super::tree::{ItemId, ItemKind, ItemTree, ModuleId};
+use super::tree::ItemTree;
 use std::collections::{BTreeSet, HashMap, HashSet};
-
-/// What code asks of the module that it is in. It uses a trait without naming it, so a trait in
-/// scope also answers to its members.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum ScopeKey<'a> {
-    Name(&'a str),
-    /// The traits with a member of this name.
-    Member(&'a str),
-    /// What may be a trait with members that are not known here, such as an import from `std`.
-    UnknownTrait,
-}
 
 pub struct Resolver<'a> {
     tree: &'a ItemTree,
-    /// What each module has for a key.
-    scopes: Vec<HashMap<ScopeKey<'a>, Vec<ItemId>>>,
-    /// The keys of all modules. Most words are not among them, and need no search.
-    known: HashSet<ScopeKey<'a>>,
+    scopes: Scopes<'a>,
     /// The items that each import finally stands for.
     import_targets: HashMap<ItemId, BTreeSet<ItemId>>,
 }
@@ -51,14 +38,7 @@ struct Lookup<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a ItemTree) -> Self {
-        let mut resolver = Self {
-            tree,
-            scopes: vec![HashMap::new(); tree.modules.len()],
-            known: HashSet::new(),
-            import_targets: HashMap::new(),
-        };
-        resolver.add_declared_names();
-        resolver.add_names_of_calls();
+        let mut resolver = Self { tree, scopes: Scopes::new(tree), import_targets: HashMap::new() };
         resolver.resolve_imports();
         resolver.add_trait_keys();
         resolver
@@ -139,7 +119,7 @@ impl<'a> Resolver<'a> {
 
     /// The module's globs from crates that have an obstacle.
     fn unloaded_globs(&self, module: ModuleId) -> Vec<ItemId> {
-        let mut globs = self.visible(module, ScopeKey::Name(GLOB), module);
+        let mut globs = self.scopes.visible(module, ScopeKey::Name(GLOB), module);
         globs.retain(|&glob| self.is_from_unloaded_crate(glob));
         globs
     }
@@ -164,7 +144,7 @@ impl<'a> Resolver<'a> {
     fn lookup(&self, module: ModuleId, key: ScopeKey<'a>, origin: ModuleId) -> Lookup<'a> {
         let mut lookup =
             Lookup { key, origin, seen: HashSet::new(), candidates: Vec::new(), globs: Vec::new() };
-        if self.known.contains(&key) {
+        if self.scopes.has_anywhere(key) {
             self.lookup_in(module, &mut lookup);
         }
         lookup
@@ -174,7 +154,7 @@ impl<'a> Resolver<'a> {
         if !lookup.seen.insert(module) {
             return;
         }
-        let own = self.visible(module, lookup.key, lookup.origin);
+        let own = self.scopes.visible(module, lookup.key, lookup.origin);
         lookup.candidates.extend(&own);
         let shadows_globs = |&id: &ItemId| {
             matches!(
@@ -185,7 +165,7 @@ impl<'a> Resolver<'a> {
         if matches!(lookup.key, ScopeKey::Name(_)) && own.iter().any(shadows_globs) {
             return;
         }
-        for glob in self.visible(module, ScopeKey::Name(GLOB), lookup.origin) {
+        for glob in self.scopes.visible(module, ScopeKey::Name(GLOB), lookup.origin) {
             let Some(targets) = self.import_targets.get(&glob) else { continue };
             let count_before = lookup.candidates.len();
             for target in self.modules(targets) {
@@ -197,43 +177,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn visible(&self, module: ModuleId, key: ScopeKey<'a>, origin: ModuleId) -> Vec<ItemId> {
-        let mut items = self.scopes[module].get(&key).cloned().unwrap_or_default();
-        if !self.tree.ancestors(origin).any(|ancestor| ancestor == module) {
-            items.retain(|&id| !self.tree.items[id].is_private());
-        }
-        items
-    }
-
     /// The hits, with each import replaced by what it stands for.
     fn definitions(&self, candidates: &[ItemId]) -> BTreeSet<ItemId> {
         let direct = candidates.iter().filter(|&&id| self.tree.items[id].import().is_none());
         let imported = candidates.iter().filter_map(|id| self.import_targets.get(id)).flatten();
         direct.chain(imported).copied().collect()
-    }
-
-    fn add(&mut self, module: ModuleId, key: ScopeKey<'a>, item: ItemId) {
-        self.known.insert(key);
-        self.scopes[module].entry(key).or_default().push(item);
-    }
-
-    fn add_declared_names(&mut self) {
-        for (module, contents) in self.tree.modules.iter().enumerate() {
-            for (name, items) in &contents.names {
-                self.known.insert(ScopeKey::Name(name));
-                self.scopes[module].insert(ScopeKey::Name(name), items.clone());
-            }
-        }
-    }
-
-    fn add_names_of_calls(&mut self) {
-        for (id, item) in self.tree.items.iter().enumerate() {
-            if matches!(item.kind, ItemKind::Opaque) && !self.tree.is_associated_item(id) {
-                for name in names_possibly_defined(self.tree, id) {
-                    self.add(item.module, ScopeKey::Name(name), id);
-                }
-            }
-        }
     }
 
     /// One import can lead through another, so this goes on until none gains a target.
@@ -257,7 +205,7 @@ impl<'a> Resolver<'a> {
     fn add_trait_keys(&mut self) {
         for (id, item) in self.tree.items.iter().enumerate() {
             for key in self.trait_keys(id) {
-                self.add(item.module, key, id);
+                self.scopes.add(item.module, key, id);
             }
         }
     }

@@ -2,13 +2,15 @@
 
 use super::guess::macros_called;
 use super::impls::PendingImpl;
+use super::item::{Item, ItemId, ItemKind, ModuleId};
 use super::libraries::{CrateId, SOLUTION};
 use super::live_set::LiveSet;
 use super::obstacle::ensure_bundleable;
 use super::paths::{ANY_SEGMENT, Path};
-use super::resolve::{Resolver, ScopeKey};
+use super::resolve::Resolver;
+use super::scopes::ScopeKey;
 use super::tokens::{Cursor, attributes, contains, words_after};
-use super::tree::{Item, ItemId, ItemKind, ItemTree, ModuleId, SOLUTION_CODE};
+use super::tree::{ItemTree, SOLUTION_CODE};
 use anyhow::Result;
 use std::collections::{HashMap, HashSet, VecDeque};
 

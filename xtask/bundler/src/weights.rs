@@ -1,9 +1,10 @@
 //! Where the bytes of a block are, for when it is too long.
 
+use super::item::{ItemId, ItemKind, ModuleId};
 use super::libraries::SOLUTION;
 use super::live_set::LiveSet;
 use super::notes::Weight;
-use super::tree::{ItemId, ItemKind, ItemTree, ModuleId};
+use super::tree::ItemTree;
 
 const MODULES_LISTED: usize = 5;
 
