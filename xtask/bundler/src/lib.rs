@@ -41,62 +41,31 @@
 
 #![forbid(unsafe_code)]
 
-mod block;
-mod cautions;
-mod cfg;
-mod collect;
-mod edition_differences;
-mod editions;
-mod expand;
-mod externs;
-mod folders;
-mod fragments;
-mod guess;
-mod impls;
-mod imports;
-mod item;
-mod libraries;
-mod live_set;
-mod load;
-mod macros;
-mod mentions;
-mod notes;
-mod obstacle;
-mod parts;
-mod paths;
-mod paths_2015;
-mod process_exit;
-mod relocate;
-mod render;
-mod resolve;
-mod scopes;
-mod shake;
-mod solution;
-mod source;
-mod syntax;
+mod emit;
+mod graph;
+mod lex;
+mod lint;
+mod parse;
+mod prune;
 #[cfg(test)]
 mod tests;
-mod text;
-mod tokens;
-mod tree;
-mod weights;
 
-pub use block::{HandWritten, is_generated};
-pub use editions::Edition;
-pub use externs::{crates_named, crates_named_by_program};
-pub use libraries::{Crate, CrateId, SOLUTION, Unembeddable};
-pub use notes::{BlockNotes, Caution, Difference, Weight};
-pub use shake::Extent;
-pub use text::{breaks_a_comment, has_tokens};
+pub use emit::block::{HandWritten, is_generated};
+pub use graph::crates::{Crate, CrateId, SOLUTION, Unembeddable};
+pub use graph::edition::Edition;
+pub use graph::externs::{crates_named, crates_named_by_program};
+pub use lex::text::{breaks_a_comment, has_tokens};
+pub use lint::notes::{BlockNotes, Caution, Difference, Weight};
+pub use prune::reachability::Extent;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
-use cautions::find_cautions;
-use load::load_tree;
-use render::{Indentation, render_libraries};
+use emit::render::{Indentation, render_libraries};
+use graph::load::load_tree;
+use lint::cautions::find_cautions;
+use lint::module_sizes::largest_modules;
+use prune::reachability::find_live_items;
 use serde::{Deserialize, Serialize};
-use shake::find_live_items;
-use weights::largest_modules;
 
 /// The code that goes between the markers of main.rs.
 #[derive(Debug, Serialize, Deserialize)]

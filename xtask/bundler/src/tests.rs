@@ -1,10 +1,10 @@
 //! From one library file to the block's code. `tests/cli` compiles and runs such blocks.
 
-use super::editions::Edition;
-use super::libraries::Crate;
-use super::load::load_tree;
-use super::render::{Indentation, render_libraries};
-use super::shake::{Extent, find_live_items};
+use crate::emit::render::{Indentation, render_libraries};
+use crate::graph::crates::Crate;
+use crate::graph::edition::Edition;
+use crate::graph::load::load_tree;
+use crate::prune::reachability::{Extent, find_live_items};
 use camino::Utf8PathBuf;
 
 /// The module `algo`, for a `main` with this body.

@@ -1,0 +1,121 @@
+//! What a library's paths must become once the crate is a module, in any edition.
+//!
+//! | In the crate `algo` | In the block |
+//! |---|---|
+//! | `crate::a`, `$crate::a` | `crate::algo::a`, `$crate::algo::a` |
+//! | `base::a`, from a dependency | `crate::base::a` |
+//! | `core::a`, `alloc::a` | `std::a` |
+//! | `use a::b`, from a module `a` beside it | `use self::a::b` |
+//! | `max!(…)`, an exported macro | `crate::__algo_max!(…)` |
+
+use crate::graph::crates::CrateId;
+use crate::graph::edition::Edition;
+use crate::graph::item::ModuleId;
+use crate::graph::tree::ItemTree;
+use crate::lex::tokens::{Cursor, is_string, is_word};
+use crate::prune::live_set::LiveSet;
+
+/// Rewrites the tokens of one module.
+pub struct Relocator<'a> {
+    pub tree: &'a ItemTree,
+    pub live: &'a LiveSet,
+    pub module: ModuleId,
+}
+
+/// An exported macro lands in the root of the submission, so it gets a name that cannot clash.
+pub fn exported_name(tree: &ItemTree, krate: CrateId, name: &str) -> String {
+    format!("__{}_{name}", tree.crates[krate].name)
+}
+
+impl Relocator<'_> {
+    /// The new text of the token at the cursor, if it changes.
+    pub fn replacement(&self, at: Cursor) -> Option<String> {
+        if self.tree.judge_edition() >= Edition::E2024
+            && let Some(spelling) = spelling_in_2024(at)
+        {
+            return Some(spelling);
+        }
+        match at.text() {
+            // A keyword from edition 2024 on, and a common name in older random number generators.
+            "gen" => Some("r#gen".into()),
+            "::" if self.is_replaced_path(at.skip(1)) => Some(String::new()),
+            word if (is_word(word) || word == "$crate") && at.starts_path() => {
+                self.first_segment(at)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_replaced_path(&self, at: Cursor) -> bool {
+        is_word(at.text()) && at.starts_path() && self.replacement(at).is_some()
+    }
+
+    fn first_segment(&self, at: Cursor) -> Option<String> {
+        let word = at.text();
+        let is_imported = at.before(1) == "use";
+        let has_more_segments = at.after(1) == "::";
+        if at.before(2) == "macro_rules" && at.before(1) == "!" {
+            let krate = self.exporter(word).filter(|&krate| krate == self.krate())?;
+            return Some(exported_name(self.tree, krate, word));
+        }
+        let may_be_macro = at.is_macro_call() || is_imported && !has_more_segments;
+        if may_be_macro && let Some(krate) = self.exporter(word) {
+            return Some(renamed(at, format!("crate::{}", exported_name(self.tree, krate, word))));
+        }
+        if is_imported || has_more_segments { self.module_path(at) } else { None }
+    }
+
+    /// The way to the crate or module that a path starts in.
+    fn module_path(&self, at: Cursor) -> Option<String> {
+        let word = at.text();
+        let krate = &self.tree.crates[self.krate()];
+        if matches!(word, "crate" | "$crate") {
+            return Some(format!("{word}::{}", krate.name));
+        }
+        if at.before(1) != "::" && self.tree.shadows_crate(self.module, word) {
+            // In edition 2015, an import starts at the root.
+            return if at.before(1) == "use" { Some(format!("self::{word}")) } else { None };
+        }
+        match (word, krate.externs.get(word)) {
+            ("core" | "alloc", _) => Some(renamed(at, "std".into())),
+            (_, Some(&id)) => Some(renamed(at, format!("crate::{}", self.tree.crates[id].name))),
+            _ => None,
+        }
+    }
+
+    /// The crate that exports the macro which this name means here, unless that one is private.
+    fn exporter(&self, macro_name: &str) -> Option<CrateId> {
+        let mut macros = self.tree.macros_named(macro_name, self.module).into_iter();
+        let exported =
+            macros.find(|id| self.live.contains(id) && !self.tree.items[*id].is_private());
+        Some(self.tree.crate_of(exported?))
+    }
+
+    fn krate(&self) -> CrateId {
+        self.tree.modules[self.module].krate
+    }
+}
+
+/// `use base;` must go on binding that name, wherever it now leads.
+fn renamed(at: Cursor, path: String) -> String {
+    let is_whole_import = at.before(1) == "use" && at.after(1) == ";";
+    if is_whole_import { format!("{path} as {}", at.text()) } else { path }
+}
+
+/// What edition 2024 wants in place of the token at the cursor, if it refuses that one.
+fn spelling_in_2024(at: Cursor) -> Option<String> {
+    match at.text() {
+        "extern" if at.before(1) != "unsafe" => {
+            let has_body = at.after(1) == "{" || is_string(at.after(1)) && at.after(2) == "{";
+            has_body.then(|| "unsafe extern".into())
+        }
+        "no_mangle" | "export_name" | "link_section" if at.before(1) == "[" => {
+            Some(format!("unsafe({}", at.text()))
+        }
+        "]" if at.before(1) == "no_mangle" && at.before(2) == "[" => Some(")]".into()),
+        "]" if matches!(at.before(3), "export_name" | "link_section") && at.before(4) == "[" => {
+            Some(")]".into())
+        }
+        _ => None,
+    }
+}

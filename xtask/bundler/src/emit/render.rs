@@ -1,0 +1,231 @@
+//! The kept items as text: laid out as their authors wrote them, but indented with tabs, which are
+//! cheap under a size limit.
+
+use super::relocate::{Relocator, exported_name};
+use crate::graph::crates::{CrateId, SOLUTION};
+use crate::graph::edition::Edition;
+use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility, ModuleId};
+use crate::graph::tree::{ItemTree, Module};
+use crate::lex::lexer::TAB_WIDTH;
+use crate::lex::tokens::{Cursor, Gap, Token, contains};
+use crate::parse::imports::{Import, build_use_statement};
+use crate::prune::live_set::LiveSet;
+use std::ops::Range;
+
+/// What the prelude gained in 2021, each with the method that code may call without naming it.
+const PRELUDE_2021: [(&str, &str, &str); 3] = [
+    ("convert", "TryFrom", "try_from"),
+    ("convert", "TryInto", "try_into"),
+    ("iter", "FromIterator", "from_iter"),
+];
+
+/// rustc takes a plain `#[rustfmt::skip]` for a macro, and then refuses paths to exported macros.
+const ATTRIBUTES: &str =
+    "#[cfg(not(feature = \"workspace\"))]\n#[cfg_attr(any(), rustfmt::skip)]\n";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Indentation {
+    Tabs,
+    /// Every line starts at the margin.
+    None,
+}
+
+pub struct Rendered {
+    pub text: String,
+    /// The size of each module, without the modules inside it.
+    pub module_bytes: Vec<usize>,
+}
+
+struct Writer<'a> {
+    tree: &'a ItemTree,
+    live: &'a LiveSet,
+    indentation: Indentation,
+    text: String,
+    module_bytes: Vec<usize>,
+    depth: usize,
+}
+
+/// Each library that has a kept item, as a module.
+pub fn render_libraries(tree: &ItemTree, live: &LiveSet, indentation: Indentation) -> Rendered {
+    let module_bytes = vec![0; tree.modules.len()];
+    let mut writer =
+        Writer { tree, live, indentation, text: String::new(), module_bytes, depth: 0 };
+    for library in SOLUTION + 1..tree.crates.len() {
+        if live.contains(&tree.declaration(library)) {
+            writer.library(library);
+        }
+    }
+    Rendered { text: writer.text, module_bytes: writer.module_bytes }
+}
+
+impl<'a> Writer<'a> {
+    fn library(&mut self, library: CrateId) {
+        let tree = self.tree;
+        let own = self.live.iter().filter(|&id| tree.crate_of(id) == library);
+        let mut tokens = own.flat_map(|id| Cursor::each(&tree.items[id].tokens));
+        if let Some(credit) = &tree.crates[library].credit {
+            self.line(&format!("// {credit}"));
+        }
+        self.text += ATTRIBUTES;
+        if tokens.any(|at| at.text() == "static" && at.after(1) == "mut") {
+            // Edition 2024 denies this lint, and an old compiler does not know it.
+            self.line("#[allow(unused, unknown_lints, static_mut_refs)]");
+        } else {
+            self.line("#[allow(unused)]");
+        }
+        self.item(tree.declaration(library));
+    }
+
+    fn item(&mut self, id: ItemId) {
+        let item = &self.tree.items[id];
+        if let ItemKind::ExpandedCall = item.kind {
+            return self.tokens(item.module, &self.call_with_live_arguments(item));
+        }
+        self.tokens(item.module, &item.tokens);
+        match item.kind {
+            ItemKind::Module(module) => self.body(|writer| writer.module(module)),
+            ItemKind::Trait | ItemKind::Impl(_) => {
+                self.body(|writer| writer.members(&item.children))
+            }
+            _ => {}
+        }
+    }
+
+    fn call_with_live_arguments(&self, call: &Item) -> Vec<Token> {
+        let range_of = |&sub_call: &ItemId| match &self.tree.items[sub_call].kind {
+            ItemKind::SubCall(range) => range.clone(),
+            _ => unreachable!("the children of a call are pieces"),
+        };
+        let ranges: Vec<Range<usize>> = call.children.iter().map(range_of).collect();
+        let (start, end) = (ranges[0].start, ranges[ranges.len() - 1].end);
+        let mut tokens = call.tokens[..start].to_vec();
+        for (i, range) in ranges.iter().enumerate() {
+            if self.live.contains(&call.children[i]) {
+                // The separator goes with the piece that follows it.
+                let from = if tokens.len() > start { ranges[i - 1].end } else { range.start };
+                tokens.extend_from_slice(&call.tokens[from..range.end]);
+            }
+        }
+        tokens.extend_from_slice(&call.tokens[end..]);
+        tokens[start].gap = call.tokens[start].gap;
+        tokens
+    }
+
+    /// What follows an opening brace, and the closing one.
+    fn body(&mut self, write: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        write(self);
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn members(&mut self, members: &[ItemId]) {
+        for &member in members {
+            if self.live.contains(&member) {
+                self.item(member);
+            }
+        }
+    }
+
+    fn module(&mut self, module: ModuleId) {
+        let tree = self.tree;
+        let mut items = tree.modules[module].items.clone();
+        items.retain(|&id| self.live.contains(&id) && tree.items[id].is_top_level());
+        self.prelude(module);
+        for run in items.chunk_by(|&a, &b| share_a_statement(tree, a, b)) {
+            let imports: Vec<&Import> =
+                run.iter().filter_map(|&id| tree.items[id].import()).collect();
+            if imports.is_empty() {
+                self.item(run[0]);
+            } else {
+                self.tokens(module, &build_use_statement(&tree.items[run[0]].tokens, &imports));
+            }
+        }
+        if tree.modules[module].parent.is_none() {
+            self.exported_macros(tree.modules[module].krate);
+        }
+    }
+
+    /// Imports what a module takes from the prelude of 2021, for a judge with an older one.
+    fn prelude(&mut self, module: ModuleId) {
+        let tree = self.tree;
+        let Module { krate, items, names, .. } = &tree.modules[module];
+        if tree.judge_edition() >= Edition::E2021 || tree.crates[*krate].edition < Edition::E2021 {
+            return;
+        }
+        let code =
+            items.iter().filter(|id| self.live.contains(id)).map(|&id| &tree.items[id].tokens);
+        for (parent, name, method) in PRELUDE_2021 {
+            let is_used = code.clone().any(|it| contains(it, name) || contains(it, method));
+            if is_used && !names.contains_key(name) {
+                self.line(&format!("use std::{parent}::{name};"));
+            }
+        }
+    }
+
+    /// Gives them their own names back, in the root of their library.
+    fn exported_macros(&mut self, krate: CrateId) {
+        let mut names = Vec::new();
+        for id in self.live.iter() {
+            if let ItemKind::Macro { name, visibility: MacroVisibility::Exported } =
+                &self.tree.items[id].kind
+                && self.tree.crate_of(id) == krate
+            {
+                names.push(name);
+            }
+        }
+        names.dedup();
+        for name in names {
+            let exported = exported_name(self.tree, krate, name);
+            self.line(&format!("pub use crate::{exported} as {name};"));
+        }
+    }
+
+    fn tokens(&mut self, module: ModuleId, tokens: &[Token]) {
+        let relocator = Relocator { tree: self.tree, live: self.live, module };
+        let margin = if let Gap::Line { indent } = tokens[0].gap { indent } else { 0 };
+        let start = self.text.len();
+        self.indent(0);
+        for (at, token) in Cursor::each(tokens).zip(tokens) {
+            if at.index > 0 {
+                self.gap(token.gap, margin);
+            }
+            self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
+        }
+        self.text.push('\n');
+        self.module_bytes[module] += self.text.len() - start;
+    }
+
+    /// The `margin` is how far the item itself was indented.
+    fn gap(&mut self, gap: Gap, margin: usize) {
+        match gap {
+            Gap::None => {}
+            Gap::Space => self.text.push(' '),
+            Gap::Line { indent } => {
+                self.text.push('\n');
+                self.indent(indent.saturating_sub(margin).div_ceil(TAB_WIDTH));
+            }
+        }
+    }
+
+    fn line(&mut self, text: &str) {
+        self.indent(0);
+        self.text += text;
+        self.text.push('\n');
+    }
+
+    fn indent(&mut self, extra: usize) {
+        if self.indentation == Indentation::Tabs {
+            self.text += &"\t".repeat(self.depth + extra);
+        }
+    }
+}
+
+/// Whether two items are leaves of one `use` statement, with the same parent.
+fn share_a_statement(tree: &ItemTree, a: ItemId, b: ItemId) -> bool {
+    let statement_of = |id: ItemId| match &tree.items[id].kind {
+        ItemKind::Import { import, statement } => Some((statement, &import.parent)),
+        _ => None,
+    };
+    statement_of(a).is_some() && statement_of(a) == statement_of(b)
+}

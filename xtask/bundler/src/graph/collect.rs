@@ -1,0 +1,201 @@
+//! Collects items.
+
+use super::edition::Edition;
+use super::item::{ItemKind, MacroVisibility, ModuleId};
+use super::module_files::{ModuleDirs, ModuleLocation, path_attribute};
+use super::paths_2015::with_2018_paths;
+use super::tree::{Container, ItemTree};
+use crate::lex::cfg::is_cfg_disabled;
+use crate::lex::lexer::tokenize;
+use crate::lex::tokens::{Cursor, Gap, Token, attributes};
+use crate::parse::imports::parse_use_tree;
+use crate::parse::items::{ParsedItem, SyntaxKind, parse_items, split_inner_attributes};
+use crate::parse::paths::Path;
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
+
+/// A module's other inner attributes are for a crate's root, or may deny what embedding causes.
+const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
+
+/// Only a `#[path]` that leads back to its own file nests modules deeper than this.
+pub const MAX_MODULE_DEPTH: usize = 64;
+
+/// Reads the items of one place.
+struct ItemCollector<'a> {
+    tree: &'a mut ItemTree,
+    container: Container,
+    /// Nothing, for what a macro writes.
+    dirs: Option<ModuleDirs>,
+}
+
+/// Adds what a macro writes, in a module or among the members of a trait or an impl.
+pub fn add_expansion(tree: &mut ItemTree, container: Container, tokens: &[Token]) {
+    if container.parent.is_some_and(|sub_call| tree.is_associated_item(sub_call)) {
+        add_members(tree, container, tokens);
+    } else {
+        ItemCollector { tree, container, dirs: None }.items(tokens).expect("it reads no file");
+    }
+}
+
+pub fn load_file(
+    tree: &mut ItemTree,
+    module: ModuleId,
+    path: &Utf8Path,
+    dirs: ModuleDirs,
+) -> Result<()> {
+    ensure!(tree.ancestors(module).count() <= MAX_MODULE_DEPTH, "{path} is a module of itself");
+    tree.files.push(path.into());
+    let text = std::fs::read_to_string(path)
+        .with_context(|| format!("cannot read {path} as UTF-8 text"))?;
+    let krate = &tree.crates[tree.modules[module].krate];
+    let mut tokens = tokenize(path, &text, &krate.features)?;
+    if krate.edition == Edition::E2015 {
+        tokens = with_2018_paths(&tokens, krate);
+    }
+    ItemCollector { tree, container: Container::directly_in(module), dirs: Some(dirs) }
+        .contents(&tokens)
+}
+
+impl ItemCollector<'_> {
+    fn contents(&mut self, tokens: &[Token]) -> Result<()> {
+        let (attributes, items) = split_inner_attributes(tokens);
+        for attribute in attributes {
+            if is_cfg_disabled(attribute) {
+                return Ok(());
+            }
+            if INNER_ATTRIBUTES.contains(&Cursor::start(attribute).after(3)) {
+                self.inner_attribute(attribute);
+            }
+        }
+        self.items(items)
+    }
+
+    fn items(&mut self, tokens: &[Token]) -> Result<()> {
+        for item in parse_items(tokens) {
+            if !is_cfg_disabled(item.tokens) {
+                self.item(item)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts it after the `{` of the module's declaration.
+    fn inner_attribute(&mut self, tokens: &[Token]) {
+        let declaration = self.tree.declaration(self.container.module);
+        let head = &mut self.tree.items[declaration].tokens;
+        head.push(Token::new("#", Gap::Space));
+        head.extend_from_slice(&tokens[1..]);
+    }
+
+    fn item(&mut self, item: ParsedItem) -> Result<()> {
+        match item.kind {
+            SyntaxKind::Module => self.child_module(item)?,
+            SyntaxKind::Use | SyntaxKind::ExternCrate => self.use_statement(item),
+            SyntaxKind::Impl => self.trait_or_impl(ItemKind::Impl(item.impl_header()), item),
+            SyntaxKind::Trait => self.trait_or_impl(ItemKind::Trait, item),
+            SyntaxKind::MacroRules => self.macro_rules(item),
+            SyntaxKind::MacroCall | SyntaxKind::ExternBlock => {
+                self.add_unnamed(ItemKind::Opaque, item)
+            }
+            SyntaxKind::Value if item.name() == "_" => self.add_unnamed(ItemKind::Opaque, item),
+            SyntaxKind::Type => self.add_named(ItemKind::Type, item),
+            SyntaxKind::Alias => self.add_named(ItemKind::Alias, item),
+            SyntaxKind::Function | SyntaxKind::Value => self.add_named(ItemKind::Other, item),
+            SyntaxKind::Unknown => self.add_unnamed(ItemKind::Other, item),
+        }
+        Ok(())
+    }
+
+    fn add_named(&mut self, kind: ItemKind, item: ParsedItem) {
+        let id = self.tree.add_code(self.container, kind, item.tokens.to_vec());
+        self.tree.add_name(self.container.module, item.name(), id);
+    }
+
+    fn add_unnamed(&mut self, kind: ItemKind, item: ParsedItem) {
+        self.tree.add_code(self.container, kind, item.tokens.to_vec());
+    }
+
+    /// A trait or an impl.
+    fn trait_or_impl(&mut self, kind: ItemKind, item: ParsedItem) {
+        let module = self.container.module;
+        let id = self.tree.add_code(self.container, kind, item.head().to_vec());
+        if item.kind == SyntaxKind::Trait {
+            self.tree.add_name(module, item.name(), id);
+        }
+        add_members(
+            self.tree,
+            Container { module, parent: Some(id) },
+            item.body().unwrap_or_default(),
+        );
+    }
+
+    fn child_module(&mut self, item: ParsedItem) -> Result<()> {
+        match (item.body(), self.dirs.as_ref().map(|dirs| dirs.of_child(item))) {
+            (Some(body), dirs) => {
+                let container = Container { module: self.declare(item), ..self.container };
+                ItemCollector { tree: self.tree, container, dirs: dirs.map(ModuleLocation::inline) }
+                    .contents(body)
+            }
+            (None, Some(location)) => {
+                let module = self.declare(item);
+                let (file, dirs) = location.file();
+                load_file(self.tree, module, &file, dirs)
+            }
+            // It is an obstacle, if it is ever reached.
+            (None, None) => {
+                self.add_named(ItemKind::Other, item);
+                Ok(())
+            }
+        }
+    }
+
+    fn declare(&mut self, item: ParsedItem) -> ModuleId {
+        let module = self.tree.add_module(self.container.module);
+        let declaration = self.tree.declare(self.container, module, module_head(item));
+        self.tree.add_name(self.container.module, item.name(), declaration);
+        module
+    }
+
+    /// `extern crate a as b;` is read as `use a as b;`.
+    fn use_statement(&mut self, item: ParsedItem) {
+        let keyword = item.keyword;
+        let leaves = if item.kind == SyntaxKind::Use { keyword.skip(1) } else { keyword.skip(2) };
+        let mut found = Vec::new();
+        parse_use_tree(leaves, Path::new(), &mut found);
+
+        let mut head = keyword.passed().to_vec();
+        head.push(Token::new("use", item.tokens[keyword.index].gap));
+        self.tree.add_statement(self.container, &head, found);
+    }
+
+    fn macro_rules(&mut self, item: ParsedItem) {
+        let is_exported = attributes(item.tokens).any(|it| it.text() == "macro_export");
+        let visibility =
+            if is_exported { MacroVisibility::Exported } else { MacroVisibility::OwnCrate };
+        self.tree.add_macro(self.container, item.name(), visibility, item.tokens.to_vec());
+    }
+}
+
+fn add_members(tree: &mut ItemTree, container: Container, body: &[Token]) {
+    for member in parse_items(body) {
+        let kind = match member.kind {
+            SyntaxKind::Function | SyntaxKind::Value => ItemKind::Member(member.name().into()),
+            SyntaxKind::MacroCall => ItemKind::Opaque,
+            _ => ItemKind::Other,
+        };
+        if !is_cfg_disabled(member.tokens) {
+            tree.add_code(container, kind, member.tokens.to_vec());
+        }
+    }
+}
+
+/// `pub mod name {` with its attributes, but for a `#[path]`.
+fn module_head(item: ParsedItem) -> Vec<Token> {
+    let mut head = item.keyword.skip(2).passed().to_vec();
+    if let Some(at) = path_attribute(item) {
+        let hash = at.index - 2;
+        head.drain(hash..=at.find(&["]"]).index);
+    }
+    head.push(Token::new("{", Gap::Space));
+    head
+}

@@ -1,0 +1,113 @@
+//! An item.
+
+use crate::lex::tokens::Token;
+use crate::parse::imports::Import;
+use crate::parse::items::{ImplHeader, ParsedItem, SyntaxKind, is_public};
+use crate::parse::paths::Path;
+use crate::parse::references::References;
+use std::ops::Range;
+
+pub type ModuleId = usize;
+pub type ItemId = usize;
+
+pub struct Item {
+    pub module: ModuleId,
+    /// The trait, impl, call or piece that it is a part of.
+    pub parent: Option<ItemId>,
+    pub children: Vec<ItemId>,
+    pub kind: ItemKind,
+    /// Of a module, a trait or an impl, the part up to its `{`. Of an import, up to its `use`.
+    pub tokens: Vec<Token>,
+    pub references: References,
+}
+
+pub enum ItemKind {
+    Module(ModuleId),
+    /// One leaf of a `use` statement, which is known by its first leaf.
+    Import {
+        import: Import,
+        statement: ItemId,
+    },
+    /// A `use` inside another item. It is written with that one, and helps to resolve its paths.
+    InnerImport(Import),
+    /// A struct, an enum or a union.
+    Type,
+    Alias,
+    Trait,
+    Impl(ImplHeader),
+    /// A function or a constant in a trait or an impl.
+    Member(String),
+    Macro {
+        name: String,
+        visibility: MacroVisibility,
+    },
+    /// An `extern` block, a `const _` or a call of an unknown macro. What it defines is a guess.
+    Opaque,
+    /// A macro call whose children are its pieces.
+    ExpandedCall,
+    /// This range of its call's tokens. Its children are the items that it writes.
+    SubCall(Range<usize>),
+    /// A function, a constant, a static or an associated type.
+    Other,
+}
+
+/// Where a macro can be called.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MacroVisibility {
+    Exported,
+    OwnCrate,
+}
+
+impl Item {
+    pub fn import(&self) -> Option<&Import> {
+        match &self.kind {
+            ItemKind::Import { import, .. } | ItemKind::InnerImport(import) => Some(import),
+            _ => None,
+        }
+    }
+
+    /// The name that it defines or, for a call, that of the macro.
+    pub fn name(&self) -> Option<&str> {
+        let syntax = ParsedItem::first_of(&self.tokens);
+        match syntax.kind {
+            SyntaxKind::Use | SyntaxKind::Impl | SyntaxKind::ExternBlock | SyntaxKind::Unknown => {
+                None
+            }
+            _ => Some(syntax.name()),
+        }
+    }
+
+    /// A lone word is a variable, unless it is imported or given to a macro.
+    pub fn may_name_a_module(&self, word: &str) -> bool {
+        let starts_path = |path: &Path| {
+            path.first().is_some_and(|first| first == word)
+                && (path.len() > 1 || self.import().is_some())
+        };
+        self.references.paths.iter().any(starts_path)
+            || self.references.imports.iter().any(|import| import.path() == [word])
+            || self.references.macro_arguments.iter().any(|it| it == word)
+    }
+
+    /// Whether a lone word in this item may stand for another item of that name.
+    pub fn may_refer_to(&self, word: &str, other: &Self) -> bool {
+        match other.kind {
+            ItemKind::Macro { .. } if self.references.macros.iter().any(|it| it == word) => true,
+            ItemKind::Macro { .. } | ItemKind::Module(_) => self.may_name_a_module(word),
+            _ => true,
+        }
+    }
+
+    /// Whether only its own module, and those inside that, can name it.
+    pub fn is_private(&self) -> bool {
+        match self.kind {
+            ItemKind::Opaque => false,
+            ItemKind::Macro { visibility, .. } => visibility == MacroVisibility::OwnCrate,
+            _ => !is_public(&self.tokens),
+        }
+    }
+
+    /// Whether it is written directly in its module, and not as a part of another item.
+    pub fn is_top_level(&self) -> bool {
+        self.parent.is_none() && !matches!(self.kind, ItemKind::InnerImport(_))
+    }
+}

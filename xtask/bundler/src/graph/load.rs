@@ -1,0 +1,60 @@
+//! Reading source files into the tree.
+
+use super::collect::load_file;
+use super::crates::{Crate, CrateId, SOLUTION, Unembeddable};
+use super::expand::expand_macro_calls;
+use super::item::ItemKind;
+use super::module_files::ModuleDirs;
+use super::solution::read_solution;
+use super::tree::{Container, ItemTree};
+use crate::lex::tokens::{Gap, Token};
+use anyhow::Result;
+use camino::Utf8Path;
+
+/// The tree of a solution, given as its hand-written text, and of the libraries that are named.
+pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> Result<ItemTree> {
+    let code = read_solution(main_rs, solution, &mut crates)?;
+    let mut tree = ItemTree::new(crates);
+    tree.add_code(Container::directly_in(SOLUTION), ItemKind::Other, code);
+    for library in SOLUTION + 1..tree.crates.len() {
+        let words = ["pub", "mod", &tree.crates[library].name, "{"];
+        tree.declare(
+            Container::directly_in(SOLUTION),
+            library,
+            words.map(|word| Token::new(word, Gap::Space)).to_vec(),
+        );
+    }
+    let mut named = vec![SOLUTION];
+    let mut next = 0;
+    while let Some(&krate) = named.get(next) {
+        if krate != SOLUTION {
+            load_library(&mut tree, krate);
+        }
+        tree.links[krate] = named_dependencies(&tree, krate);
+        for &library in &tree.links[krate] {
+            if !named.contains(&library) {
+                named.push(library);
+            }
+        }
+        next += 1;
+    }
+    expand_macro_calls(&mut tree);
+    Ok(tree)
+}
+
+fn load_library(tree: &mut ItemTree, library: CrateId) {
+    let Crate { root, obstacle: None, .. } = &tree.crates[library] else { return };
+    let root = root.clone();
+    if let Err(error) = load_file(tree, library, &root, ModuleDirs::beside(&root)) {
+        tree.crates[library].obstacle = Some(Unembeddable::Unreadable(format!("{error:#}")));
+    }
+}
+
+fn named_dependencies(tree: &ItemTree, krate: CrateId) -> Vec<CrateId> {
+    let is_named = |name: &str| {
+        let mut own = tree.item_ids().filter(|&id| tree.crate_of(id) == krate);
+        own.any(|id| tree.items[id].may_name_a_module(name))
+    };
+    let externs = tree.crates[krate].externs.iter();
+    externs.filter(|(name, _)| is_named(name)).map(|(_, &id)| id).collect()
+}

@@ -1,0 +1,96 @@
+//! Code that a judge never compiles: tests, and features that are off.
+
+use super::tokens::{Cursor, Token, attributes};
+
+/// The value of a `cfg` condition on a judge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CfgValue {
+    True,
+    False,
+    /// It is for the judge's compiler to say, as with `unix`.
+    Unknown,
+}
+
+/// Whether the attributes that these tokens start with rule their item out.
+pub fn is_cfg_disabled(tokens: &[Token]) -> bool {
+    attributes(tokens).any(|attribute| match attribute.text() {
+        "test" | "bench" => true,
+        "cfg" => eval_cfg(attribute.skip(2)) == CfgValue::False,
+        _ => false,
+    })
+}
+
+/// Of the condition at the cursor. [`source`](super::source) has made each feature `all()` or `any()`.
+pub fn eval_cfg(condition: Cursor) -> CfgValue {
+    match condition.text() {
+        "all" => all(&terms(condition)),
+        "any" => any(&terms(condition)),
+        "not" => not(all(&terms(condition))),
+        "test" | "doc" | "doctest" | "docsrs" | "miri" => CfgValue::False,
+        _ => CfgValue::Unknown,
+    }
+}
+
+fn terms(operator: Cursor) -> Vec<CfgValue> {
+    let mut terms = Vec::new();
+    let mut at = Cursor::start(operator.skip(1).inside());
+    while !at.is_at_end() {
+        terms.push(eval_cfg(at));
+        at = at.find(&[","]).skip(1);
+    }
+    terms
+}
+
+fn all(terms: &[CfgValue]) -> CfgValue {
+    if terms.contains(&CfgValue::False) {
+        CfgValue::False
+    } else if terms.contains(&CfgValue::Unknown) {
+        CfgValue::Unknown
+    } else {
+        CfgValue::True
+    }
+}
+
+fn any(terms: &[CfgValue]) -> CfgValue {
+    if terms.contains(&CfgValue::True) {
+        CfgValue::True
+    } else if terms.contains(&CfgValue::Unknown) {
+        CfgValue::Unknown
+    } else {
+        CfgValue::False
+    }
+}
+
+fn not(term: CfgValue) -> CfgValue {
+    match term {
+        CfgValue::True => CfgValue::False,
+        CfgValue::False => CfgValue::True,
+        CfgValue::Unknown => CfgValue::Unknown,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lex::tokens::Gap;
+
+    #[test]
+    fn a_condition_is_known_only_if_the_judge_cannot_change_it() {
+        let table = [
+            ("test", CfgValue::False),
+            ("not ( test )", CfgValue::True),
+            ("unix", CfgValue::Unknown),
+            ("not ( target_os = \"linux\" )", CfgValue::Unknown),
+            ("all ( )", CfgValue::True),
+            ("any ( )", CfgValue::False),
+            ("all ( unix , test )", CfgValue::False),
+            ("any ( unix , test )", CfgValue::Unknown),
+            ("any ( unix , not ( doc ) )", CfgValue::True),
+        ];
+        for (condition, expected) in table {
+            let tokens: Vec<Token> =
+                condition.split(' ').map(|text| Token::new(text, Gap::Space)).collect();
+            assert_eq!(eval_cfg(Cursor::start(&tokens)), expected, "{condition}");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Editions.
+
+use super::notes::{Caution, Difference};
+use crate::graph::crates::CrateId;
+use crate::graph::edition::Edition;
+use crate::graph::item::ItemId;
+use crate::graph::tree::ItemTree;
+use crate::lex::tokens::{Cursor, Token, is_word};
+use crate::prune::live_set::LiveSet;
+
+/// Each with the first edition that has the new meaning.
+const DIFFERENCES: [(Difference, Edition); 3] = [
+    (Difference::ArrayIntoIter, Edition::E2021),
+    (Difference::BoxedSliceIntoIter, Edition::E2024),
+    (Difference::GuardInIfLet, Edition::E2024),
+];
+
+pub fn edition_cautions(tree: &ItemTree, live: &LiveSet, library: CrateId) -> Vec<Caution> {
+    let krate = &tree.crates[library];
+    let mut cautions = Vec::new();
+    for (difference, since) in DIFFERENCES {
+        let differs = (krate.edition >= since) != (tree.judge_edition() >= since);
+        if differs && let Some(item) = first_affected_item(difference, tree, live, library) {
+            cautions.push(Caution::Edition {
+                package: krate.package.clone(),
+                own: krate.edition.0,
+                judges: tree.judge_edition().0,
+                item: tree.path_of(item),
+                difference,
+            });
+        }
+    }
+    cautions
+}
+
+/// Types are not known here, but a library that makes no array cannot iterate over one.
+fn first_affected_item(
+    difference: Difference,
+    tree: &ItemTree,
+    live: &LiveSet,
+    krate: CrateId,
+) -> Option<ItemId> {
+    let first_with = |is_found: fn(Cursor) -> bool| {
+        let mut own = live.iter().filter(|&id| tree.crate_of(id) == krate);
+        own.find(|&id| Cursor::each(&tree.items[id].tokens).any(is_found))
+    };
+    match difference {
+        Difference::ArrayIntoIter => {
+            first_with(calls_into_iter).filter(|_| first_with(makes_an_array).is_some())
+        }
+        Difference::BoxedSliceIntoIter => {
+            first_with(calls_into_iter).filter(|_| first_with(makes_a_boxed_slice).is_some())
+        }
+        Difference::GuardInIfLet => first_with(holds_guard_into_else),
+    }
+}
+
+fn calls_into_iter(at: Cursor) -> bool {
+    at.text() == "into_iter"
+        && at.before(1) == "."
+        && !is_known_non_array(at.before(2), at.passed())
+}
+
+/// Whether the code so far gives a name a type such as `Vec<T>`, `impl Trait` or a parameter.
+fn is_known_non_array(name: &str, code: &[Token]) -> bool {
+    let declarations =
+        Cursor::each(code).filter(|at| at.text() == name && matches!(at.after(1), ":" | "="));
+    let Some(of_type) = declarations.last().map(|at| at.after(2)) else { return false };
+    let is_parameter =
+        Cursor::each(code).any(|at| at.text() == of_type && matches!(at.before(1), "<" | ","));
+    matches!(of_type, "Vec" | "vec" | "impl") || is_word(of_type) && is_parameter
+}
+
+/// True at `[1, 2]`, `[u8; 2]` and `to_le_bytes`, but not at `a[1]`, `vec![1, 2]` or `[u8]`.
+fn makes_an_array(at: Cursor) -> bool {
+    match at.text() {
+        "[" if at.before(1) != "!" => !Cursor::start(at.inside()).find(&[",", ";"]).is_at_end(),
+        text => matches!(text, "to_le_bytes" | "to_be_bytes" | "to_ne_bytes"),
+    }
+}
+
+fn makes_a_boxed_slice(at: Cursor) -> bool {
+    at.text() == "into_boxed_slice" || at.text() == "Box" && at.after(2) == "["
+}
+
+fn holds_guard_into_else(at: Cursor) -> bool {
+    if at.text() != "if" || at.after(1) != "let" {
+        return false;
+    }
+    let value = at.find(&["="]);
+    let body = value.find(&["{"]);
+    let is_guard = |token: &Token| matches!(token.text.as_str(), "borrow" | "borrow_mut" | "lock");
+    body.skip_group().text() == "else" && value.up_to(body).iter().any(is_guard)
+}

@@ -1,0 +1,29 @@
+//! The items that go into the block.
+
+use crate::graph::item::ItemId;
+use crate::graph::tree::SOLUTION_CODE;
+use std::collections::BTreeMap;
+
+/// The items that go in, each with the one that first led to it.
+#[derive(Default)]
+pub struct LiveSet(BTreeMap<ItemId, ItemId>);
+
+impl LiveSet {
+    pub fn insert(&mut self, item: ItemId, referrer: ItemId) {
+        self.0.insert(item, referrer);
+    }
+
+    pub fn contains(&self, item: &ItemId) -> bool {
+        self.0.contains_key(item)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = ItemId> + Clone {
+        self.0.keys().copied()
+    }
+
+    /// The item, the one that led to it, and so on up to the solution, which is left out.
+    pub fn reference_chain(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
+        let causes = std::iter::successors(Some(item), |item| self.0.get(item).copied());
+        causes.take_while(|&item| item != SOLUTION_CODE)
+    }
+}

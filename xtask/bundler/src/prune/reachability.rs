@@ -1,0 +1,294 @@
+//! Which items a solution can reach. Whatever is in doubt is kept.
+
+use super::impls::PendingImpl;
+use super::live_set::LiveSet;
+use super::opaque::macros_called;
+use super::resolve::Resolver;
+use super::scopes::ScopeKey;
+use super::unsupported::ensure_bundleable;
+use crate::graph::crates::{CrateId, SOLUTION};
+use crate::graph::item::{Item, ItemId, ItemKind, ModuleId};
+use crate::graph::tree::{ItemTree, SOLUTION_CODE};
+use crate::lex::tokens::{Cursor, attributes, contains, words_after};
+use crate::parse::paths::{ANY_SEGMENT, Path};
+use anyhow::Result;
+use std::collections::{HashMap, HashSet, VecDeque};
+
+/// An item with one of these works without being named.
+const LINKER_ATTRIBUTES: [&str; 5] =
+    ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
+
+#[derive(Clone, Copy, Debug, Hash)]
+pub enum Extent {
+    /// What the solution can reach.
+    Lean,
+    /// All of each library that is named.
+    Whole,
+}
+
+struct Pruner<'a> {
+    tree: &'a ItemTree,
+    resolver: Resolver<'a>,
+    live: LiveSet,
+    pending_impls: Vec<PendingImpl>,
+    pending_members: Vec<PendingMember<'a>>,
+    /// The visits that are yet to be made, and all that ever were.
+    worklist: VecDeque<Visit>,
+    queued: HashSet<Visit>,
+    /// The traits that each module has been asked for.
+    trait_lookups: HashSet<(ModuleId, ScopeKey<'a>)>,
+    /// Every member that kept code mentions, with the first item that does.
+    referenced_members: HashMap<&'a str, ItemId>,
+    /// The same for members that it defines where none can be taken out: in a macro, or in main.rs.
+    defined_members: HashMap<&'a str, ItemId>,
+    linked: HashSet<CrateId>,
+}
+
+/// An item, and the module that its paths are read in. For a macro, that is where it is called.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Visit {
+    item: ItemId,
+    scope: ModuleId,
+}
+
+/// A member that goes in once its name is mentioned.
+struct PendingMember<'a> {
+    item: ItemId,
+    name: &'a str,
+    /// A trait and its impls must agree, so theirs also go in once the name is defined.
+    is_of_trait: bool,
+}
+
+pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet> {
+    let is_root = |&id: &ItemId| match extent {
+        Extent::Lean => id == SOLUTION_CODE,
+        Extent::Whole => {
+            let was_read = tree.crates[tree.crate_of(id)].obstacle.is_none();
+            was_read && !matches!(tree.items[id].kind, ItemKind::Module(_))
+        }
+    };
+    Pruner::new(tree).run(tree.item_ids().filter(is_root))
+}
+
+impl<'a> Pruner<'a> {
+    fn new(tree: &'a ItemTree) -> Self {
+        let resolver = Resolver::new(tree);
+        Self {
+            tree,
+            pending_impls: tree
+                .item_ids()
+                .filter_map(|id| PendingImpl::of(tree, &resolver, id))
+                .collect(),
+            pending_members: Vec::new(),
+            resolver,
+            live: LiveSet::default(),
+            worklist: VecDeque::new(),
+            queued: HashSet::new(),
+            trait_lookups: HashSet::new(),
+            referenced_members: HashMap::new(),
+            defined_members: HashMap::new(),
+            linked: HashSet::new(),
+        }
+    }
+
+    fn run(mut self, roots: impl IntoIterator<Item = ItemId>) -> Result<LiveSet> {
+        for root in roots {
+            self.mark_live(root, SOLUTION_CODE);
+        }
+        while !self.worklist.is_empty() {
+            while let Some(visit) = self.worklist.pop_front() {
+                self.visit(visit)?;
+            }
+            self.mark_needed_impls();
+            self.mark_needed_members();
+        }
+        Ok(self.live)
+    }
+
+    /// Also keeps what the item cannot be written without.
+    fn mark_live(&mut self, id: ItemId, cause: ItemId) {
+        if self.live.contains(&id) {
+            return;
+        }
+        self.live.insert(id, cause);
+        let item = &self.tree.items[id];
+        self.queue(Visit { item: id, scope: item.module });
+        for enclosing in
+            [item.parent, self.tree.modules[item.module].declaration].into_iter().flatten()
+        {
+            self.mark_live(enclosing, id);
+        }
+        if self.tree.is_in_sub_call(id) {
+            for &child in &item.children {
+                self.mark_live(child, id);
+            }
+        }
+    }
+
+    fn queue(&mut self, visit: Visit) {
+        if self.queued.insert(visit) {
+            self.worklist.push_back(visit);
+        }
+    }
+
+    /// Keeps all that an item leads to.
+    fn visit(&mut self, visit: Visit) -> Result<()> {
+        let tree = self.tree;
+        let item = &tree.items[visit.item];
+        ensure_bundleable(tree, &self.live, visit.item)?;
+        match item.kind {
+            ItemKind::Module(library) if item.module == SOLUTION => self.link(library, visit.item),
+            ItemKind::Trait => self.defer_members(visit.item, visit.item),
+            _ => self.note_definitions(visit.item),
+        }
+        let is_code = item.import().is_none() && !matches!(item.kind, ItemKind::Module(_));
+        let mut reached = self.referenced_by(visit);
+        if is_code {
+            reached.extend(self.new_traits(visit.scope, ScopeKey::UnknownTrait));
+        }
+        for id in reached {
+            self.mark_live(id, visit.item);
+            if is_code && matches!(tree.items[id].kind, ItemKind::Macro { .. }) {
+                self.queue(Visit { item: id, scope: visit.scope });
+            }
+        }
+        Ok(())
+    }
+
+    fn referenced_by(&mut self, visit: Visit) -> Vec<ItemId> {
+        let tree = self.tree;
+        let references = &tree.items[visit.item].references;
+        let mut items = macros_called(tree, visit.item);
+        for path in &references.paths {
+            items.extend(self.items_on_path(path, visit));
+        }
+        for name in &references.in_any_module {
+            items.extend(tree.modules.iter().filter_map(|module| module.names.get(name)).flatten());
+        }
+        for name in references.members.iter().chain(&references.macro_arguments) {
+            self.referenced_members.entry(name).or_insert(visit.item);
+            items.extend(self.new_traits(visit.scope, ScopeKey::Member(name)));
+        }
+        items
+    }
+
+    /// The items that a path goes through or ends at.
+    fn items_on_path(&self, path: &'a Path, visit: Visit) -> Vec<ItemId> {
+        let tree = self.tree;
+        let resolution = self.resolver.resolve(tree.crate_of(visit.item), visit.scope, path);
+        if let [word] = &path[..]
+            && !resolution.definitions.is_empty()
+            && !resolution
+                .definitions
+                .iter()
+                .any(|&end| tree.items[visit.item].may_refer_to(word, &tree.items[end]))
+        {
+            return Vec::new();
+        }
+        let mut items = resolution.traversed;
+        if path.last().is_some_and(|last| last == ANY_SEGMENT) {
+            for module in self.resolver.modules(&resolution.definitions) {
+                items.extend(tree.item_ids().filter(|&id| tree.is_inside(id, module)));
+            }
+        }
+        items.extend(resolution.definitions);
+        items
+    }
+
+    /// Nothing, if the module was asked for this key before.
+    fn new_traits(&mut self, scope: ModuleId, key: ScopeKey<'a>) -> Vec<ItemId> {
+        if self.trait_lookups.insert((scope, key)) {
+            self.resolver.traits(scope, key)
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn note_definitions(&mut self, id: ItemId) {
+        let item = &self.tree.items[id];
+        let tokens = match &item.kind {
+            ItemKind::Member(_) if self.tree.is_in_sub_call(id) => &item.tokens,
+            ItemKind::Macro { .. } | ItemKind::Opaque => &item.tokens,
+            _ if contains(&item.tokens, "impl") => Cursor::start(&item.tokens).find(&["{"]).rest(),
+            _ => return,
+        };
+        for name in words_after(tokens, &["fn", "const"]) {
+            self.defined_members.entry(name).or_insert(id);
+        }
+    }
+
+    /// Keeps what works without being named, in a crate and in those that it brings along.
+    fn link(&mut self, krate: CrateId, cause: ItemId) {
+        if !self.linked.insert(krate) {
+            return;
+        }
+        let tree = self.tree;
+        for id in tree.item_ids() {
+            if tree.crate_of(id) == krate && is_linker_root(&tree.items[id]) {
+                self.mark_live(id, cause);
+            }
+        }
+        for &library in &tree.links[krate] {
+            self.link(library, cause);
+        }
+    }
+
+    fn mark_needed_impls(&mut self) {
+        let needed: Vec<PendingImpl> =
+            self.pending_impls.extract_if(.., |pending| pending.is_needed(&self.live)).collect();
+        for pending in needed {
+            let prerequisites = pending.prerequisites().filter(|id| self.live.contains(id));
+            let cause = prerequisites
+                .max_by_key(|&id| self.live.reference_chain(id).count())
+                .unwrap_or(SOLUTION_CODE);
+            // An inherent impl comes with its first member.
+            if !matches!(&self.tree.items[pending.item].kind, ItemKind::Impl(it) if it.of_trait.is_none())
+            {
+                self.mark_live(pending.item, cause);
+            }
+            self.defer_members(pending.item, cause);
+        }
+    }
+
+    fn defer_members(&mut self, trait_or_impl: ItemId, cause: ItemId) {
+        let tree = self.tree;
+        // Std calls the members of its own traits where no name shows it.
+        let (is_of_trait, optional) = match &tree.items[trait_or_impl].kind {
+            ItemKind::Impl(header) => match &header.of_trait {
+                Some(path) => (true, Some(self.resolver.members_of_trait(trait_or_impl, path))),
+                None => (false, None),
+            },
+            _ => (true, None),
+        };
+        for item in tree.members(trait_or_impl) {
+            match &tree.items[item].kind {
+                ItemKind::Member(name)
+                    if optional.as_ref().is_none_or(|it| it.contains(&name.as_str())) =>
+                {
+                    self.pending_members.push(PendingMember { item, name, is_of_trait });
+                }
+                _ => self.mark_live(item, cause),
+            }
+        }
+    }
+
+    fn mark_needed_members(&mut self) {
+        for member in std::mem::take(&mut self.pending_members) {
+            let definer = self.defined_members.get(member.name).filter(|_| member.is_of_trait);
+            match self.referenced_members.get(member.name).or(definer) {
+                Some(&cause) => self.mark_live(member.item, cause),
+                None => self.pending_members.push(member),
+            }
+        }
+    }
+}
+
+fn is_linker_root(item: &Item) -> bool {
+    let is_for_linker = |attribute: Cursor| {
+        // The name may be inside `unsafe(…)` or `cfg_attr(…)`.
+        let words = attribute.up_to(attribute.find(&["]"]));
+        LINKER_ATTRIBUTES.iter().any(|name| contains(words, name))
+    };
+    attributes(&item.tokens).any(is_for_linker)
+        || matches!(item.kind, ItemKind::Opaque) && item.name() == Some("global_asm")
+}

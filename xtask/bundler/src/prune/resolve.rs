@@ -1,0 +1,260 @@
+//! What a path leads to. Namespaces are not told apart, so a name may lead to too much, never to
+//! too little.
+
+use super::scopes::{ScopeKey, Scopes};
+use crate::graph::crates::{CrateId, SOLUTION};
+use crate::graph::item::{ItemId, ItemKind, ModuleId};
+use crate::graph::tree::ItemTree;
+use crate::lex::tokens::words_after;
+use crate::parse::imports::{GLOB, Leaf};
+use crate::parse::paths::ANY_SEGMENT;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+pub struct Resolver<'a> {
+    tree: &'a ItemTree,
+    scopes: Scopes<'a>,
+    /// The items that each import finally stands for.
+    import_targets: HashMap<ItemId, BTreeSet<ItemId>>,
+}
+
+#[derive(Default)]
+pub struct Resolution {
+    /// Every item and import on the way.
+    pub traversed: Vec<ItemId>,
+    /// The items that the path ends at. `Type::method` ends at the type.
+    pub definitions: BTreeSet<ItemId>,
+}
+
+/// The search for one key, through a module and its globs.
+struct Lookup<'a> {
+    key: ScopeKey<'a>,
+    /// The module that asks, and so decides which private items count.
+    origin: ModuleId,
+    seen: HashSet<ModuleId>,
+    candidates: Vec<ItemId>,
+    /// The globs that led to a hit.
+    globs: Vec<ItemId>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(tree: &'a ItemTree) -> Self {
+        let mut resolver = Self { tree, scopes: Scopes::new(tree), import_targets: HashMap::new() };
+        resolver.resolve_imports();
+        resolver.add_trait_keys();
+        resolver
+    }
+
+    /// Follows a path that was written in `krate` and is used in `scope`.
+    pub fn resolve(&self, krate: CrateId, scope: ModuleId, path: &'a [String]) -> Resolution {
+        // The solution's own modules are all one here.
+        let is_own_module = |name: &&String| {
+            krate == SOLUTION && matches!(name.as_str(), "crate" | "self" | "super")
+        };
+        let mut resolution = Resolution::default();
+        let mut modules = vec![scope];
+        for (position, name) in path.iter().skip_while(is_own_module).enumerate() {
+            let mut candidates = Vec::new();
+            for &module in &modules {
+                match self.module_of_keyword(name, krate, module) {
+                    Some(target) => candidates.extend(self.tree.modules[target].declaration),
+                    None => {
+                        let lookup = self.lookup(module, ScopeKey::Name(name), scope);
+                        candidates.extend(lookup.candidates);
+                        resolution.traversed.extend(lookup.globs);
+                    }
+                }
+            }
+            if position == 0 {
+                candidates.extend(self.dependency_named(name, krate, scope));
+            } else if candidates.is_empty() {
+                resolution.traversed.extend(modules.iter().flat_map(|&it| self.unloaded_globs(it)));
+            }
+            resolution.traversed.extend(&candidates);
+            resolution.definitions = self.definitions(&candidates);
+            modules = self.modules(&resolution.definitions).collect();
+            if modules.is_empty() {
+                break;
+            }
+        }
+        resolution
+    }
+
+    /// The traits that answer to a key in `scope`, and the imports that bring them there.
+    pub fn traits(&self, scope: ModuleId, key: ScopeKey<'a>) -> Vec<ItemId> {
+        let Lookup { candidates, globs, .. } = self.lookup(scope, key, scope);
+        self.definitions(&candidates).into_iter().chain(candidates).chain(globs).collect()
+    }
+
+    /// The members of the library's trait that an impl names. None, if the trait is another's.
+    pub fn members_of_trait(&self, trait_or_impl: ItemId, path: &'a [String]) -> Vec<&'a str> {
+        let resolution = self.resolve(
+            self.tree.crate_of(trait_or_impl),
+            self.tree.items[trait_or_impl].module,
+            path,
+        );
+        let traits = resolution
+            .definitions
+            .iter()
+            .filter(|&&id| matches!(self.tree.items[id].kind, ItemKind::Trait));
+        let names = traits.flat_map(|&id| self.member_keys(id)).filter_map(|key| match key {
+            ScopeKey::Member(name) => Some(name),
+            _ => None,
+        });
+        names.collect()
+    }
+
+    pub fn modules(&self, items: &BTreeSet<ItemId>) -> impl Iterator<Item = ModuleId> {
+        items.iter().filter_map(|&id| match self.tree.items[id].kind {
+            ItemKind::Module(module) => Some(module),
+            _ => None,
+        })
+    }
+
+    /// The declaration of the dependency that a path's first segment stands for.
+    fn dependency_named(&self, segment: &str, krate: CrateId, scope: ModuleId) -> Option<ItemId> {
+        let library = *self.tree.crates[krate].externs.get(segment)?;
+        let is_hidden = krate != SOLUTION && self.tree.shadows_crate(scope, segment);
+        if is_hidden { None } else { Some(self.tree.declaration(library)) }
+    }
+
+    /// The module's globs from crates that have an obstacle.
+    fn unloaded_globs(&self, module: ModuleId) -> Vec<ItemId> {
+        let mut globs = self.scopes.visible(module, ScopeKey::Name(GLOB), module);
+        globs.retain(|&glob| self.is_from_unloaded_crate(glob));
+        globs
+    }
+
+    fn is_from_unloaded_crate(&self, import: ItemId) -> bool {
+        let (tree, item) = (self.tree, &self.tree.items[import]);
+        let first = item.references.paths[0].first();
+        let library = first.and_then(|name| tree.crates[tree.crate_of(import)].externs.get(name));
+        library.is_some_and(|&id| tree.crates[id].obstacle.is_some())
+    }
+
+    /// The module that a segment such as `super` stands for.
+    fn module_of_keyword(&self, segment: &str, krate: CrateId, from: ModuleId) -> Option<ModuleId> {
+        match segment {
+            "crate" | "$crate" => Some(krate),
+            "self" | ANY_SEGMENT => Some(from),
+            "super" => self.tree.modules[from].parent,
+            _ => None,
+        }
+    }
+
+    fn lookup(&self, module: ModuleId, key: ScopeKey<'a>, origin: ModuleId) -> Lookup<'a> {
+        let mut lookup =
+            Lookup { key, origin, seen: HashSet::new(), candidates: Vec::new(), globs: Vec::new() };
+        if self.scopes.has_anywhere(key) {
+            self.lookup_in(module, &mut lookup);
+        }
+        lookup
+    }
+
+    fn lookup_in(&self, module: ModuleId, lookup: &mut Lookup<'a>) {
+        if !lookup.seen.insert(module) {
+            return;
+        }
+        let own = self.scopes.visible(module, lookup.key, lookup.origin);
+        lookup.candidates.extend(&own);
+        let shadows_globs = |&id: &ItemId| {
+            matches!(
+                self.tree.items[id].kind,
+                ItemKind::Type | ItemKind::Alias | ItemKind::Trait | ItemKind::Other
+            )
+        };
+        if matches!(lookup.key, ScopeKey::Name(_)) && own.iter().any(shadows_globs) {
+            return;
+        }
+        for glob in self.scopes.visible(module, ScopeKey::Name(GLOB), lookup.origin) {
+            let Some(targets) = self.import_targets.get(&glob) else { continue };
+            let count_before = lookup.candidates.len();
+            for target in self.modules(targets) {
+                self.lookup_in(target, lookup);
+            }
+            if lookup.candidates.len() > count_before {
+                lookup.globs.push(glob);
+            }
+        }
+    }
+
+    /// The hits, with each import replaced by what it stands for.
+    fn definitions(&self, candidates: &[ItemId]) -> BTreeSet<ItemId> {
+        let direct = candidates.iter().filter(|&&id| self.tree.items[id].import().is_none());
+        let imported = candidates.iter().filter_map(|id| self.import_targets.get(id)).flatten();
+        direct.chain(imported).copied().collect()
+    }
+
+    /// One import can lead through another, so this goes on until none gains a target.
+    fn resolve_imports(&mut self) {
+        let tree = self.tree;
+        let mut has_grown = true;
+        while has_grown {
+            has_grown = false;
+            for (id, item) in tree.items.iter().enumerate() {
+                if item.import().is_some() {
+                    let resolution =
+                        self.resolve(tree.crate_of(id), item.module, &item.references.paths[0]);
+                    let targets = self.import_targets.entry(id).or_default();
+                    has_grown |= !resolution.definitions.is_subset(targets);
+                    targets.extend(resolution.definitions);
+                }
+            }
+        }
+    }
+
+    fn add_trait_keys(&mut self) {
+        for (id, item) in self.tree.items.iter().enumerate() {
+            for key in self.trait_keys(id) {
+                self.scopes.add(item.module, key, id);
+            }
+        }
+    }
+
+    /// The keys that an item answers to because it is a trait, or imports one.
+    fn trait_keys(&self, id: ItemId) -> Vec<ScopeKey<'a>> {
+        let item = &self.tree.items[id];
+        let keys_of_targets = || {
+            self.import_targets[&id].iter().flat_map(|&target| self.trait_keys(target)).collect()
+        };
+        match &item.kind {
+            ItemKind::Trait => self.member_keys(id).collect(),
+            ItemKind::Opaque if !words_after(&item.tokens, &["trait"]).is_empty() => {
+                vec![ScopeKey::UnknownTrait]
+            }
+            ItemKind::Import { import, .. } if self.is_from_unloaded_crate(id) => {
+                // Nothing tells what a private glob is there for.
+                let may_be_used = import.leaf == Leaf::Glob && item.is_private();
+                if may_be_used { vec![ScopeKey::UnknownTrait] } else { Vec::new() }
+            }
+            ItemKind::Import { import, .. } if self.is_opaque(id, &import.leaf) => {
+                vec![ScopeKey::UnknownTrait]
+            }
+            ItemKind::Import { import, .. } if import.leaf == Leaf::Glob => Vec::new(),
+            ItemKind::Import { .. } | ItemKind::InnerImport(_) => keys_of_targets(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn member_keys(&self, of_trait: ItemId) -> impl Iterator<Item = ScopeKey<'a>> {
+        let tree = self.tree;
+        tree.members(of_trait).into_iter().filter_map(|id| match &tree.items[id].kind {
+            ItemKind::Member(name) => Some(ScopeKey::Member(name)),
+            ItemKind::Opaque => Some(ScopeKey::UnknownTrait),
+            _ => None,
+        })
+    }
+
+    /// Whether an import binds something unknown here: from `std`, an enum or a macro call.
+    fn is_opaque(&self, import: ItemId, leaf: &Leaf) -> bool {
+        let targets = &self.import_targets[&import];
+        match leaf {
+            Leaf::Glob => self.modules(targets).next().is_none(),
+            // A trait's name is taken to start with a capital.
+            Leaf::Name(name) if name.starts_with(char::is_lowercase) => false,
+            Leaf::Parent => false,
+            Leaf::Name(_) => {
+                targets.iter().all(|&id| matches!(self.tree.items[id].kind, ItemKind::Opaque))
+            }
+        }
+    }
+}

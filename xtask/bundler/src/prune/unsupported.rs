@@ -1,0 +1,70 @@
+//! What cannot be bundled, and what to do instead.
+
+use super::live_set::LiveSet;
+use crate::graph::crates::{Crate, SOLUTION, Unembeddable};
+use crate::graph::item::{ItemId, ItemKind};
+use crate::graph::tree::ItemTree;
+use crate::lex::tokens::{Cursor, Token};
+use anyhow::{Result, bail};
+
+pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<()> {
+    let item = &tree.items[id];
+    let (krate, cause) = match item.kind {
+        ItemKind::Module(root) if item.module == SOLUTION => {
+            (root, tree.crates[root].obstacle.clone())
+        }
+        _ if item.module == SOLUTION => return Ok(()),
+        _ => (tree.crate_of(id), find_unsupported(&item.tokens)),
+    };
+    let Some(cause) = cause else { return Ok(()) };
+    let package = &tree.crates[krate].package;
+    let message =
+        format!("uses a dependency that cannot be embedded: `{package}` {}", explain(&cause));
+
+    let mut users = live.reference_chain(id).map(|referrer| tree.crate_of(referrer));
+    let Some(user) = users.find(|&user| user != krate && user != SOLUTION) else {
+        bail!("the solution {message}");
+    };
+    let Crate { package: user, features, .. } = &tree.crates[user];
+    let features: Vec<&str> =
+        features.iter().map(String::as_str).filter(|&name| name != "default").collect();
+    if features.is_empty() {
+        bail!("{user} {message}");
+    }
+    bail!(
+        "{user} {message}, or turn off the feature of {user} that needs it: {}",
+        features.join(", ")
+    )
+}
+
+fn find_unsupported(tokens: &[Token]) -> Option<Unembeddable> {
+    Cursor::each(tokens).find_map(|at| match at.text() {
+        "mod" if at.after(2) == ";" => Some(Unembeddable::ModuleFromMacro),
+        name @ ("include" | "include_str" | "include_bytes") if at.is_macro_call() => {
+            Some(Unembeddable::NeedsBuild(name.into()))
+        }
+        "env" if at.after(3).starts_with("\"CARGO_") => {
+            Some(Unembeddable::NeedsBuild("env".into()))
+        }
+        _ => None,
+    })
+}
+
+fn explain(cause: &Unembeddable) -> String {
+    let copy_it = "put what you need of it in ordinary modules of a library of your own";
+    match cause {
+        Unembeddable::Unavailable(why) => {
+            format!("cannot be had: {}; make `cargo fetch` work first", why.trim_end())
+        }
+        Unembeddable::ProceduralMacro => {
+            "is a procedural macro or no library; use macro_rules! or write the code out".into()
+        }
+        Unembeddable::Unreadable(why) => {
+            format!("cannot be read: {why}; mend that, or do without it")
+        }
+        Unembeddable::NeedsBuild(name) => {
+            format!("calls `{name}!`, and a judge has only main.rs; {copy_it}")
+        }
+        Unembeddable::ModuleFromMacro => format!("has a `mod x;` in a macro; {copy_it}"),
+    }
+}
