@@ -10,6 +10,7 @@ use super::tree::{Container, ItemTree};
 use crate::lex::tokens::{Gap, Token};
 use anyhow::Result;
 use camino::Utf8Path;
+use std::collections::BTreeSet;
 
 /// The tree of a solution, given as its hand-written text, and of the libraries that are named.
 pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> Result<ItemTree> {
@@ -24,22 +25,24 @@ pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> 
             words.map(|word| Token::new(word, Gap::Space)).to_vec(),
         );
     }
-    let mut named = vec![SOLUTION];
-    let mut next = 0;
-    while let Some(&krate) = named.get(next) {
-        if krate != SOLUTION {
-            load_library(&mut tree, krate);
-        }
-        tree.links[krate] = named_dependencies(&tree, krate);
-        for &library in &tree.links[krate] {
-            if !named.contains(&library) {
-                named.push(library);
-            }
-        }
-        next += 1;
-    }
+    load_dependencies(&mut tree, &[SOLUTION], &mut BTreeSet::from([SOLUTION]));
     expand_macro_calls(&mut tree);
     Ok(tree)
+}
+
+fn load_dependencies(tree: &mut ItemTree, users: &[CrateId], loaded: &mut BTreeSet<CrateId>) {
+    if users.is_empty() {
+        return;
+    }
+    for &user in users {
+        tree.links[user] = named_dependencies(tree, user);
+    }
+    let named = users.iter().flat_map(|&user| &tree.links[user]).copied();
+    let libraries: Vec<CrateId> = named.filter(|&library| loaded.insert(library)).collect();
+    for &library in &libraries {
+        load_library(tree, library);
+    }
+    load_dependencies(tree, &libraries, loaded);
 }
 
 fn load_library(tree: &mut ItemTree, library: CrateId) {
