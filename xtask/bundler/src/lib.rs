@@ -55,6 +55,7 @@ pub use graph::crates::{Crate, CrateId, SOLUTION, Unembeddable};
 pub use graph::edition::Edition;
 pub use graph::externs::{crates_named, crates_named_by_program};
 pub use lex::text::{breaks_a_comment, has_tokens};
+pub use lex::tokens::is_reserved_word;
 pub use lint::notes::{BlockNotes, Caution, Difference, Weight};
 pub use prune::reachability::Extent;
 

@@ -1,5 +1,17 @@
 //! Code as a flat list of tokens that remember their layout, and a cursor to read it with.
 
+const KEYWORDS: [&str; 36] = [
+    "as", "break", "const", "continue", "crate", "dyn", "else", "enum", "extern", "false", "fn",
+    "for", "if", "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref",
+    "return", "Self", "self", "static", "struct", "super", "trait", "true", "type", "unsafe",
+    "use", "where", "while",
+];
+
+const OTHER_RESERVED_WORDS: [&str; 16] = [
+    "abstract", "async", "await", "become", "box", "do", "final", "gen", "macro", "override",
+    "priv", "try", "typeof", "unsized", "virtual", "yield",
+];
+
 /// As in Rust, except that `::`, `..`, `$name` and `'lifetime` are each one token.
 #[derive(Clone)]
 pub struct Token {
@@ -214,13 +226,32 @@ pub fn attributes(tokens: &[Token]) -> impl Iterator<Item = Cursor<'_>> {
     })
 }
 
-/// Whether it is a word that cannot be a name.
 pub fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: [&str; 38] = [
-        "_", "as", "break", "const", "continue", "crate", "dyn", "else", "enum", "extern", "false",
-        "fn", "for", "if", "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub",
-        "ref", "return", "Self", "self", "static", "struct", "super", "trait", "true", "type",
-        "unsafe", "use", "where", "while", "$crate",
-    ];
-    KEYWORDS.contains(&word)
+    KEYWORDS.contains(&word) || matches!(word, "_" | "$crate")
+}
+
+pub fn is_reserved_word(word: &str) -> bool {
+    KEYWORDS.contains(&word) || OTHER_RESERVED_WORDS.contains(&word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reserved_word_may_still_be_a_name_in_an_old_library() {
+        let table = [
+            ("fn", true, true),
+            ("Self", true, true),
+            ("gen", false, true),
+            ("async", false, true),
+            ("yield", false, true),
+            ("_", true, false),
+            ("union", false, false),
+        ];
+        for (word, keyword, reserved) in table {
+            assert_eq!(is_keyword(word), keyword, "{word}");
+            assert_eq!(is_reserved_word(word), reserved, "{word}");
+        }
+    }
 }
