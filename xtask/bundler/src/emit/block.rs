@@ -22,7 +22,8 @@ pub fn is_generated(source: &str, line: usize) -> bool {
 
 impl<'a> HandWritten<'a> {
     pub fn of(source: &'a str) -> Result<Self> {
-        let (mut begins, mut ends) = (Vec::new(), Vec::new());
+        let mut begins = Vec::new();
+        let mut ends = Vec::new();
         let mut line_start = 0;
         for line in source.split_inclusive('\n') {
             match line.trim() {

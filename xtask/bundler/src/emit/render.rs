@@ -2,7 +2,7 @@
 //! cheap under a size limit.
 
 use super::relocate::{Relocator, exported_name};
-use crate::graph::crates::{CrateId, SOLUTION};
+use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
 use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility, ModuleId};
 use crate::graph::tree::{ItemTree, Module};
@@ -50,7 +50,7 @@ pub fn render_libraries(tree: &ItemTree, live: &LiveSet, indentation: Indentatio
     let module_bytes = vec![0; tree.modules.len()];
     let mut writer =
         Writer { tree, live, indentation, text: String::new(), module_bytes, depth: 0 };
-    for library in SOLUTION + 1..tree.crates.len() {
+    for library in tree.library_ids() {
         if live.contains(&tree.declaration(library)) {
             writer.library(library);
         }
@@ -61,7 +61,7 @@ pub fn render_libraries(tree: &ItemTree, live: &LiveSet, indentation: Indentatio
 impl<'a> Writer<'a> {
     fn library(&mut self, library: CrateId) {
         let tree = self.tree;
-        let own = self.live.iter().filter(|&id| tree.crate_of(id) == library);
+        let own = self.live.in_crate(tree, library);
         let mut tokens = own.flat_map(|id| Cursor::each(&tree.items[id].tokens));
         if let Some(credit) = &tree.crates[library].credit {
             self.line(&format!("// {credit}"));
@@ -97,7 +97,8 @@ impl<'a> Writer<'a> {
             _ => unreachable!("the children of a call are pieces"),
         };
         let ranges: Vec<Range<usize>> = call.children.iter().map(range_of).collect();
-        let (start, end) = (ranges[0].start, ranges[ranges.len() - 1].end);
+        let start = ranges[0].start;
+        let end = ranges[ranges.len() - 1].end;
         let mut tokens = call.tokens[..start].to_vec();
         for (i, range) in ranges.iter().enumerate() {
             if self.live.contains(&call.children[i]) {
@@ -166,10 +167,9 @@ impl<'a> Writer<'a> {
     /// Gives them their own names back, in the root of their library.
     fn exported_macros(&mut self, krate: CrateId) {
         let mut names = Vec::new();
-        for id in self.live.iter() {
+        for id in self.live.in_crate(self.tree, krate) {
             if let ItemKind::Macro { name, visibility: MacroVisibility::Exported } =
                 &self.tree.items[id].kind
-                && self.tree.crate_of(id) == krate
             {
                 names.push(name);
             }

@@ -72,9 +72,7 @@ impl ItemCollector<'_> {
 
     fn items(&mut self, tokens: &[Token]) -> Result<()> {
         for item in parse_items(tokens) {
-            if !is_cfg_disabled(item.tokens) {
-                self.item(item)?;
-            }
+            self.item(item)?;
         }
         Ok(())
     }
@@ -183,9 +181,7 @@ fn add_members(tree: &mut ItemTree, container: Container, body: &[Token]) {
             SyntaxKind::MacroCall => ItemKind::Opaque,
             _ => ItemKind::Other,
         };
-        if !is_cfg_disabled(member.tokens) {
-            tree.add_code(container, kind, member.tokens.to_vec());
-        }
+        tree.add_code(container, kind, member.tokens.to_vec());
     }
 }
 

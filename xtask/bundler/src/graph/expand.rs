@@ -38,7 +38,9 @@ pub fn expand_macro_calls(tree: &mut ItemTree) {
 
 fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
     let item = &tree.items[id];
-    let ItemKind::Opaque = item.kind else { return None };
+    if !matches!(item.kind, ItemKind::Opaque) {
+        return None;
+    }
     let call =
         Some(ParsedItem::first_of(&item.tokens)).filter(|it| it.kind == SyntaxKind::MacroCall)?;
     let definition = definition_of(tree, id, call.name())?;
@@ -76,7 +78,8 @@ fn substitute_dollar_crate(
     call: ItemId,
     expansion: &mut [Token],
 ) {
-    let (defining_crate, calling_crate) = (tree.crate_of(definition), tree.crate_of(call));
+    let defining_crate = tree.crate_of(definition);
+    let calling_crate = tree.crate_of(call);
     if defining_crate == calling_crate {
         return;
     }

@@ -2,7 +2,6 @@
 
 use super::collect::MAX_MODULE_DEPTH;
 use super::module_files::{ModuleDirs, ModuleLocation};
-use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::lexer::tokenize;
 use crate::lex::tokens::{Cursor, Token, is_word};
 use crate::parse::imports::imports_within;
@@ -35,7 +34,7 @@ fn named_in_module(tokens: &[Token], dirs: Option<ModuleDirs>, depth: usize) -> 
     let mut named = BTreeSet::new();
     let mut own = BTreeSet::new();
     let mut in_children = BTreeSet::new();
-    for item in parse_items(tokens).into_iter().filter(|item| !is_cfg_disabled(item.tokens)) {
+    for item in parse_items(tokens) {
         if item.kind == SyntaxKind::Module {
             own.insert(item.name().to_string());
             match (item.body(), dirs.as_ref().map(|dirs| dirs.of_child(item))) {

@@ -17,7 +17,7 @@ pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> 
     let code = read_solution(main_rs, solution, &mut crates)?;
     let mut tree = ItemTree::new(crates);
     tree.add_code(Container::directly_in(SOLUTION), ItemKind::Other, code);
-    for library in SOLUTION + 1..tree.crates.len() {
+    for library in tree.library_ids() {
         let words = ["pub", "mod", &tree.crates[library].name, "{"];
         tree.declare(
             Container::directly_in(SOLUTION),

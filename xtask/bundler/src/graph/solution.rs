@@ -2,7 +2,6 @@
 
 use super::crates::{Crate, CrateId, SOLUTION};
 use super::edition::Edition;
-use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::lexer::tokenize;
 use crate::lex::tokens::{Cursor, Token, contains};
 use crate::parse::imports::{GLOB, Import, imports_within, parse_use_tree};
@@ -21,7 +20,7 @@ struct SingleFileValidator<'a> {
 /// The solution without its tests. This also names each library's module, to suit the solution.
 pub fn read_solution(path: &Utf8Path, text: &str, crates: &mut [Crate]) -> Result<Vec<Token>> {
     let tokens = tokenize(path, text, &BTreeSet::new())?;
-    let items = items_of(&tokens);
+    let items = parse_items(&tokens);
     let Crate { externs, edition, .. } = &mut crates[SOLUTION];
     // After `use std::io;`, a library named `io` is out of reach.
     for name in items.iter().flat_map(|&item| names_that_shadow_crates(item)) {
@@ -70,7 +69,7 @@ impl SingleFileValidator<'_> {
                 "`mod {name};` splits the solution over files, and a judge takes one; \
                  move that code into main.rs or into a library"
             ),
-            (SyntaxKind::Module, Some(body)) => self.check_module(name, &items_of(body)),
+            (SyntaxKind::Module, Some(body)) => self.check_module(name, &parse_items(body)),
             (SyntaxKind::ExternCrate, _) if self.libraries.contains_key(name) => {
                 bail!("a judge cannot find `extern crate {name}`; write `use {name}::*;` instead")
             }
@@ -122,10 +121,6 @@ impl SingleFileValidator<'_> {
         let has_more_segments = at.after(1) == "::" && at.after(2) != "<";
         has_more_segments && at.starts_path() && self.libraries.contains_key(at.text())
     }
-}
-
-fn items_of(tokens: &[Token]) -> Vec<ParsedItem<'_>> {
-    parse_items(tokens).into_iter().filter(|item| !is_cfg_disabled(item.tokens)).collect()
 }
 
 fn imports_of(item: ParsedItem) -> Vec<Import> {

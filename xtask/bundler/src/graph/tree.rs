@@ -67,6 +67,10 @@ impl ItemTree {
         0..self.items.len()
     }
 
+    pub fn library_ids(&self) -> Range<CrateId> {
+        SOLUTION + 1..self.crates.len()
+    }
+
     /// The solution is compiled in it, and so is the block.
     pub fn judge_edition(&self) -> Edition {
         self.crates[SOLUTION].edition

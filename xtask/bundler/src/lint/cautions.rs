@@ -3,13 +3,13 @@
 use super::edition_differences::edition_cautions;
 use super::notes::Caution;
 use super::process_exit::may_exit_unflushed;
-use crate::graph::crates::SOLUTION;
 use crate::graph::tree::{ItemTree, SOLUTION_CODE};
 use crate::prune::live_set::LiveSet;
 
 pub fn find_cautions(tree: &ItemTree, live: &LiveSet) -> Vec<Caution> {
     let mut cautions = Vec::new();
-    for (id, krate) in tree.crates.iter().enumerate().skip(SOLUTION + 1) {
+    for id in tree.library_ids() {
+        let krate = &tree.crates[id];
         if krate.has_build_script && live.contains(&tree.declaration(id)) {
             cautions.push(Caution::BuildScript { package: krate.package.clone() });
         }

@@ -41,7 +41,7 @@ fn first_affected_item(
     krate: CrateId,
 ) -> Option<ItemId> {
     let first_with = |is_found: fn(Cursor) -> bool| {
-        let mut own = live.iter().filter(|&id| tree.crate_of(id) == krate);
+        let mut own = live.in_crate(tree, krate);
         own.find(|&id| Cursor::each(&tree.items[id].tokens).any(is_found))
     };
     match difference {

@@ -3,6 +3,7 @@
 
 use super::paths::{Path, parse_path};
 use super::references::References;
+use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::tokens::{Cursor, Token, is_string};
 
 /// An item of a module, or a member of a trait or an impl.
@@ -69,7 +70,9 @@ pub fn parse_items(tokens: &[Token]) -> Vec<ParsedItem<'_>> {
     while !rest.is_empty() {
         let item = ParsedItem::first_of(rest);
         rest = &rest[item.tokens.len()..];
-        items.push(item);
+        if !is_cfg_disabled(item.tokens) {
+            items.push(item);
+        }
     }
     items
 }

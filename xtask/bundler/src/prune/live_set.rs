@@ -1,7 +1,8 @@
 //! The items that go into the block.
 
+use crate::graph::crates::CrateId;
 use crate::graph::item::ItemId;
-use crate::graph::tree::SOLUTION_CODE;
+use crate::graph::tree::{ItemTree, SOLUTION_CODE};
 use std::collections::BTreeMap;
 
 /// The items that go in, each with the one that first led to it.
@@ -17,8 +18,8 @@ impl LiveSet {
         self.0.contains_key(item)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = ItemId> + Clone {
-        self.0.keys().copied()
+    pub fn in_crate(&self, tree: &ItemTree, krate: CrateId) -> impl Iterator<Item = ItemId> {
+        self.0.keys().copied().filter(move |&id| tree.crate_of(id) == krate)
     }
 
     /// The item, the one that led to it, and so on up to the solution, which is left out.

@@ -125,7 +125,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_from_unloaded_crate(&self, import: ItemId) -> bool {
-        let (tree, item) = (self.tree, &self.tree.items[import]);
+        let tree = self.tree;
+        let item = &self.tree.items[import];
         let first = item.references.paths[0].first();
         let library = first.and_then(|name| tree.crates[tree.crate_of(import)].externs.get(name));
         library.is_some_and(|&id| tree.crates[id].obstacle.is_some())
