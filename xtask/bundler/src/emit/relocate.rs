@@ -16,6 +16,7 @@ use crate::lex::tokens::{Cursor, is_string, is_word};
 use crate::prune::live_set::LiveSet;
 
 /// Rewrites the tokens of one module.
+#[derive(Debug)]
 pub struct Relocator<'a> {
     pub tree: &'a ItemTree,
     pub live: &'a LiveSet,

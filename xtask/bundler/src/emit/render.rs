@@ -23,19 +23,21 @@ const PRELUDE_2021: [(&str, &str, &str); 3] = [
 const ATTRIBUTES: &str =
     "#[cfg(not(feature = \"workspace\"))]\n#[cfg_attr(any(), rustfmt::skip)]\n";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Indentation {
     Tabs,
     /// Every line starts at the margin.
     None,
 }
 
+#[derive(Debug)]
 pub struct Rendered {
     pub text: String,
     /// The size of each module, without the modules inside it.
     pub module_bytes: Vec<usize>,
 }
 
+#[derive(Debug)]
 struct Writer<'a> {
     tree: &'a ItemTree,
     live: &'a LiveSet,

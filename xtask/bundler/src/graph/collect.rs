@@ -21,6 +21,7 @@ const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
 pub const MAX_MODULE_DEPTH: usize = 64;
 
 /// Reads the items of one place.
+#[derive(Debug)]
 struct ItemCollector<'a> {
     tree: &'a mut ItemTree,
     container: Container,

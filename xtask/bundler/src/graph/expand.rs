@@ -14,6 +14,7 @@ use std::ops::Range;
 /// A macro that is misread here may recurse for ever. Calls past this many tokens stay guesses.
 const MAX_EXPANDED_TOKENS: usize = 500_000;
 
+#[derive(Debug)]
 struct SubCall {
     /// Its own arguments, among the tokens of the whole call.
     range: Range<usize>,

@@ -10,6 +10,7 @@ use std::ops::Range;
 pub type ModuleId = usize;
 pub type ItemId = usize;
 
+#[derive(Debug)]
 pub struct Item {
     pub module: ModuleId,
     /// The trait, impl, call or piece that it is a part of.
@@ -21,6 +22,7 @@ pub struct Item {
     pub references: References,
 }
 
+#[derive(Debug)]
 pub enum ItemKind {
     Module(ModuleId),
     /// One leaf of a `use` statement, which is known by its first leaf.
@@ -52,7 +54,7 @@ pub enum ItemKind {
 }
 
 /// Where a macro can be called.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MacroVisibility {
     Exported,
     OwnCrate,

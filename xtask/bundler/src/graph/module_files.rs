@@ -5,12 +5,14 @@ use crate::parse::items::ParsedItem;
 use camino::{Utf8Path, Utf8PathBuf};
 
 /// Where a module looks for those inside it.
+#[derive(Debug)]
 pub struct ModuleDirs {
     /// For one with a `#[path]`.
     for_path_attribute: Utf8PathBuf,
     for_children: Utf8PathBuf,
 }
 
+#[derive(Debug)]
 pub enum ModuleLocation {
     /// By a `#[path]`.
     PathAttribute(Utf8PathBuf),

@@ -12,6 +12,7 @@ use camino::Utf8Path;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Finds the mistakes that compile under cargo, but not once the libraries are modules.
+#[derive(Debug)]
 struct SingleFileValidator<'a> {
     libraries: &'a BTreeMap<String, CrateId>,
     edition: Edition,

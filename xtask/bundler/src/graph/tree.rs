@@ -13,6 +13,7 @@ use std::ops::Range;
 /// All the hand-written code of main.rs is this one item.
 pub const SOLUTION_CODE: ItemId = 0;
 
+#[derive(Debug)]
 pub struct ItemTree {
     pub crates: Vec<Crate>,
     /// Module `n` is the root of crate `n`, and the others follow.
@@ -25,7 +26,7 @@ pub struct ItemTree {
     macros: HashMap<String, Vec<ItemId>>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Module {
     pub krate: CrateId,
     pub parent: Option<ModuleId>,
@@ -36,7 +37,7 @@ pub struct Module {
 }
 
 /// Where a new item goes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Container {
     pub module: ModuleId,
     pub parent: Option<ItemId>,

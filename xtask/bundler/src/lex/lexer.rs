@@ -11,6 +11,7 @@ pub const TAB_WIDTH: usize = 4;
 
 /// Turns nested token trees into one list. It walks through the text beside them to see the gaps,
 /// as asking each token for its place takes four times as long as lexing.
+#[derive(Debug)]
 struct Flattener<'a> {
     text: &'a str,
     /// The text after the last token.
@@ -19,7 +20,7 @@ struct Flattener<'a> {
     tokens: Vec<Token>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum LexContext {
     Code,
     /// Inside `cfg(…)`, `cfg_attr(…)` or `cfg!(…)`.

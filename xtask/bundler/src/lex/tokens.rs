@@ -13,14 +13,14 @@ const OTHER_RESERVED_WORDS: [&str; 16] = [
 ];
 
 /// As in Rust, except that `::`, `..`, `$name` and `'lifetime` are each one token.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Token {
     pub text: String,
     pub gap: Gap,
 }
 
 /// What comes before a token.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gap {
     None,
     Space,
@@ -28,7 +28,7 @@ pub enum Gap {
 }
 
 /// A place in some tokens. Past either end, all text is empty.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
     tokens: &'a [Token],
     pub index: usize,

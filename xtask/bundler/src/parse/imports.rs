@@ -7,14 +7,14 @@ use crate::lex::tokens::{Cursor, Gap, Token};
 pub const GLOB: &str = "*";
 
 /// One leaf of a `use` tree: `use a::{b as c, d::*};` has two.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Import {
     pub parent: Path,
     pub leaf: Leaf,
     pub alias: Option<String>,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Leaf {
     Name(String),
     /// The `self` of `use a::{self};`.

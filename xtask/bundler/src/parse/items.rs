@@ -7,7 +7,7 @@ use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::tokens::{Cursor, Token, is_string};
 
 /// An item of a module, or a member of a trait or an impl.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct ParsedItem<'a> {
     pub kind: SyntaxKind,
     pub tokens: &'a [Token],
@@ -37,7 +37,7 @@ pub enum SyntaxKind {
 }
 
 /// The paths of `impl<T> Add<Wide> for Matrix<T>`, without its parameter.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct ImplHeader {
     /// `Add`.
     pub of_trait: Option<Path>,

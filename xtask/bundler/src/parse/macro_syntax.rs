@@ -3,6 +3,7 @@
 use super::fragments::skip_token_tree;
 use crate::lex::tokens::{Cursor, Token, is_metavariable};
 
+#[derive(Debug)]
 pub enum RuleNode<'a> {
     Token(&'a Token),
     Group {
@@ -19,13 +20,14 @@ pub enum RuleNode<'a> {
 }
 
 /// `$(parts) separator operator`.
+#[derive(Debug)]
 pub struct Repetition<'a> {
     pub nodes: Vec<RuleNode<'a>>,
     pub separator: &'a [Token],
     pub operator: &'a str,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RulePart {
     Matcher,
     Transcriber,

@@ -8,24 +8,27 @@ use super::macro_syntax::{
 use crate::lex::tokens::{Cursor, Token};
 use std::ops::Range;
 
+#[derive(Debug)]
 pub struct MacroDefinition<'a> {
     name: &'a str,
     rules: Vec<MacroRule<'a>>,
 }
 
+#[derive(Debug)]
 struct MacroRule<'a> {
     matcher: Vec<RuleNode<'a>>,
     transcriber: Vec<RuleNode<'a>>,
 }
 
 /// What some parts of a pattern matched.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct Bindings<'a> {
     variables: Vec<(&'a str, &'a [Token])>,
     /// For each repetition in the pattern, its rounds.
     repetitions: Vec<(&'a Repetition<'a>, Vec<Iteration<'a>>)>,
 }
 
+#[derive(Debug)]
 struct Iteration<'a> {
     range: Range<usize>,
     bindings: Bindings<'a>,

@@ -25,7 +25,7 @@ const STANDARD_MACROS: [&str; 17] = [
     "writeln",
 ];
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct References {
     pub paths: Vec<Path>,
     /// The macros that it calls, by their last segment.

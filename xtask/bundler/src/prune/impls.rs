@@ -10,6 +10,7 @@ use crate::parse::items::ParsedItem;
 use crate::parse::paths::Path;
 
 /// An impl, or a call that may write one.
+#[derive(Debug)]
 pub struct PendingImpl {
     pub item: ItemId,
     /// It needs one item of each. A path makes a group, as it may lead to several.
@@ -48,6 +49,7 @@ impl PendingImpl {
     }
 }
 
+#[derive(Debug)]
 struct TypeFinder<'r, 'a> {
     tree: &'a ItemTree,
     resolver: &'r Resolver<'a>,

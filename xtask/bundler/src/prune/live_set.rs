@@ -6,7 +6,7 @@ use crate::graph::tree::{ItemTree, SOLUTION_CODE};
 use std::collections::BTreeMap;
 
 /// The items that go in, each with the one that first led to it.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct LiveSet(BTreeMap<ItemId, ItemId>);
 
 impl LiveSet {

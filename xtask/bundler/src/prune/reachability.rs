@@ -26,6 +26,7 @@ pub enum Extent {
     Whole,
 }
 
+#[derive(Debug)]
 struct Pruner<'a> {
     tree: &'a ItemTree,
     resolver: Resolver<'a>,
@@ -45,13 +46,14 @@ struct Pruner<'a> {
 }
 
 /// An item, and the module that its paths are read in. For a macro, that is where it is called.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Visit {
     item: ItemId,
     scope: ModuleId,
 }
 
 /// A member that goes in once its name is mentioned.
+#[derive(Debug)]
 struct PendingMember<'a> {
     item: ItemId,
     name: &'a str,

@@ -10,6 +10,7 @@ use crate::parse::imports::{GLOB, Leaf};
 use crate::parse::paths::ANY_SEGMENT;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+#[derive(Debug)]
 pub struct Resolver<'a> {
     tree: &'a ItemTree,
     scopes: Scopes<'a>,
@@ -17,7 +18,7 @@ pub struct Resolver<'a> {
     import_targets: HashMap<ItemId, BTreeSet<ItemId>>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Resolution {
     /// Every item and import on the way.
     pub traversed: Vec<ItemId>,
@@ -26,6 +27,7 @@ pub struct Resolution {
 }
 
 /// The search for one key, through a module and its globs.
+#[derive(Debug)]
 struct Lookup<'a> {
     key: ScopeKey<'a>,
     /// The module that asks, and so decides which private items count.

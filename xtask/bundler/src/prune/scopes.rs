@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 /// What code asks of the module that it is in. It uses a trait without naming it, so a trait in
 /// scope also answers to its members.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScopeKey<'a> {
     Name(&'a str),
     /// The traits with a member of this name.
@@ -16,6 +16,7 @@ pub enum ScopeKey<'a> {
     UnknownTrait,
 }
 
+#[derive(Debug)]
 pub struct Scopes<'a> {
     tree: &'a ItemTree,
     by_module: Vec<HashMap<ScopeKey<'a>, Vec<ItemId>>>,
