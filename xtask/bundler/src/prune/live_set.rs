@@ -24,7 +24,7 @@ impl LiveSet {
 
     /// The item, the one that led to it, and so on up to the solution, which is left out.
     pub fn reference_chain(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
-        let causes = std::iter::successors(Some(item), |item| self.0.get(item).copied());
-        causes.take_while(|&item| item != SOLUTION_CODE)
+        let chain = std::iter::successors(Some(item), |item| self.0.get(item).copied());
+        chain.take_while(|&item| item != SOLUTION_CODE)
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod impls;
 pub mod live_set;
+pub mod members;
 pub mod opaque;
 pub mod reachability;
 pub mod resolve;

@@ -2,6 +2,7 @@
 
 use super::impls::PendingImpl;
 use super::live_set::LiveSet;
+use super::members::{MemberTracker, PendingMember};
 use super::opaque::macros_called;
 use super::resolve::Resolver;
 use super::scopes::ScopeKey;
@@ -9,10 +10,10 @@ use super::unsupported::ensure_bundleable;
 use crate::graph::crates::{CrateId, SOLUTION};
 use crate::graph::item::{Item, ItemId, ItemKind, ModuleId};
 use crate::graph::tree::{ItemTree, SOLUTION_CODE};
-use crate::lex::tokens::{Cursor, attributes, contains, words_after};
+use crate::lex::tokens::{Cursor, attributes, contains};
 use crate::parse::paths::{ANY_SEGMENT, Path};
 use anyhow::Result;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 
 /// An item with one of these works without being named.
 const LINKER_ATTRIBUTES: [&str; 5] =
@@ -32,16 +33,12 @@ struct Pruner<'a> {
     resolver: Resolver<'a>,
     live: LiveSet,
     pending_impls: Vec<PendingImpl>,
-    pending_members: Vec<PendingMember<'a>>,
+    members: MemberTracker<'a>,
     /// The visits that are yet to be made, and all that ever were.
     worklist: VecDeque<Visit>,
     queued: HashSet<Visit>,
     /// The traits that each module has been asked for.
     trait_lookups: HashSet<(ModuleId, ScopeKey<'a>)>,
-    /// Every member that kept code mentions, with the first item that does.
-    referenced_members: HashMap<&'a str, ItemId>,
-    /// The same for members that it defines where none can be taken out: in a macro, or in main.rs.
-    defined_members: HashMap<&'a str, ItemId>,
     linked: HashSet<CrateId>,
 }
 
@@ -50,15 +47,6 @@ struct Pruner<'a> {
 struct Visit {
     item: ItemId,
     scope: ModuleId,
-}
-
-/// A member that goes in once its name is mentioned.
-#[derive(Debug)]
-struct PendingMember<'a> {
-    item: ItemId,
-    name: &'a str,
-    /// A trait and its impls must agree, so theirs also go in once the name is defined.
-    is_of_trait: bool,
 }
 
 pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet> {
@@ -81,14 +69,12 @@ impl<'a> Pruner<'a> {
                 .item_ids()
                 .filter_map(|id| PendingImpl::of(tree, &resolver, id))
                 .collect(),
-            pending_members: Vec::new(),
+            members: MemberTracker::default(),
             resolver,
             live: LiveSet::default(),
             worklist: VecDeque::new(),
             queued: HashSet::new(),
             trait_lookups: HashSet::new(),
-            referenced_members: HashMap::new(),
-            defined_members: HashMap::new(),
             linked: HashSet::new(),
         }
     }
@@ -102,17 +88,19 @@ impl<'a> Pruner<'a> {
                 self.visit(visit)?;
             }
             self.mark_needed_impls();
-            self.mark_needed_members();
+            for (member, referrer) in self.members.take_needed() {
+                self.mark_live(member, referrer);
+            }
         }
         Ok(self.live)
     }
 
     /// Also keeps what the item cannot be written without.
-    fn mark_live(&mut self, id: ItemId, cause: ItemId) {
+    fn mark_live(&mut self, id: ItemId, referrer: ItemId) {
         if self.live.contains(&id) {
             return;
         }
-        self.live.insert(id, cause);
+        self.live.insert(id, referrer);
         let item = &self.tree.items[id];
         self.queue(Visit { item: id, scope: item.module });
         for enclosing in
@@ -141,7 +129,7 @@ impl<'a> Pruner<'a> {
         match item.kind {
             ItemKind::Module(library) if item.module == SOLUTION => self.link(library, visit.item),
             ItemKind::Trait => self.defer_members(visit.item, visit.item),
-            _ => self.note_definitions(visit.item),
+            _ => self.members.note_definitions(tree, visit.item),
         }
         let is_code = item.import().is_none() && !matches!(item.kind, ItemKind::Module(_));
         let mut reached = self.referenced_by(visit);
@@ -168,7 +156,7 @@ impl<'a> Pruner<'a> {
             items.extend(tree.modules.iter().filter_map(|module| module.names.get(name)).flatten());
         }
         for name in references.members.iter().chain(&references.macro_arguments) {
-            self.referenced_members.entry(name).or_insert(visit.item);
+            self.members.note_reference(name, visit.item);
             items.extend(self.new_traits(visit.scope, ScopeKey::Member(name)));
         }
         items
@@ -206,32 +194,19 @@ impl<'a> Pruner<'a> {
         }
     }
 
-    fn note_definitions(&mut self, id: ItemId) {
-        let item = &self.tree.items[id];
-        let tokens = match &item.kind {
-            ItemKind::Member(_) if self.tree.is_in_sub_call(id) => &item.tokens,
-            ItemKind::Macro { .. } | ItemKind::Opaque => &item.tokens,
-            _ if contains(&item.tokens, "impl") => Cursor::start(&item.tokens).find(&["{"]).rest(),
-            _ => return,
-        };
-        for name in words_after(tokens, &["fn", "const"]) {
-            self.defined_members.entry(name).or_insert(id);
-        }
-    }
-
     /// Keeps what works without being named, in a crate and in those that it brings along.
-    fn link(&mut self, krate: CrateId, cause: ItemId) {
+    fn link(&mut self, krate: CrateId, referrer: ItemId) {
         if !self.linked.insert(krate) {
             return;
         }
         let tree = self.tree;
         for id in tree.item_ids() {
             if tree.crate_of(id) == krate && is_linker_root(&tree.items[id]) {
-                self.mark_live(id, cause);
+                self.mark_live(id, referrer);
             }
         }
         for &library in &tree.links[krate] {
-            self.link(library, cause);
+            self.link(library, referrer);
         }
     }
 
@@ -240,46 +215,38 @@ impl<'a> Pruner<'a> {
             self.pending_impls.extract_if(.., |pending| pending.is_needed(&self.live)).collect();
         for pending in needed {
             let prerequisites = pending.prerequisites().filter(|id| self.live.contains(id));
-            let cause = prerequisites
+            let referrer = prerequisites
                 .max_by_key(|&id| self.live.reference_chain(id).count())
                 .unwrap_or(SOLUTION_CODE);
             // An inherent impl comes with its first member.
             if !matches!(&self.tree.items[pending.item].kind, ItemKind::Impl(it) if it.of_trait.is_none())
             {
-                self.mark_live(pending.item, cause);
+                self.mark_live(pending.item, referrer);
             }
-            self.defer_members(pending.item, cause);
+            self.defer_members(pending.item, referrer);
         }
     }
 
-    fn defer_members(&mut self, trait_or_impl: ItemId, cause: ItemId) {
+    fn defer_members(&mut self, trait_or_impl: ItemId, referrer: ItemId) {
         let tree = self.tree;
-        // Std calls the members of its own traits where no name shows it.
-        let (is_of_trait, optional) = match &tree.items[trait_or_impl].kind {
-            ItemKind::Impl(header) => match &header.of_trait {
-                Some(path) => (true, Some(self.resolver.members_of_trait(trait_or_impl, path))),
-                None => (false, None),
-            },
-            _ => (true, None),
-        };
+        let mut is_of_trait = true;
+        let mut optional = None;
+        if let ItemKind::Impl(header) = &tree.items[trait_or_impl].kind {
+            is_of_trait = header.of_trait.is_some();
+            // Only the members of a library's trait are optional: std calls those of its own
+            // traits where no name shows it.
+            optional = header
+                .of_trait
+                .as_ref()
+                .map(|path| self.resolver.members_of_trait(trait_or_impl, path));
+        }
+        let is_optional = |name: &str| optional.as_ref().is_none_or(|names| names.contains(&name));
         for item in tree.members(trait_or_impl) {
             match &tree.items[item].kind {
-                ItemKind::Member(name)
-                    if optional.as_ref().is_none_or(|it| it.contains(&name.as_str())) =>
-                {
-                    self.pending_members.push(PendingMember { item, name, is_of_trait });
+                ItemKind::Member(name) if is_optional(name) => {
+                    self.members.defer(PendingMember { item, name, is_of_trait });
                 }
-                _ => self.mark_live(item, cause),
-            }
-        }
-    }
-
-    fn mark_needed_members(&mut self) {
-        for member in std::mem::take(&mut self.pending_members) {
-            let definer = self.defined_members.get(member.name).filter(|_| member.is_of_trait);
-            match self.referenced_members.get(member.name).or(definer) {
-                Some(&cause) => self.mark_live(member.item, cause),
-                None => self.pending_members.push(member),
+                _ => self.mark_live(item, referrer),
             }
         }
     }
