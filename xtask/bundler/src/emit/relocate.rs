@@ -56,12 +56,15 @@ impl Relocator<'_> {
         let is_imported = at.before(1) == "use";
         let has_more_segments = at.after(1) == "::";
         if at.before(2) == "macro_rules" && at.before(1) == "!" {
-            let krate = self.exporter(word).filter(|&krate| krate == self.krate())?;
+            let krate = self.exporting_crate(word).filter(|&krate| krate == self.krate())?;
             return Some(exported_name(self.tree, krate, word));
         }
         let may_be_macro = at.is_macro_call() || is_imported && !has_more_segments;
-        if may_be_macro && let Some(krate) = self.exporter(word) {
-            return Some(renamed(at, format!("crate::{}", exported_name(self.tree, krate, word))));
+        if may_be_macro && let Some(krate) = self.exporting_crate(word) {
+            return Some(with_alias_if_needed(
+                at,
+                format!("crate::{}", exported_name(self.tree, krate, word)),
+            ));
         }
         if is_imported || has_more_segments { self.module_path(at) } else { None }
     }
@@ -78,14 +81,16 @@ impl Relocator<'_> {
             return if at.before(1) == "use" { Some(format!("self::{word}")) } else { None };
         }
         match (word, krate.externs.get(word)) {
-            ("core" | "alloc", _) => Some(renamed(at, "std".into())),
-            (_, Some(&id)) => Some(renamed(at, format!("crate::{}", self.tree.crates[id].name))),
+            ("core" | "alloc", _) => Some(with_alias_if_needed(at, "std".into())),
+            (_, Some(&id)) => {
+                Some(with_alias_if_needed(at, format!("crate::{}", self.tree.crates[id].name)))
+            }
             _ => None,
         }
     }
 
     /// The crate that exports the macro which this name means here, unless that one is private.
-    fn exporter(&self, macro_name: &str) -> Option<CrateId> {
+    fn exporting_crate(&self, macro_name: &str) -> Option<CrateId> {
         let mut macros = self.tree.macros_named(macro_name, self.module).into_iter();
         let exported =
             macros.find(|id| self.live.contains(id) && !self.tree.items[*id].is_private());
@@ -98,7 +103,7 @@ impl Relocator<'_> {
 }
 
 /// `use base;` must go on binding that name, wherever it now leads.
-fn renamed(at: Cursor, path: String) -> String {
+fn with_alias_if_needed(at: Cursor, path: String) -> String {
     let is_whole_import = at.before(1) == "use" && at.after(1) == ";";
     if is_whole_import { format!("{path} as {}", at.text()) } else { path }
 }

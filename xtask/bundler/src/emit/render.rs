@@ -54,40 +54,40 @@ pub fn render_libraries(tree: &ItemTree, live: &LiveSet, indentation: Indentatio
         Writer { tree, live, indentation, text: String::new(), module_bytes, depth: 0 };
     for library in tree.library_ids() {
         if live.contains(&tree.declaration(library)) {
-            writer.library(library);
+            writer.write_library(library);
         }
     }
     Rendered { text: writer.text, module_bytes: writer.module_bytes }
 }
 
 impl<'a> Writer<'a> {
-    fn library(&mut self, library: CrateId) {
+    fn write_library(&mut self, library: CrateId) {
         let tree = self.tree;
         let own = self.live.in_crate(tree, library);
         let mut tokens = own.flat_map(|id| Cursor::each(&tree.items[id].tokens));
         if let Some(credit) = &tree.crates[library].credit {
-            self.line(&format!("// {credit}"));
+            self.write_line(&format!("// {credit}"));
         }
         self.text += ATTRIBUTES;
         if tokens.any(|at| at.text() == "static" && at.after(1) == "mut") {
             // Edition 2024 denies this lint, and an old compiler does not know it.
-            self.line("#[allow(unused, unknown_lints, static_mut_refs)]");
+            self.write_line("#[allow(unused, unknown_lints, static_mut_refs)]");
         } else {
-            self.line("#[allow(unused)]");
+            self.write_line("#[allow(unused)]");
         }
-        self.item(tree.declaration(library));
+        self.write_item(tree.declaration(library));
     }
 
-    fn item(&mut self, id: ItemId) {
+    fn write_item(&mut self, id: ItemId) {
         let item = &self.tree.items[id];
         if let ItemKind::ExpandedCall = item.kind {
-            return self.tokens(item.module, &self.call_with_live_arguments(item));
+            return self.write_tokens(item.module, &self.call_with_live_arguments(item));
         }
-        self.tokens(item.module, &item.tokens);
+        self.write_tokens(item.module, &item.tokens);
         match item.kind {
-            ItemKind::Module(module) => self.body(|writer| writer.module(module)),
+            ItemKind::Module(module) => self.write_body(|writer| writer.write_module(module)),
             ItemKind::Trait | ItemKind::Impl(_) => {
-                self.body(|writer| writer.members(&item.children))
+                self.write_body(|writer| writer.write_members(&item.children))
             }
             _ => {}
         }
@@ -115,42 +115,45 @@ impl<'a> Writer<'a> {
     }
 
     /// What follows an opening brace, and the closing one.
-    fn body(&mut self, write: impl FnOnce(&mut Self)) {
+    fn write_body(&mut self, write: impl FnOnce(&mut Self)) {
         self.depth += 1;
         write(self);
         self.depth -= 1;
-        self.line("}");
+        self.write_line("}");
     }
 
-    fn members(&mut self, members: &[ItemId]) {
+    fn write_members(&mut self, members: &[ItemId]) {
         for &member in members {
             if self.live.contains(&member) {
-                self.item(member);
+                self.write_item(member);
             }
         }
     }
 
-    fn module(&mut self, module: ModuleId) {
+    fn write_module(&mut self, module: ModuleId) {
         let tree = self.tree;
         let mut items = tree.modules[module].items.clone();
         items.retain(|&id| self.live.contains(&id) && tree.items[id].is_top_level());
-        self.prelude(module);
+        self.write_prelude_imports(module);
         for run in items.chunk_by(|&a, &b| share_a_statement(tree, a, b)) {
             let imports: Vec<&Import> =
                 run.iter().filter_map(|&id| tree.items[id].import()).collect();
             if imports.is_empty() {
-                self.item(run[0]);
+                self.write_item(run[0]);
             } else {
-                self.tokens(module, &build_use_statement(&tree.items[run[0]].tokens, &imports));
+                self.write_tokens(
+                    module,
+                    &build_use_statement(&tree.items[run[0]].tokens, &imports),
+                );
             }
         }
         if tree.modules[module].parent.is_none() {
-            self.exported_macros(tree.modules[module].krate);
+            self.write_macro_reexports(tree.modules[module].krate);
         }
     }
 
     /// Imports what a module takes from the prelude of 2021, for a judge with an older one.
-    fn prelude(&mut self, module: ModuleId) {
+    fn write_prelude_imports(&mut self, module: ModuleId) {
         let tree = self.tree;
         let Module { krate, items, names, .. } = &tree.modules[module];
         if tree.judge_edition() >= Edition::E2021 || tree.crates[*krate].edition < Edition::E2021 {
@@ -161,13 +164,13 @@ impl<'a> Writer<'a> {
         for (parent, name, method) in PRELUDE_2021 {
             let is_used = code.clone().any(|it| contains(it, name) || contains(it, method));
             if is_used && !names.contains_key(name) {
-                self.line(&format!("use std::{parent}::{name};"));
+                self.write_line(&format!("use std::{parent}::{name};"));
             }
         }
     }
 
     /// Gives them their own names back, in the root of their library.
-    fn exported_macros(&mut self, krate: CrateId) {
+    fn write_macro_reexports(&mut self, krate: CrateId) {
         let mut names = Vec::new();
         for id in self.live.in_crate(self.tree, krate) {
             if let ItemKind::Macro { name, visibility: MacroVisibility::Exported } =
@@ -179,18 +182,18 @@ impl<'a> Writer<'a> {
         names.dedup();
         for name in names {
             let exported = exported_name(self.tree, krate, name);
-            self.line(&format!("pub use crate::{exported} as {name};"));
+            self.write_line(&format!("pub use crate::{exported} as {name};"));
         }
     }
 
-    fn tokens(&mut self, module: ModuleId, tokens: &[Token]) {
+    fn write_tokens(&mut self, module: ModuleId, tokens: &[Token]) {
         let relocator = Relocator { tree: self.tree, live: self.live, module };
         let margin = if let Gap::Line { indent } = tokens[0].gap { indent } else { 0 };
         let start = self.text.len();
-        self.indent(0);
+        self.write_indent(0);
         for (at, token) in Cursor::each(tokens).zip(tokens) {
             if at.index > 0 {
-                self.gap(token.gap, margin);
+                self.write_gap(token.gap, margin);
             }
             self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
         }
@@ -199,24 +202,24 @@ impl<'a> Writer<'a> {
     }
 
     /// The `margin` is how far the item itself was indented.
-    fn gap(&mut self, gap: Gap, margin: usize) {
+    fn write_gap(&mut self, gap: Gap, margin: usize) {
         match gap {
             Gap::None => {}
             Gap::Space => self.text.push(' '),
             Gap::Line { indent } => {
                 self.text.push('\n');
-                self.indent(indent.saturating_sub(margin).div_ceil(TAB_WIDTH));
+                self.write_indent(indent.saturating_sub(margin).div_ceil(TAB_WIDTH));
             }
         }
     }
 
-    fn line(&mut self, text: &str) {
-        self.indent(0);
+    fn write_line(&mut self, text: &str) {
+        self.write_indent(0);
         self.text += text;
         self.text.push('\n');
     }
 
-    fn indent(&mut self, extra: usize) {
+    fn write_indent(&mut self, extra: usize) {
         if self.indentation == Indentation::Tabs {
             self.text += &"\t".repeat(self.depth + extra);
         }

@@ -34,7 +34,7 @@ pub fn add_expansion(tree: &mut ItemTree, container: Container, tokens: &[Token]
     if container.parent.is_some_and(|sub_call| tree.is_associated_item(sub_call)) {
         add_members(tree, container, tokens);
     } else {
-        ItemCollector { tree, container, dirs: None }.items(tokens).expect("it reads no file");
+        ItemCollector { tree, container, dirs: None }.add_items(tokens).expect("it reads no file");
     }
 }
 
@@ -54,45 +54,45 @@ pub fn load_file(
         tokens = with_2018_paths(&tokens, krate);
     }
     ItemCollector { tree, container: Container::directly_in(module), dirs: Some(dirs) }
-        .contents(&tokens)
+        .add_module_body(&tokens)
 }
 
 impl ItemCollector<'_> {
-    fn contents(&mut self, tokens: &[Token]) -> Result<()> {
+    fn add_module_body(&mut self, tokens: &[Token]) -> Result<()> {
         let (attributes, items) = split_inner_attributes(tokens);
         for attribute in attributes {
             if is_cfg_disabled(attribute) {
                 return Ok(());
             }
             if INNER_ATTRIBUTES.contains(&Cursor::start(attribute).after(3)) {
-                self.inner_attribute(attribute);
+                self.add_inner_attribute(attribute);
             }
         }
-        self.items(items)
+        self.add_items(items)
     }
 
-    fn items(&mut self, tokens: &[Token]) -> Result<()> {
+    fn add_items(&mut self, tokens: &[Token]) -> Result<()> {
         for item in parse_items(tokens) {
-            self.item(item)?;
+            self.add_item(item)?;
         }
         Ok(())
     }
 
     /// Puts it after the `{` of the module's declaration.
-    fn inner_attribute(&mut self, tokens: &[Token]) {
+    fn add_inner_attribute(&mut self, tokens: &[Token]) {
         let declaration = self.tree.declaration(self.container.module);
         let head = &mut self.tree.items[declaration].tokens;
         head.push(Token::new("#", Gap::Space));
         head.extend_from_slice(&tokens[1..]);
     }
 
-    fn item(&mut self, item: ParsedItem) -> Result<()> {
+    fn add_item(&mut self, item: ParsedItem) -> Result<()> {
         match item.kind {
-            SyntaxKind::Module => self.child_module(item)?,
-            SyntaxKind::Use | SyntaxKind::ExternCrate => self.use_statement(item),
-            SyntaxKind::Impl => self.trait_or_impl(ItemKind::Impl(item.impl_header()), item),
-            SyntaxKind::Trait => self.trait_or_impl(ItemKind::Trait, item),
-            SyntaxKind::MacroRules => self.macro_rules(item),
+            SyntaxKind::Module => self.add_child_module(item)?,
+            SyntaxKind::Use | SyntaxKind::ExternCrate => self.add_use_statement(item),
+            SyntaxKind::Impl => self.add_trait_or_impl(ItemKind::Impl(item.impl_header()), item),
+            SyntaxKind::Trait => self.add_trait_or_impl(ItemKind::Trait, item),
+            SyntaxKind::MacroRules => self.add_macro(item),
             SyntaxKind::MacroCall | SyntaxKind::ExternBlock => {
                 self.add_unnamed(ItemKind::Opaque, item)
             }
@@ -115,25 +115,22 @@ impl ItemCollector<'_> {
     }
 
     /// A trait or an impl.
-    fn trait_or_impl(&mut self, kind: ItemKind, item: ParsedItem) {
+    fn add_trait_or_impl(&mut self, kind: ItemKind, item: ParsedItem) {
         let module = self.container.module;
         let id = self.tree.add_code(self.container, kind, item.head().to_vec());
         if item.kind == SyntaxKind::Trait {
             self.tree.add_name(module, item.name(), id);
         }
-        add_members(
-            self.tree,
-            Container { module, parent: Some(id) },
-            item.body().unwrap_or_default(),
-        );
+        let members = item.body().unwrap_or_default();
+        add_members(self.tree, Container { module, parent: Some(id) }, members);
     }
 
-    fn child_module(&mut self, item: ParsedItem) -> Result<()> {
+    fn add_child_module(&mut self, item: ParsedItem) -> Result<()> {
         match (item.body(), self.dirs.as_ref().map(|dirs| dirs.of_child(item))) {
             (Some(body), dirs) => {
                 let container = Container { module: self.declare(item), ..self.container };
                 ItemCollector { tree: self.tree, container, dirs: dirs.map(ModuleLocation::inline) }
-                    .contents(body)
+                    .add_module_body(body)
             }
             (None, Some(location)) => {
                 let module = self.declare(item);
@@ -156,7 +153,7 @@ impl ItemCollector<'_> {
     }
 
     /// `extern crate a as b;` is read as `use a as b;`.
-    fn use_statement(&mut self, item: ParsedItem) {
+    fn add_use_statement(&mut self, item: ParsedItem) {
         let keyword = item.keyword;
         let leaves = if item.kind == SyntaxKind::Use { keyword.skip(1) } else { keyword.skip(2) };
         let mut found = Vec::new();
@@ -167,7 +164,7 @@ impl ItemCollector<'_> {
         self.tree.add_statement(self.container, &head, found);
     }
 
-    fn macro_rules(&mut self, item: ParsedItem) {
+    fn add_macro(&mut self, item: ParsedItem) {
         let is_exported = attributes(item.tokens).any(|it| it.text() == "macro_export");
         let visibility =
             if is_exported { MacroVisibility::Exported } else { MacroVisibility::OwnCrate };

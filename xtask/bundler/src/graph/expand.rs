@@ -42,13 +42,13 @@ fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
     if !matches!(item.kind, ItemKind::Opaque) {
         return None;
     }
-    let call =
-        Some(ParsedItem::first_of(&item.tokens)).filter(|it| it.kind == SyntaxKind::MacroCall)?;
+    let call = ParsedItem::first_of(&item.tokens);
+    if call.kind != SyntaxKind::MacroCall {
+        return None;
+    }
     let definition = definition_of(tree, id, call.name())?;
-    let rules = MacroDefinition::new(
-        call.name(),
-        ParsedItem::first_of(&tree.items[definition].tokens).body()?,
-    );
+    let body = ParsedItem::first_of(&tree.items[definition].tokens).body()?;
+    let rules = MacroDefinition::new(call.name(), body);
 
     let offset = call.head().len();
     let ranges = rules.split_arguments(call.body()?);

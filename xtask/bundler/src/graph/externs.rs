@@ -39,11 +39,8 @@ fn named_in_module(tokens: &[Token], dirs: Option<ModuleDirs>, depth: usize) -> 
             own.insert(item.name().to_string());
             match (item.body(), dirs.as_ref().map(|dirs| dirs.of_child(item))) {
                 (Some(body), location) => {
-                    in_children.extend(named_in_module(
-                        body,
-                        location.map(ModuleLocation::inline),
-                        depth + 1,
-                    ));
+                    let dirs = location.map(ModuleLocation::inline);
+                    in_children.extend(named_in_module(body, dirs, depth + 1));
                 }
                 (None, Some(location)) if depth < MAX_MODULE_DEPTH => {
                     let (file, dirs) = location.file();

@@ -70,12 +70,12 @@ impl Item {
 
     /// The name that it defines or, for a call, that of the macro.
     pub fn name(&self) -> Option<&str> {
-        let syntax = ParsedItem::first_of(&self.tokens);
-        match syntax.kind {
+        let parsed = ParsedItem::first_of(&self.tokens);
+        match parsed.kind {
             SyntaxKind::Use | SyntaxKind::Impl | SyntaxKind::ExternBlock | SyntaxKind::Unknown => {
                 None
             }
-            _ => Some(syntax.name()),
+            _ => Some(parsed.name()),
         }
     }
 

@@ -90,13 +90,13 @@ impl References {
         }
         if at.before(1) == "::" && is_metavariable(at.before(2)) && at.before(2) != "$crate" {
             self.in_any_module.push(at.text().into());
-        } else if at.starts_path() && (at.after(1) == "::" || may_be_a_use(at)) {
+        } else if at.starts_path() && (at.after(1) == "::" || may_be_a_reference(at)) {
             self.paths.push(parse_path(at));
         }
     }
 }
 
-fn may_be_a_use(word: Cursor) -> bool {
+fn may_be_a_reference(word: Cursor) -> bool {
     word.before(1) != "fn" && !is_keyword(word.text())
 }
 

@@ -80,7 +80,8 @@ impl<'a> TypeFinder<'_, 'a> {
         let item = &self.tree.items[alias];
         let outermost = ParsedItem::first_of(&item.tokens).aliased();
         let path = item.references.paths.iter().find(|path| **path == outermost);
-        self.groups(alias, path.map_or(&[], std::slice::from_ref), depth)
+        let Some(path) = path else { return Vec::new() };
+        self.groups(alias, std::slice::from_ref(path), depth)
     }
 
     fn types_referenced_by(&self, owners: &[ItemId]) -> Vec<ItemId> {

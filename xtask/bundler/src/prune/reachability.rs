@@ -166,14 +166,13 @@ impl<'a> Pruner<'a> {
     fn items_on_path(&self, path: &'a Path, visit: Visit) -> Vec<ItemId> {
         let tree = self.tree;
         let resolution = self.resolver.resolve(tree.crate_of(visit.item), visit.scope, path);
-        if let [word] = &path[..]
-            && !resolution.definitions.is_empty()
-            && !resolution
-                .definitions
-                .iter()
-                .any(|&end| tree.items[visit.item].may_refer_to(word, &tree.items[end]))
-        {
-            return Vec::new();
+        if let [word] = &path[..] {
+            let may_be_meant =
+                |&id: &ItemId| tree.items[visit.item].may_refer_to(word, &tree.items[id]);
+            let definitions = &resolution.definitions;
+            if !definitions.is_empty() && !definitions.iter().any(may_be_meant) {
+                return Vec::new();
+            }
         }
         let mut items = resolution.traversed;
         if path.last().is_some_and(|last| last == ANY_SEGMENT) {
@@ -218,9 +217,10 @@ impl<'a> Pruner<'a> {
             let referrer = prerequisites
                 .max_by_key(|&id| self.live.reference_chain(id).count())
                 .unwrap_or(SOLUTION_CODE);
-            // An inherent impl comes with its first member.
-            if !matches!(&self.tree.items[pending.item].kind, ItemKind::Impl(it) if it.of_trait.is_none())
-            {
+            let kind = &self.tree.items[pending.item].kind;
+            let is_inherent = matches!(kind, ItemKind::Impl(header) if header.of_trait.is_none());
+            // An inherent impl becomes live only with its first live member.
+            if !is_inherent {
                 self.mark_live(pending.item, referrer);
             }
             self.defer_members(pending.item, referrer);

@@ -88,20 +88,16 @@ impl<'a> Resolver<'a> {
     }
 
     /// The members of the library's trait that an impl names. None, if the trait is another's.
-    pub fn members_of_trait(&self, trait_or_impl: ItemId, path: &'a [String]) -> Vec<&'a str> {
-        let resolution = self.resolve(
-            self.tree.crate_of(trait_or_impl),
-            self.tree.items[trait_or_impl].module,
-            path,
-        );
-        let traits = resolution
-            .definitions
-            .iter()
-            .filter(|&&id| matches!(self.tree.items[id].kind, ItemKind::Trait));
-        let names = traits.flat_map(|&id| self.member_keys(id)).filter_map(|key| match key {
-            ScopeKey::Member(name) => Some(name),
-            _ => None,
-        });
+    pub fn members_of_trait(&self, of_impl: ItemId, path: &'a [String]) -> Vec<&'a str> {
+        let tree = self.tree;
+        let mut traits =
+            self.resolve(tree.crate_of(of_impl), tree.items[of_impl].module, path).definitions;
+        traits.retain(|&id| matches!(tree.items[id].kind, ItemKind::Trait));
+        let names =
+            traits.into_iter().flat_map(|id| self.member_keys(id)).filter_map(|key| match key {
+                ScopeKey::Member(name) => Some(name),
+                _ => None,
+            });
         names.collect()
     }
 
@@ -115,8 +111,8 @@ impl<'a> Resolver<'a> {
     /// The declaration of the dependency that a path's first segment stands for.
     fn dependency_named(&self, segment: &str, krate: CrateId, scope: ModuleId) -> Option<ItemId> {
         let library = *self.tree.crates[krate].externs.get(segment)?;
-        let is_hidden = krate != SOLUTION && self.tree.shadows_crate(scope, segment);
-        if is_hidden { None } else { Some(self.tree.declaration(library)) }
+        let is_shadowed = krate != SOLUTION && self.tree.shadows_crate(scope, segment);
+        if is_shadowed { None } else { Some(self.tree.declaration(library)) }
     }
 
     /// The module's globs from crates that have an obstacle.
@@ -229,7 +225,7 @@ impl<'a> Resolver<'a> {
                 let may_be_used = import.leaf == Leaf::Glob && item.is_private();
                 if may_be_used { vec![ScopeKey::UnknownTrait] } else { Vec::new() }
             }
-            ItemKind::Import { import, .. } if self.is_opaque(id, &import.leaf) => {
+            ItemKind::Import { import, .. } if self.is_unresolved(id, &import.leaf) => {
                 vec![ScopeKey::UnknownTrait]
             }
             ItemKind::Import { import, .. } if import.leaf == Leaf::Glob => Vec::new(),
@@ -248,7 +244,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether an import binds something unknown here: from `std`, an enum or a macro call.
-    fn is_opaque(&self, import: ItemId, leaf: &Leaf) -> bool {
+    fn is_unresolved(&self, import: ItemId, leaf: &Leaf) -> bool {
         let targets = &self.import_targets[&import];
         match leaf {
             Leaf::Glob => self.modules(targets).next().is_none(),
