@@ -1,4 +1,5 @@
-//! The generated block: as much of a solution's libraries as it can reach, each as a module.
+//! Makes one file of a solution and its libraries. The code that the solution can reach goes into
+//! a generated block in main.rs, with a module for each library.
 //!
 //! Take a solution that calls `algo::math::lcm(4, 6)`, and this library:
 //!
@@ -14,12 +15,14 @@
 //! }
 //! ```
 //!
-//! 1. [`libraries`] finds the crate `algo`, and [`load`] reads it into a [`tree`] of items: two
-//!    modules, two imports and three functions. The comment is gone already.
-//! 2. [`shake`] starts from the solution, which [`mentions`] the path `algo::math::lcm`. [`resolve`]
-//!    follows that to `lcm`, which mentions `gcd`: an import, and behind it a function. Nothing
-//!    leads to `inverse`.
-//! 3. [`render`] writes what was reached, and [`relocate`] bends its paths to their new place:
+//! Each stage is a folder, and imports only the stages before it.
+//!
+//! 1. [`lex`] splits each file into tokens, and drops the comment.
+//! 2. [`parse`] finds the items, and the names that each refers to.
+//! 3. [`graph`] loads the crate `algo` into a tree: two modules, two imports and three functions.
+//! 4. [`prune`] starts from the solution, and resolves `algo::math::lcm`. That refers to `gcd`,
+//!    which is an import and, behind it, a function. Nothing refers to `inverse`.
+//! 5. [`emit`] writes the live items with their paths relocated, between the two marker lines:
 //!
 //! ```text
 //! pub mod algo {
@@ -33,11 +36,11 @@
 //! }
 //! ```
 //!
-//! 4. [`block`] puts that between the two marker lines of main.rs.
+//! 6. [`lint`] finds what the user should be warned of, which here is nothing.
 //!
 //! All of this goes by names, and knows no types. So it needs no compiler, and keeps too much
-//! rather than too little. Nothing names an impl, so [`impls`] has a rule for those, and [`expand`]
-//! finds the items that macros write.
+//! rather than too little. Nothing names an impl, so [`prune::impls`] has a rule for those, and
+//! [`graph::expand`] finds the items that macros define.
 
 #![forbid(unsafe_code)]
 
@@ -68,12 +71,12 @@ use lint::module_sizes::largest_modules;
 use prune::reachability::find_live_items;
 use serde::{Deserialize, Serialize};
 
-/// The code that goes between the markers of main.rs.
+/// A block holds the code that goes between the markers of main.rs.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Block {
     pub code: String,
     pub notes: BlockNotes,
-    /// The library files that it was made from, with any that were looked for and missing.
+    /// These library files were read, or were looked for and missing.
     pub files: Vec<Utf8PathBuf>,
 }
 

@@ -1,4 +1,5 @@
-//! From one library file to the block's code. `tests/cli` compiles and runs such blocks.
+//! These tests go from one library file to the block's code. The command tests in `xtask/tests/cli`
+//! compile and run such blocks.
 
 use crate::emit::render::{Indentation, render_libraries};
 use crate::graph::crates::Crate;
@@ -7,7 +8,7 @@ use crate::graph::load::load_tree;
 use crate::prune::reachability::{Extent, find_live_items};
 use camino::Utf8PathBuf;
 
-/// The module `algo`, for a `main` with this body.
+/// Returns the module `algo`, as it is bundled for a `main` with this body.
 fn bundled(library: &str, body: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let root = Utf8PathBuf::try_from(folder.path().join("lib.rs")).unwrap();
@@ -24,7 +25,8 @@ fn bundled(library: &str, body: &str) -> String {
     code.find("pub mod algo").map_or("", |start| &code[start..]).replace('\t', "    ")
 }
 
-/// The block must have each name with `kept` in it, and none with `gone`, in any letter case.
+/// Asserts that the block has each name with `kept` in it, and none with `gone`, in any letter
+/// case.
 #[track_caller]
 fn assert_prunes(library: &str, body: &str) {
     let code = bundled(library, body);

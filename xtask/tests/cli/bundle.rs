@@ -40,7 +40,7 @@ pub fn depend(sandbox: &Sandbox, line: &str) {
     );
 }
 
-/// The solution `p` and the library `lib`, with more lines for the manifest of that.
+/// Makes the solution `p` and the library `lib`, whose manifest gets the lines in `manifest`.
 pub fn with_library(solution: &str, manifest: &str, library: &str) -> Sandbox {
     let sandbox = Sandbox::with(solution);
     add_library(&sandbox, manifest, library);

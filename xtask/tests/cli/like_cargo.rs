@@ -3,7 +3,7 @@
 use crate::bundle::{MAIN, depend, with_library};
 use crate::sandbox::{Sandbox, run};
 
-/// It ends the program at a block of 12,345 bytes.
+/// This allocator ends the program when it is asked for 12,345 bytes.
 const EXITING_ALLOCATOR: &str = "
     use std::alloc::{GlobalAlloc, Layout, System};
     struct Exiting;

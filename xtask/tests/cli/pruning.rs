@@ -1,4 +1,4 @@
-//! How little of a library goes in. The rules one by one are in `bundler/src/tests.rs`.
+//! Checks that a pruned block compiles and fits. Each rule has a test in `bundler/src/tests.rs`.
 
 use crate::bundle::{MAIN, with_library};
 use crate::like_cargo::assert_same_output;
@@ -19,7 +19,7 @@ fn what_is_left_of_macros_and_traits_still_compiles() {
     }
 }
 
-/// `lib::entry` leads to so many lines in `lib::a::b::table`, each 4 tabs deep in the block.
+/// Makes a problem that reaches `lines` lines of `lib::a::b::table`, each 4 tabs deep in the block.
 fn with_table(lines: usize) -> Sandbox {
     let library = format!(
         "pub fn entry() -> &'static str {{ a::b::table::sum(); \"one\n\ttwo\" }}

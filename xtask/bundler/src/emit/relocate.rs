@@ -1,4 +1,4 @@
-//! What a library's paths must become once the crate is a module, in any edition.
+//! Rewrites a library's paths so that they work once the crate is a module, in any edition.
 //!
 //! | In the crate `algo` | In the block |
 //! |---|---|
@@ -23,13 +23,14 @@ pub struct Relocator<'a> {
     pub module: ModuleId,
 }
 
-/// An exported macro lands in the root of the submission, so it gets a name that cannot clash.
+/// Returns a name for an exported macro that cannot clash in the root of the submission, where it
+/// lands.
 pub fn exported_name(tree: &ItemTree, krate: CrateId, name: &str) -> String {
     format!("__{}_{name}", tree.crates[krate].name)
 }
 
 impl Relocator<'_> {
-    /// The new text of the token at the cursor, if it changes.
+    /// Returns the new text of the token at the cursor, or `None` if it stays as it is.
     pub fn replacement(&self, at: Cursor) -> Option<String> {
         if self.tree.judge_edition() >= Edition::E2024
             && let Some(spelling) = spelling_in_2024(at)
@@ -37,7 +38,7 @@ impl Relocator<'_> {
             return Some(spelling);
         }
         match at.text() {
-            // A keyword from edition 2024 on, and a common name in older random number generators.
+            // Edition 2024 reserves this word, which older random number generators use as a name.
             "gen" => Some("r#gen".into()),
             "::" if self.is_replaced_path(at.skip(1)) => Some(String::new()),
             word if (is_word(word) || word == "$crate") && at.starts_path() => {
@@ -51,6 +52,7 @@ impl Relocator<'_> {
         is_word(at.text()) && at.starts_path() && self.replacement(at).is_some()
     }
 
+    /// Returns the new text of a path's first segment, or `None` if it stays as it is.
     fn first_segment(&self, at: Cursor) -> Option<String> {
         let word = at.text();
         let is_imported = at.before(1) == "use";
@@ -69,7 +71,8 @@ impl Relocator<'_> {
         if is_imported || has_more_segments { self.module_path(at) } else { None }
     }
 
-    /// The way to the crate or module that a path starts in.
+    /// Returns the new path of the crate or module that a path starts in, or `None` if it needs
+    /// none.
     fn module_path(&self, at: Cursor) -> Option<String> {
         let word = at.text();
         let krate = &self.tree.crates[self.krate()];
@@ -89,7 +92,8 @@ impl Relocator<'_> {
         }
     }
 
-    /// The crate that exports the macro which this name means here, unless that one is private.
+    /// Returns the crate that exports the macro of this name, or `None` if no live macro here is
+    /// exported.
     fn exporting_crate(&self, macro_name: &str) -> Option<CrateId> {
         let mut macros = self.tree.macros_named(macro_name, self.module).into_iter();
         let exported =
@@ -102,13 +106,14 @@ impl Relocator<'_> {
     }
 }
 
-/// `use base;` must go on binding that name, wherever it now leads.
+/// Adds `as base` to the new path in `use base;`, so that the import still binds that name.
 fn with_alias_if_needed(at: Cursor, path: String) -> String {
     let is_whole_import = at.before(1) == "use" && at.after(1) == ";";
     if is_whole_import { format!("{path} as {}", at.text()) } else { path }
 }
 
-/// What edition 2024 wants in place of the token at the cursor, if it refuses that one.
+/// Returns what edition 2024 requires in place of the token at the cursor, or `None` if it accepts
+/// the token.
 fn spelling_in_2024(at: Cursor) -> Option<String> {
     match at.text() {
         "extern" if at.before(1) != "unsafe" => {

@@ -1,5 +1,5 @@
-//! The kept items as text: laid out as their authors wrote them, but indented with tabs, which are
-//! cheap under a size limit.
+//! Writes the live items as text. They keep their authors' layout, but are indented with tabs,
+//! which are cheap under a size limit.
 
 use super::relocate::{Relocator, exported_name};
 use crate::graph::crates::CrateId;
@@ -12,14 +12,16 @@ use crate::parse::imports::{Import, build_use_statement};
 use crate::prune::live_set::LiveSet;
 use std::ops::Range;
 
-/// What the prelude gained in 2021, each with the method that code may call without naming it.
+/// Lists the traits that the prelude gained in 2021: the module, the trait, and the method that
+/// code may call without naming the trait.
 const PRELUDE_2021: [(&str, &str, &str); 3] = [
     ("convert", "TryFrom", "try_from"),
     ("convert", "TryInto", "try_into"),
     ("iter", "FromIterator", "from_iter"),
 ];
 
-/// rustc takes a plain `#[rustfmt::skip]` for a macro, and then refuses paths to exported macros.
+/// These attributes hide a library's module from cargo's build and from rustfmt. rustc takes a
+/// plain `#[rustfmt::skip]` for a macro, and then refuses paths to exported macros.
 const ATTRIBUTES: &str =
     "#[cfg(not(feature = \"workspace\"))]\n#[cfg_attr(any(), rustfmt::skip)]\n";
 
@@ -33,7 +35,7 @@ pub enum Indentation {
 #[derive(Debug)]
 pub struct Rendered {
     pub text: String,
-    /// The size of each module, without the modules inside it.
+    /// Gives the size of each module, without the modules inside it.
     pub module_bytes: Vec<usize>,
 }
 
@@ -47,7 +49,7 @@ struct Writer<'a> {
     depth: usize,
 }
 
-/// Each library that has a kept item, as a module.
+/// Writes each library that has a live item as a module.
 pub fn render_libraries(tree: &ItemTree, live: &LiveSet, indentation: Indentation) -> Rendered {
     let module_bytes = vec![0; tree.modules.len()];
     let mut writer =
@@ -93,6 +95,7 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Returns an expanded call without the arguments of its dead sub-calls.
     fn call_with_live_arguments(&self, call: &Item) -> Vec<Token> {
         let range_of = |&sub_call: &ItemId| match &self.tree.items[sub_call].kind {
             ItemKind::SubCall(range) => range.clone(),
@@ -104,7 +107,7 @@ impl<'a> Writer<'a> {
         let mut tokens = call.tokens[..start].to_vec();
         for (i, range) in ranges.iter().enumerate() {
             if self.live.contains(&call.children[i]) {
-                // The separator goes with the piece that follows it.
+                // The separator goes with the argument that follows it.
                 let from = if tokens.len() > start { ranges[i - 1].end } else { range.start };
                 tokens.extend_from_slice(&call.tokens[from..range.end]);
             }
@@ -114,7 +117,7 @@ impl<'a> Writer<'a> {
         tokens
     }
 
-    /// What follows an opening brace, and the closing one.
+    /// Writes an indented body, and the brace that closes it.
     fn write_body(&mut self, write: impl FnOnce(&mut Self)) {
         self.depth += 1;
         write(self);
@@ -152,7 +155,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Imports what a module takes from the prelude of 2021, for a judge with an older one.
+    /// Imports what a module uses of the prelude of 2021, if the judge has an older one.
     fn write_prelude_imports(&mut self, module: ModuleId) {
         let tree = self.tree;
         let Module { krate, items, names, .. } = &tree.modules[module];
@@ -169,7 +172,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Gives them their own names back, in the root of their library.
+    /// Re-exports a library's exported macros from its root, under their original names.
     fn write_macro_reexports(&mut self, krate: CrateId) {
         let mut names = Vec::new();
         for id in self.live.in_crate(self.tree, krate) {
@@ -201,7 +204,8 @@ impl<'a> Writer<'a> {
         self.module_bytes[module] += self.text.len() - start;
     }
 
-    /// The `margin` is how far the item itself was indented.
+    /// Writes the whitespace before a token. The `margin` is how far its item was indented in the
+    /// source.
     fn write_gap(&mut self, gap: Gap, margin: usize) {
         match gap {
             Gap::None => {}
@@ -226,7 +230,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Whether two items are leaves of one `use` statement, with the same parent.
+/// Tells whether two items are leaves of one `use` statement, with the same parent.
 fn share_a_statement(tree: &ItemTree, a: ItemId, b: ItemId) -> bool {
     let statement_of = |id: ItemId| match &tree.items[id].kind {
         ItemKind::Import { import, statement } => Some((statement, &import.parent)),

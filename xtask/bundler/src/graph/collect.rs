@@ -1,4 +1,4 @@
-//! Collects items.
+//! Adds the items of source files and of macro expansions to the tree.
 
 use super::edition::Edition;
 use super::item::{ItemKind, MacroVisibility, ModuleId};
@@ -14,22 +14,23 @@ use crate::parse::paths::Path;
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
-/// A module's other inner attributes are for a crate's root, or may deny what embedding causes.
+/// These inner attributes of a module are kept. The others are for a crate's root, or may deny
+/// warnings that bundling causes.
 const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
 
-/// Only a `#[path]` that leads back to its own file nests modules deeper than this.
+/// Limits the nesting of modules. Only a `#[path]` that leads back to its own file goes deeper.
 pub const MAX_MODULE_DEPTH: usize = 64;
 
-/// Reads the items of one place.
+/// Adds items to one container.
 #[derive(Debug)]
 struct ItemCollector<'a> {
     tree: &'a mut ItemTree,
     container: Container,
-    /// Nothing, for what a macro writes.
+    /// Tells where the files of child modules are. It is `None` inside a macro's expansion.
     dirs: Option<ModuleDirs>,
 }
 
-/// Adds what a macro writes, in a module or among the members of a trait or an impl.
+/// Adds the items of a macro's expansion, to a module or to the members of a trait or an impl.
 pub fn add_expansion(tree: &mut ItemTree, container: Container, tokens: &[Token]) {
     if container.parent.is_some_and(|sub_call| tree.is_associated_item(sub_call)) {
         add_members(tree, container, tokens);
@@ -38,6 +39,7 @@ pub fn add_expansion(tree: &mut ItemTree, container: Container, tokens: &[Token]
     }
 }
 
+/// Reads a file as the body of a module, along with the files of its child modules.
 pub fn load_file(
     tree: &mut ItemTree,
     module: ModuleId,
@@ -78,7 +80,7 @@ impl ItemCollector<'_> {
         Ok(())
     }
 
-    /// Puts it after the `{` of the module's declaration.
+    /// Appends an inner attribute to the module's declaration, after its `{`.
     fn add_inner_attribute(&mut self, tokens: &[Token]) {
         let declaration = self.tree.declaration(self.container.module);
         let head = &mut self.tree.items[declaration].tokens;
@@ -114,7 +116,6 @@ impl ItemCollector<'_> {
         self.tree.add_code(self.container, kind, item.tokens.to_vec());
     }
 
-    /// A trait or an impl.
     fn add_trait_or_impl(&mut self, kind: ItemKind, item: ParsedItem) {
         let module = self.container.module;
         let id = self.tree.add_code(self.container, kind, item.head().to_vec());
@@ -137,7 +138,7 @@ impl ItemCollector<'_> {
                 let (file, dirs) = location.file();
                 load_file(self.tree, module, &file, dirs)
             }
-            // It is an obstacle, if it is ever reached.
+            // A `mod x;` in an expansion is not loaded. It is an error only if it is live.
             (None, None) => {
                 self.add_named(ItemKind::Other, item);
                 Ok(())
@@ -152,7 +153,7 @@ impl ItemCollector<'_> {
         module
     }
 
-    /// `extern crate a as b;` is read as `use a as b;`.
+    /// Adds the leaves of a `use` statement. `extern crate a as b;` is read as `use a as b;`.
     fn add_use_statement(&mut self, item: ParsedItem) {
         let keyword = item.keyword;
         let leaves = if item.kind == SyntaxKind::Use { keyword.skip(1) } else { keyword.skip(2) };
@@ -183,7 +184,7 @@ fn add_members(tree: &mut ItemTree, container: Container, body: &[Token]) {
     }
 }
 
-/// `pub mod name {` with its attributes, but for a `#[path]`.
+/// Returns `pub mod name {` with the module's attributes, except for a `#[path]`.
 fn module_head(item: ParsedItem) -> Vec<Token> {
     let mut head = item.keyword.skip(2).passed().to_vec();
     if let Some(at) = path_attribute(item) {

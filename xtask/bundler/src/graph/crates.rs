@@ -1,4 +1,4 @@
-//! The crates that a solution depends on.
+//! Describes the crates that the bundler is given: a solution and its dependencies.
 
 use super::edition::Edition;
 use camino::Utf8PathBuf;
@@ -6,34 +6,38 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type CrateId = usize;
+/// The solution is always the first crate.
 pub const SOLUTION: CrateId = 0;
 
+/// Holds what cargo knows about the solution or one of its libraries.
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Crate {
-    /// The name of the module that it becomes.
+    /// The crate becomes a module of this name.
     pub name: String,
-    /// Its name in messages.
+    /// Messages call the crate by this name.
     pub package: String,
     pub root: Utf8PathBuf,
     pub edition: Edition,
     pub features: BTreeSet<String>,
-    /// Its dependencies, by the names that its code gives them.
+    /// Maps the names that the crate's code uses to its dependencies.
     pub externs: BTreeMap<String, CrateId>,
-    /// This is an error only once the solution reaches the crate.
+    /// Tells why the crate cannot be bundled. That is an error only if the solution reaches it.
     pub obstacle: Option<Unembeddable>,
     pub has_build_script: bool,
-    /// Whose it is, if it may be somebody else's.
+    /// This line names the crate's authors, if it may be somebody else's work.
     pub credit: Option<String>,
 }
 
+/// Tells why a crate, or an item in it, cannot be bundled.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub enum Unembeddable {
-    /// With what cargo said.
+    /// Cargo could not get the package, and gave this message.
     Unavailable(String),
     ProceduralMacro,
-    /// With the reason.
+    /// A source file could not be read or split into tokens, for this reason.
     Unreadable(String),
-    /// A macro such as `include!`, which reads what only cargo's build has.
+    /// The code calls this macro, such as `include!`, which reads what only cargo's build has.
     NeedsBuild(String),
+    /// A macro declares a `mod x;`, whose file is not loaded.
     ModuleFromMacro,
 }

@@ -1,4 +1,4 @@
-//! A library is written for its own edition, and compiled in the judge's.
+//! Names Rust's editions. A library is written for its own, but is compiled in the judge's.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,7 @@ impl Edition {
         year.parse().map_or(Self::E2015, Self)
     }
 
+    /// Returns the edition that rustc uses when it is given these flags.
     pub fn of_flags(rustc: &[String]) -> Self {
         let mut words = rustc.iter().flat_map(|flag| flag.split('='));
         words.find(|&word| word == "--edition");

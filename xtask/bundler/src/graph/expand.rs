@@ -1,7 +1,7 @@
-//! Putting what each macro call writes into the tree, under the piece of the call that writes it.
+//! Adds the expansion of each macro call to the tree, split so that unused arguments can be pruned.
 //!
-//! `adds!(Small, Large);` gets the pieces `Small` and `Large`, and each of them an `impl Add`. If
-//! only the first impl is reached, the block has `adds!(Small);`.
+//! `adds!(Small, Large);` gets the sub-calls `adds!(Small);` and `adds!(Large);`, and each of those
+//! an `impl Add`. If only the first impl is live, the block has `adds!(Small);`.
 
 use super::collect::add_expansion;
 use super::item::{ItemId, ItemKind};
@@ -11,19 +11,21 @@ use crate::parse::items::{ParsedItem, SyntaxKind};
 use crate::parse::macros::MacroDefinition;
 use std::ops::Range;
 
-/// A macro that is misread here may recurse for ever. Calls past this many tokens stay guesses.
+/// Limits the total expansion, because a macro that is misread here may recurse for ever. Calls
+/// past the limit stay opaque.
 const MAX_EXPANDED_TOKENS: usize = 500_000;
 
+/// A sub-call is a macro call reduced to one independent range of its arguments.
 #[derive(Debug)]
 struct SubCall {
-    /// Its own arguments, among the tokens of the whole call.
+    /// Locates its arguments among the tokens of the whole call.
     range: Range<usize>,
-    /// The call with this piece alone.
+    /// This is the call with only those arguments.
     call: Vec<Token>,
     expansion: Vec<Token>,
 }
 
-/// Calls that other calls write are expanded in their turn.
+/// Expands every call of a known macro, including the calls that expansions contain.
 pub fn expand_macro_calls(tree: &mut ItemTree) {
     let mut expanded_tokens = 0;
     let mut call = 0;
@@ -37,6 +39,7 @@ pub fn expand_macro_calls(tree: &mut ItemTree) {
     }
 }
 
+/// Splits and expands a call, or returns `None` if the item is no call that can be expanded.
 fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
     let item = &tree.items[id];
     if !matches!(item.kind, ItemKind::Opaque) {
@@ -64,7 +67,7 @@ fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
     ranges.into_iter().map(sub_call).collect()
 }
 
-/// Nothing, if several could be meant.
+/// Returns the macro that a call names, or `None` unless there is exactly one candidate.
 fn definition_of(tree: &ItemTree, call: ItemId, name: &str) -> Option<ItemId> {
     match tree.macros_named(name, tree.items[call].module)[..] {
         [only] => Some(only),
@@ -72,7 +75,7 @@ fn definition_of(tree: &ItemTree, call: ItemId, name: &str) -> Option<ItemId> {
     }
 }
 
-/// Replaces `$crate` by what the caller knows that crate as.
+/// Replaces `$crate` by the name that the caller knows the macro's crate by.
 fn substitute_dollar_crate(
     tree: &ItemTree,
     definition: ItemId,

@@ -1,4 +1,4 @@
-//! The crates that a finished file names, which its judge must have.
+//! Finds the external crates that a finished program names, which its judge must have.
 
 use super::collect::MAX_MODULE_DEPTH;
 use super::module_files::{ModuleDirs, ModuleLocation};

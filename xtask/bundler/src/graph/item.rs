@@ -1,4 +1,4 @@
-//! An item.
+//! Defines the item, which is the unit that pruning keeps or drops.
 
 use crate::lex::tokens::Token;
 use crate::parse::imports::Import;
@@ -13,11 +13,12 @@ pub type ItemId = usize;
 #[derive(Debug)]
 pub struct Item {
     pub module: ModuleId,
-    /// The trait, impl, call or piece that it is a part of.
+    /// This is the trait, impl, macro call or sub-call that the item is a part of.
     pub parent: Option<ItemId>,
     pub children: Vec<ItemId>,
     pub kind: ItemKind,
-    /// Of a module, a trait or an impl, the part up to its `{`. Of an import, up to its `use`.
+    /// Holds the item's code. That of a module, a trait or an impl ends with its `{`, and that of
+    /// an import with its `use`.
     pub tokens: Vec<Token>,
     pub references: References,
 }
@@ -25,35 +26,37 @@ pub struct Item {
 #[derive(Debug)]
 pub enum ItemKind {
     Module(ModuleId),
-    /// One leaf of a `use` statement, which is known by its first leaf.
+    /// The item is one leaf of a `use` statement. `statement` is the first leaf of the same one.
     Import {
         import: Import,
         statement: ItemId,
     },
-    /// A `use` inside another item. It is written with that one, and helps to resolve its paths.
+    /// The item is a `use` inside another item. It is written with that one, and helps to resolve
+    /// its paths.
     InnerImport(Import),
-    /// A struct, an enum or a union.
+    /// The item is a struct, an enum or a union.
     Type,
     Alias,
     Trait,
     Impl(ImplHeader),
-    /// A function or a constant in a trait or an impl.
+    /// The item is a function or a constant in a trait or an impl.
     Member(String),
     Macro {
         name: String,
         visibility: MacroVisibility,
     },
-    /// An `extern` block, a `const _` or a call of an unknown macro. What it defines is a guess.
+    /// The item is an `extern` block, a `const _` or a macro call that is not expanded. What it
+    /// defines can only be estimated.
     Opaque,
-    /// A macro call whose children are its pieces.
+    /// The item is a macro call, and its children are its sub-calls.
     ExpandedCall,
-    /// This range of its call's tokens. Its children are the items that it writes.
+    /// The item stands for this range of its call's tokens, and its children are its expansion.
     SubCall(Range<usize>),
-    /// A function, a constant, a static or an associated type.
+    /// The item is a function, a constant, a static or an associated type.
     Other,
 }
 
-/// Where a macro can be called.
+/// Tells where a macro can be called from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MacroVisibility {
     Exported,
@@ -68,7 +71,7 @@ impl Item {
         }
     }
 
-    /// The name that it defines or, for a call, that of the macro.
+    /// Returns the name that the item defines or, for a call, that of the macro.
     pub fn name(&self) -> Option<&str> {
         let parsed = ParsedItem::first_of(&self.tokens);
         match parsed.kind {
@@ -79,7 +82,8 @@ impl Item {
         }
     }
 
-    /// A lone word is a variable, unless it is imported or given to a macro.
+    /// Tells whether the item may use a word as the name of a module or a crate. A word on its own
+    /// is assumed to be a variable, unless it is imported or passed to a macro.
     pub fn may_name_a_module(&self, word: &str) -> bool {
         let starts_path = |path: &Path| {
             path.first().is_some_and(|first| first == word)
@@ -90,7 +94,7 @@ impl Item {
             || self.references.macro_arguments.iter().any(|it| it == word)
     }
 
-    /// Whether a lone word in this item may stand for another item of that name.
+    /// Tells whether a word on its own in this item may refer to `other`, which has that name.
     pub fn may_refer_to(&self, word: &str, other: &Self) -> bool {
         match other.kind {
             ItemKind::Macro { .. } if self.references.macros.iter().any(|it| it == word) => true,
@@ -99,7 +103,7 @@ impl Item {
         }
     }
 
-    /// Whether only its own module, and those inside that, can name it.
+    /// Tells whether only the item's own module, and those inside that, can name it.
     pub fn is_private(&self) -> bool {
         match self.kind {
             ItemKind::Opaque => false,
@@ -108,7 +112,7 @@ impl Item {
         }
     }
 
-    /// Whether it is written directly in its module, and not as a part of another item.
+    /// Tells whether the item is written directly in its module, and not as a part of another item.
     pub fn is_top_level(&self) -> bool {
         self.parent.is_none() && !matches!(self.kind, ItemKind::InnerImport(_))
     }

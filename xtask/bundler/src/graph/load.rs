@@ -1,4 +1,4 @@
-//! Reading source files into the tree.
+//! Builds the item tree from a solution and the libraries that it names.
 
 use super::collect::load_file;
 use super::crates::{Crate, CrateId, SOLUTION, Unembeddable};
@@ -12,7 +12,8 @@ use anyhow::Result;
 use camino::Utf8Path;
 use std::collections::BTreeSet;
 
-/// The tree of a solution, given as its hand-written text, and of the libraries that are named.
+/// Returns the tree of a solution, given as its hand-written text, and of the libraries that it
+/// names, directly or through others.
 pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> Result<ItemTree> {
     let code = read_solution(main_rs, solution, &mut crates)?;
     let mut tree = ItemTree::new(crates);
@@ -30,6 +31,8 @@ pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> 
     Ok(tree)
 }
 
+/// Loads the libraries that `users` name, then those that they name, and so on. Nearer libraries
+/// come first, which decides between exported macros of the same name.
 fn load_dependencies(tree: &mut ItemTree, users: &[CrateId], loaded: &mut BTreeSet<CrateId>) {
     if users.is_empty() {
         return;
@@ -45,6 +48,7 @@ fn load_dependencies(tree: &mut ItemTree, users: &[CrateId], loaded: &mut BTreeS
     load_dependencies(tree, &libraries, loaded);
 }
 
+/// Loads a library's files. A failure is only recorded, because the solution may never reach it.
 fn load_library(tree: &mut ItemTree, library: CrateId) {
     let Crate { root, obstacle: None, .. } = &tree.crates[library] else { return };
     let root = root.clone();
@@ -53,6 +57,7 @@ fn load_library(tree: &mut ItemTree, library: CrateId) {
     }
 }
 
+/// Returns the dependencies that a crate's code names.
 fn named_dependencies(tree: &ItemTree, krate: CrateId) -> Vec<CrateId> {
     let is_named = |name: &str| {
         let mut own = tree.item_ids().filter(|&id| tree.crate_of(id) == krate);

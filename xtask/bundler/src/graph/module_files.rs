@@ -1,27 +1,30 @@
-//! Where the file of a `mod x;` is.
+//! Finds the file of a `mod x;`, as rustc does.
 
 use crate::lex::tokens::{Cursor, attributes};
 use crate::parse::items::ParsedItem;
 use camino::{Utf8Path, Utf8PathBuf};
 
-/// Where a module looks for those inside it.
+/// Holds the directories in which a module looks for its child modules.
 #[derive(Debug)]
 pub struct ModuleDirs {
-    /// For one with a `#[path]`.
+    /// A `#[path]` is relative to this directory.
     for_path_attribute: Utf8PathBuf,
+    /// A child without a `#[path]` is in this directory.
     for_children: Utf8PathBuf,
 }
 
+/// Tells where a child module is.
 #[derive(Debug)]
 pub enum ModuleLocation {
-    /// By a `#[path]`.
+    /// A `#[path]` gives this location.
     PathAttribute(Utf8PathBuf),
-    /// The folder that is named after the module.
+    /// This directory is named after the module.
     Default(Utf8PathBuf),
 }
 
 impl ModuleDirs {
-    /// Those of a `lib.rs` or a `mod.rs`.
+    /// Returns the directories of a file such as `lib.rs` or `mod.rs`, whose children lie beside
+    /// it.
     pub fn beside(file: &Utf8Path) -> Self {
         Self { for_path_attribute: file.with_file_name(""), for_children: file.with_file_name("") }
     }
@@ -39,13 +42,13 @@ impl ModuleDirs {
 }
 
 impl ModuleLocation {
-    /// For `mod x { … }`.
+    /// Returns the directories of a `mod x { … }` at this location.
     pub fn inline(self) -> ModuleDirs {
         let (Self::PathAttribute(dir) | Self::Default(dir)) = self;
         ModuleDirs { for_path_attribute: dir.clone(), for_children: dir }
     }
 
-    /// For `mod x;`.
+    /// Returns the file and the directories of a `mod x;` at this location.
     pub fn file(self) -> (Utf8PathBuf, ModuleDirs) {
         let file = match self {
             Self::PathAttribute(file) => file,
@@ -65,7 +68,7 @@ pub fn path_attribute(module: ParsedItem<'_>) -> Option<Cursor<'_>> {
     attributes(module.tokens).find(|attribute| attribute.text() == "path")
 }
 
-/// The text of a string literal that holds a path.
+/// Returns the text of a string literal that holds a path.
 fn unquote(literal: &str) -> String {
     match literal.strip_prefix('r') {
         Some(raw) => raw.trim_matches('#').trim_matches('"').into(),

@@ -1,9 +1,9 @@
-//! The paths of edition 2015.
+//! Rewrites the paths of edition 2015, so that later stages see only one kind.
 
 use super::crates::Crate;
 use crate::lex::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_word};
 
-/// In edition 2015, `use a::b` and `::a::b` start at the crate's root. This spells that out.
+/// Puts `crate::` before `use a::b` and `::a::b`, which start at the crate's root in edition 2015.
 pub fn with_2018_paths(tokens: &[Token], krate: &Crate) -> Vec<Token> {
     let is_in_root = |name: &str| {
         let is_crate = matches!(name, "std" | "core" | "alloc") || krate.externs.contains_key(name);

@@ -1,4 +1,4 @@
-//! The hand-written code of main.rs, and what it may not do in a single file.
+//! Reads the hand-written code of main.rs, and rejects what cannot work in a single file.
 
 use super::crates::{Crate, CrateId, SOLUTION};
 use super::edition::Edition;
@@ -18,12 +18,13 @@ struct SingleFileValidator<'a> {
     edition: Edition,
 }
 
-/// The solution without its tests. This also names each library's module, to suit the solution.
+/// Returns the tokens of the solution, without its tests. It also names each library's module to
+/// suit the solution.
 pub fn read_solution(path: &Utf8Path, text: &str, crates: &mut [Crate]) -> Result<Vec<Token>> {
     let tokens = tokenize(path, text, &BTreeSet::new())?;
     let items = parse_items(&tokens);
     let Crate { externs, edition, .. } = &mut crates[SOLUTION];
-    // After `use std::io;`, a library named `io` is out of reach.
+    // After `use std::io;`, a library named `io` is shadowed.
     for name in items.iter().flat_map(|&item| names_that_shadow_crates(item)) {
         externs.remove(&name);
     }
@@ -36,7 +37,8 @@ pub fn read_solution(path: &Utf8Path, text: &str, crates: &mut [Crate]) -> Resul
     Ok(code)
 }
 
-/// A library has the name that the solution knows it by, or else one that the solution never uses.
+/// Gives each library the name that the solution knows it by, or else one that the solution never
+/// uses.
 fn name_modules(crates: &mut [Crate], code: &[Token]) {
     let given = crates[SOLUTION].externs.clone();
     let mut taken: BTreeSet<String> = given.keys().cloned().collect();
@@ -132,7 +134,7 @@ fn imports_of(item: ParsedItem) -> Vec<Import> {
     found
 }
 
-/// The names that an item gives for paths to start with. `use algo::algo;` gives none.
+/// Returns the names that an item binds and that would shadow a crate. `use algo::algo;` has none.
 fn names_that_shadow_crates(item: ParsedItem) -> Vec<String> {
     if matches!(
         item.kind,

@@ -1,4 +1,4 @@
-//! The solution and its libraries as one tree of modules and items.
+//! Holds the solution and its libraries as one tree of modules and items.
 
 use super::crates::{Crate, CrateId, SOLUTION};
 use super::edition::Edition;
@@ -19,9 +19,9 @@ pub struct ItemTree {
     /// Module `n` is the root of crate `n`, and the others follow.
     pub modules: Vec<Module>,
     pub items: Vec<Item>,
-    /// For each crate, the dependencies that its code names. Cargo links only those.
+    /// Lists, for each crate, the dependencies that its code names. Only those are linked.
     pub links: Vec<Vec<CrateId>>,
-    /// The files that were read.
+    /// These files were read, or were looked for and missing.
     pub files: Vec<Utf8PathBuf>,
     macros: HashMap<String, Vec<ItemId>>,
 }
@@ -30,13 +30,13 @@ pub struct ItemTree {
 pub struct Module {
     pub krate: CrateId,
     pub parent: Option<ModuleId>,
-    /// The `mod` item that declares it.
+    /// This `mod` item declares the module. Only the solution's root has none.
     pub declaration: Option<ItemId>,
     pub items: Vec<ItemId>,
     pub names: HashMap<String, Vec<ItemId>>,
 }
 
-/// Where a new item goes.
+/// A container is where a new item goes: a module, and perhaps an item in it.
 #[derive(Clone, Copy, Debug)]
 pub struct Container {
     pub module: ModuleId,
@@ -50,7 +50,7 @@ impl Container {
 }
 
 impl ItemTree {
-    /// With an empty root module for each crate.
+    /// Creates a tree with an empty root module for each crate.
     pub fn new(crates: Vec<Crate>) -> Self {
         let roots = (0..crates.len()).map(|krate| Module { krate, ..Module::default() });
         let links = vec![Vec::new(); crates.len()];
@@ -72,12 +72,12 @@ impl ItemTree {
         SOLUTION + 1..self.crates.len()
     }
 
-    /// The solution is compiled in it, and so is the block.
+    /// Returns the edition that the solution and the block are compiled in.
     pub fn judge_edition(&self) -> Edition {
         self.crates[SOLUTION].edition
     }
 
-    /// The `mod` item of any module but the solution's root.
+    /// Returns the `mod` item of a module, which must not be the solution's root.
     pub fn declaration(&self, module: ModuleId) -> ItemId {
         self.modules[module].declaration.expect("every module of a library is declared")
     }
@@ -86,7 +86,7 @@ impl ItemTree {
         self.modules[self.items[item].module].krate
     }
 
-    /// The module, its parent, and so on to the root of its crate.
+    /// Returns the module, its parent, and so on up to the root of its crate.
     pub fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
         std::iter::successors(Some(module), |&module| self.modules[module].parent)
     }
@@ -95,24 +95,25 @@ impl ItemTree {
         self.ancestors(self.items[item].module).any(|ancestor| ancestor == module)
     }
 
-    /// The item, what it is a part of, and so on.
+    /// Returns the item, the item that it is a part of, and so on.
     pub fn enclosing(&self, item: ItemId) -> impl Iterator<Item = ItemId> {
         std::iter::successors(Some(item), |&item| self.items[item].parent)
     }
 
-    /// Whether it is a piece of a macro call, or written by one. Then it goes in whole or not at all.
+    /// Tells whether an item is a sub-call or in the expansion of one, which is kept or dropped
+    /// whole.
     pub fn is_in_sub_call(&self, item: ItemId) -> bool {
         self.enclosing(item).any(|id| matches!(self.items[id].kind, ItemKind::SubCall(_)))
     }
 
-    /// Whether it is among the members of a trait or an impl.
+    /// Tells whether an item is inside a trait or an impl.
     pub fn is_associated_item(&self, item: ItemId) -> bool {
         self.enclosing(item)
             .skip(1)
             .any(|id| matches!(self.items[id].kind, ItemKind::Trait | ItemKind::Impl(_)))
     }
 
-    /// Those of a trait or an impl, with the ones that macros write.
+    /// Returns the members of a trait or an impl, including those that macros expand to.
     pub fn members(&self, trait_or_impl: ItemId) -> Vec<ItemId> {
         let members_of = |&child: &ItemId| match self.items[child].kind {
             ItemKind::ExpandedCall | ItemKind::SubCall(_) => self.members(child),
@@ -121,7 +122,8 @@ impl ItemTree {
         self.items[trait_or_impl].children.iter().flat_map(members_of).collect()
     }
 
-    /// As messages give it: `algo::math::gcd`, or just the module of an item that has no name.
+    /// Returns an item's path for a message, such as `algo::math::gcd`. An item with no name has
+    /// the path of its module.
     pub fn path_of(&self, item: ItemId) -> String {
         let modules = self.ancestors(self.items[item].module);
         let mut items = vec![item];
@@ -130,7 +132,7 @@ impl ItemTree {
         names.join("::")
     }
 
-    /// Whether a module has something of this name that a path can start in, and that hides a crate.
+    /// Tells whether a module has an item that shadows a crate of this name at the start of a path.
     pub fn shadows_crate(&self, module: ModuleId, name: &str) -> bool {
         let Some(items) = self.modules[module].names.get(name) else { return false };
         items.iter().any(|&id| match self.items[id].import() {
@@ -139,7 +141,8 @@ impl ItemTree {
         })
     }
 
-    /// The macros that a name may mean in a module: its own, else its crate's, else exported ones.
+    /// Returns the macros that a name may mean in a module: its own, else its crate's, else
+    /// exported ones.
     pub fn macros_named(&self, name: &str, module: ModuleId) -> Vec<ItemId> {
         let Some(all) = self.macros.get(name) else { return Vec::new() };
         let nearest_first: [&dyn Fn(&ItemId) -> bool; 3] = [
@@ -164,7 +167,7 @@ impl ItemTree {
         id
     }
 
-    /// Adds an item, with all that its tokens mention.
+    /// Adds an item, with the references and the inner imports of its tokens.
     pub fn add_code(&mut self, container: Container, kind: ItemKind, tokens: Vec<Token>) -> ItemId {
         let mut references = References::of(&tokens);
         let imports = references.imports.clone();

@@ -1,17 +1,18 @@
-//! Code that a judge never compiles: tests, and features that are off.
+//! Evaluates `cfg` conditions, to find code that a judge never compiles: tests, and features that
+//! are off.
 
 use super::tokens::{Cursor, Token, attributes};
 
-/// The value of a `cfg` condition on a judge.
+/// A `cfg` condition has one of these values on a judge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CfgValue {
     True,
     False,
-    /// It is for the judge's compiler to say, as with `unix`.
+    /// Only the judge's compiler can tell, as with `unix`.
     Unknown,
 }
 
-/// Whether the attributes that these tokens start with rule their item out.
+/// Tells whether the attributes that the tokens start with keep their item out of a judge's build.
 pub fn is_cfg_disabled(tokens: &[Token]) -> bool {
     attributes(tokens).any(|attribute| match attribute.text() {
         "test" | "bench" => true,
@@ -20,7 +21,8 @@ pub fn is_cfg_disabled(tokens: &[Token]) -> bool {
     })
 }
 
-/// Of the condition at the cursor. [`source`](super::source) has made each feature `all()` or `any()`.
+/// Evaluates the condition at the cursor. The lexer has already replaced each feature by `all()` or
+/// `any()`.
 pub fn eval_cfg(condition: Cursor) -> CfgValue {
     match condition.text() {
         "all" => all(&terms(condition)),
@@ -31,6 +33,7 @@ pub fn eval_cfg(condition: Cursor) -> CfgValue {
     }
 }
 
+/// Evaluates each argument of the `all`, `any` or `not` at the cursor.
 fn terms(operator: Cursor) -> Vec<CfgValue> {
     let mut terms = Vec::new();
     let mut at = Cursor::start(operator.skip(1).inside());

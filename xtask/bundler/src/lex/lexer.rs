@@ -1,4 +1,4 @@
-//! A source file as tokens, without its comments and idle attributes, and with its features settled.
+//! Turns source text into tokens, dropping comments and the attributes that a judge does not need.
 
 use super::cfg::{CfgValue, eval_cfg};
 use super::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_word};
@@ -9,27 +9,31 @@ use std::collections::BTreeSet;
 
 pub const TAB_WIDTH: usize = 4;
 
-/// Turns nested token trees into one list. It walks through the text beside them to see the gaps,
-/// as asking each token for its place takes four times as long as lexing.
+/// Turns nested token trees into one list. It walks through the text beside them to find the gaps,
+/// because asking each token for its span takes four times as long as lexing.
 #[derive(Debug)]
 struct Flattener<'a> {
     text: &'a str,
-    /// The text after the last token.
+    /// This is the text after the last token.
     rest: &'a str,
     features: &'a BTreeSet<String>,
     tokens: Vec<Token>,
 }
 
+/// The context of a token decides what may be done to features and attributes there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum LexContext {
     Code,
-    /// Inside `cfg(…)`, `cfg_attr(…)` or `cfg!(…)`.
+    /// The token is inside `cfg(…)`, `cfg_attr(…)` or `cfg!(…)`.
     Condition,
-    /// In a macro's rules. Here and in its arguments, an attribute may be needed to match.
+    /// The token is in a macro's rules, where an attribute may be needed to match.
     Rules,
+    /// The token is in a macro's arguments, where an attribute may be needed to match.
     Arguments,
 }
 
+/// Splits the text of a file into tokens, given the features that are on. The path is only for the
+/// error message.
 pub fn tokenize(path: &Utf8Path, text: &str, features: &BTreeSet<String>) -> Result<Vec<Token>> {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let stream = text.parse::<TokenStream>().map_err(|error| {
@@ -50,7 +54,7 @@ impl Flattener<'_> {
                     if let Some(TokenTree::Group(_)) = trees.next() {
                         self.push_empty_doc(context);
                     } else {
-                        // That was the `!` of an inner one.
+                        // That was the `!` of an inner doc comment, so its group is still to come.
                         trees.next();
                     }
                 }
@@ -82,7 +86,7 @@ impl Flattener<'_> {
         }
     }
 
-    /// Of the group that opens next, if it starts a new one.
+    /// Returns the context that the next group starts, or `None` if it inherits the current one.
     fn context_of_group(&self) -> Option<LexContext> {
         let open = Cursor::start(&self.tokens).skip(self.tokens.len());
         match (open.before(2), open.before(1)) {
@@ -93,7 +97,7 @@ impl Flattener<'_> {
         }
     }
 
-    /// The lexer drops plain comments, but turns doc comments into attributes.
+    /// Tells whether a `#` stands for a doc comment, which `proc_macro2` turns into an attribute.
     fn is_doc_comment(&self, punct: &Punct) -> bool {
         punct.as_char() == '#' && self.text[punct.span().byte_range()].starts_with('/')
     }
@@ -110,7 +114,8 @@ impl Flattener<'_> {
         }
     }
 
-    /// A judge knows no features, so `feature = "x"` becomes what it is under cargo.
+    /// Replaces a `feature = "x"` at the end of the tokens by `all()` if it is on and by `any()` if
+    /// not, because a judge sets no features.
     fn substitute_feature(&mut self) {
         let [.., key, equals, value] = &mut self.tokens[..] else { return };
         if key.text == "feature" && equals.text == "=" {
@@ -121,7 +126,8 @@ impl Flattener<'_> {
         }
     }
 
-    /// The tokens end in a `[…]`, which opens at this index.
+    /// Removes the attribute that the tokens end in if it is not needed, or unwraps a `cfg_attr`
+    /// that always holds. Its `[` is at the index `open`.
     fn simplify_attribute(&mut self, open: usize, context: LexContext) {
         let at = Cursor::start(&self.tokens).skip(open);
         let hash = match (at.before(2), at.before(1)) {
@@ -130,7 +136,7 @@ impl Flattener<'_> {
             _ => return,
         };
         let name = at.skip(1);
-        // With a `$` in it, it is part of a macro's rule.
+        // A `doc` attribute with a metavariable is part of a macro's rule, and must stay.
         let is_comment = name.text() == "doc"
             && name.after(1) == "="
             && !name.rest().iter().any(|token| is_metavariable(&token.text));
@@ -152,7 +158,8 @@ impl Flattener<'_> {
         }
     }
 
-    /// A macro may insist on an item's doc, so in its arguments each run of them leaves an empty one.
+    /// Leaves one `#[doc = ""]` for a run of doc comments in a macro's arguments, because the macro
+    /// may require one.
     fn push_empty_doc(&mut self, context: LexContext) {
         let end = Cursor::start(&self.tokens).skip(self.tokens.len());
         if context == LexContext::Arguments && end.before(4) != "doc" {
@@ -163,7 +170,8 @@ impl Flattener<'_> {
     }
 }
 
-/// The `path = "a.rs"` of `cfg_attr(all(), path = "a.rs")`.
+/// Returns the `path = "a.rs"` of `cfg_attr(all(), path = "a.rs")`, or `None` unless the condition
+/// always holds and there is just one attribute.
 fn unconditional_attribute(name: Cursor<'_>) -> Option<&[Token]> {
     let condition = Cursor::start(name.skip(1).inside());
     let inner = condition.find(&[","]).skip(1);
@@ -172,7 +180,8 @@ fn unconditional_attribute(name: Cursor<'_>) -> Option<&[Token]> {
         .then(|| inner.rest())
 }
 
-/// Whether the attribute of this name makes no difference to a judge's build, or only fails it.
+/// Tells whether the attribute at the cursor makes no difference to a judge's build, or can only
+/// fail it.
 fn is_removable(name: Cursor) -> bool {
     let first = name.skip(2);
     match name.text() {
@@ -184,7 +193,7 @@ fn is_removable(name: Cursor) -> bool {
     }
 }
 
-/// The length of those that the text starts with.
+/// Returns the length in bytes of the whitespace and comments that the text starts with.
 fn trivia_length(text: &str) -> usize {
     let mut rest = text.as_bytes();
     let mut open_comments = 0;
@@ -214,11 +223,13 @@ fn trivia_length(text: &str) -> usize {
     text.len() - rest.len()
 }
 
-/// The lexer also skips the two marks of writing direction.
+/// Tells whether Rust skips a character between tokens, as it also does the two marks of writing
+/// direction.
 fn is_unicode_whitespace(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
 }
 
+/// Classifies the whitespace and comments between two tokens.
 fn gap_of(between: &str) -> Gap {
     match between.as_bytes() {
         [] => Gap::None,
@@ -230,6 +241,7 @@ fn gap_of(between: &str) -> Gap {
     }
 }
 
+/// Tells whether two adjacent tokens join into one, as in `::`, `..`, `$name` and `'a`.
 fn are_one_token(left: &str, right: &str) -> bool {
     match left.as_bytes() {
         b":" | b"." => right == left,
@@ -238,7 +250,7 @@ fn are_one_token(left: &str, right: &str) -> bool {
     }
 }
 
-/// The tokens of a file whose one feature is `on`.
+/// Returns the tokens of a file whose only feature is `on`.
 #[cfg(test)]
 pub fn tokens_of(text: &str) -> Vec<Token> {
     tokenize("test.rs".into(), text, &BTreeSet::from(["on".to_string()])).unwrap()

@@ -1,5 +1,6 @@
-//! Code as a flat list of tokens that remember their layout, and a cursor to read it with.
+//! Holds code as a flat list of tokens that remember their spacing, with a cursor to read it.
 
+/// These words cannot be names in a library of any edition, `dyn` in 2015 aside.
 const KEYWORDS: [&str; 36] = [
     "as", "break", "const", "continue", "crate", "dyn", "else", "enum", "extern", "false", "fn",
     "for", "if", "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref",
@@ -7,19 +8,21 @@ const KEYWORDS: [&str; 36] = [
     "use", "where", "while",
 ];
 
+/// These words are reserved in the latest edition, but an older library may use some as names.
 const OTHER_RESERVED_WORDS: [&str; 16] = [
     "abstract", "async", "await", "become", "box", "do", "final", "gen", "macro", "override",
     "priv", "try", "typeof", "unsized", "virtual", "yield",
 ];
 
-/// As in Rust, except that `::`, `..`, `$name` and `'lifetime` are each one token.
+/// A token is as in Rust, except that `::`, `..`, `$name` and `'lifetime` are each one token, and
+/// other operators have one for each character.
 #[derive(Clone, Debug)]
 pub struct Token {
     pub text: String,
     pub gap: Gap,
 }
 
-/// What comes before a token.
+/// A gap is the whitespace before a token.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gap {
     None,
@@ -27,7 +30,7 @@ pub enum Gap {
     Line { indent: usize },
 }
 
-/// A place in some tokens. Past either end, all text is empty.
+/// A cursor is a position in a list of tokens. Past either end, the text is empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
     tokens: &'a [Token],
@@ -45,7 +48,7 @@ impl<'a> Cursor<'a> {
         Self { tokens, index: 0 }
     }
 
-    /// A cursor at each token in turn.
+    /// Returns a cursor at each token in turn.
     pub fn each(tokens: &'a [Token]) -> impl Iterator<Item = Self> {
         (0..tokens.len()).map(move |index| Self { tokens, index })
     }
@@ -58,11 +61,13 @@ impl<'a> Cursor<'a> {
         self.after(0)
     }
 
+    /// Returns the text of the token `distance` places ahead.
     pub fn after(self, distance: usize) -> &'a str {
         let index = self.index + distance;
         if index < self.tokens.len() { self.tokens[index].text.as_str() } else { "" }
     }
 
+    /// Returns the text of the token `distance` places back.
     pub fn before(self, distance: usize) -> &'a str {
         match self.index.checked_sub(distance) {
             Some(index) => Self { index, ..self }.text(),
@@ -74,7 +79,8 @@ impl<'a> Cursor<'a> {
         Self { index: self.index + count, ..self }
     }
 
-    /// From an opening bracket to just after its partner, and from any other token to the next.
+    /// Moves from an opening bracket to just after its partner, or from any other token to the
+    /// next.
     pub fn skip_group(mut self) -> Self {
         let mut depth = 0;
         while !self.is_at_end() {
@@ -91,12 +97,12 @@ impl<'a> Cursor<'a> {
         self
     }
 
-    /// From a `<` to just after its `>`.
+    /// Moves from a `<` to just after its `>`.
     pub fn skip_angles(self) -> Self {
         self.skip(1).find_in_signature(&[">"]).skip(1)
     }
 
-    /// The next of these texts that is not inside a group, or the end.
+    /// Moves to the next of these texts that is not inside a group, or to the end.
     pub fn find(mut self, texts: &[&str]) -> Self {
         while !self.is_at_end() && !texts.contains(&self.text()) {
             self = self.skip_group();
@@ -104,7 +110,7 @@ impl<'a> Cursor<'a> {
         self
     }
 
-    /// As [`find`](Self::find), where `<` and `>` are brackets too.
+    /// Does what [`find`](Self::find) does, but takes `<` and `>` for brackets too.
     pub fn find_in_signature(mut self, texts: &[&str]) -> Self {
         let mut depth = 0;
         while !self.is_at_end() {
@@ -118,7 +124,7 @@ impl<'a> Cursor<'a> {
         self
     }
 
-    /// 1 at a `<`, and -1 at a `>` that is not the tip of `->`.
+    /// Returns 1 at a `<`, -1 at a `>` that is not part of `->`, and 0 elsewhere.
     pub fn angle_change(self) -> isize {
         match self.text().as_bytes() {
             b"<" => 1,
@@ -127,12 +133,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The tokens before this one.
+    /// Returns the tokens before this one.
     pub fn passed(self) -> &'a [Token] {
         &self.tokens[..self.index.min(self.tokens.len())]
     }
 
-    /// This token and those after it.
+    /// Returns this token and those after it.
     pub fn rest(self) -> &'a [Token] {
         self.tokens.get(self.index..).unwrap_or_default()
     }
@@ -141,7 +147,7 @@ impl<'a> Cursor<'a> {
         end.passed().get(self.index..).unwrap_or_default()
     }
 
-    /// The tokens between this opening bracket and its partner.
+    /// Returns the tokens between this opening bracket and its partner.
     pub fn inside(self) -> &'a [Token] {
         match self.up_to(self.skip_group()) {
             [_open, inside @ .., _close] => inside,
@@ -149,18 +155,18 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// True at the `f` of `f!(x)`, but not at the `if` of `if !(x)`.
+    /// Returns true at the `f` of `f!(x)`, but not at the `if` of `if !(x)`.
     pub fn is_macro_call(self) -> bool {
         let is_keyword = matches!(self.text(), "if" | "while" | "return" | "in" | "match");
         !is_keyword && self.after(1) == "!" && matches!(self.after(2), "(" | "[" | "{")
     }
 
-    /// True at a `use`, but not at the bound `use<T>`.
+    /// Returns true at a `use`, but not at the bound `use<T>`.
     pub fn starts_import(self) -> bool {
         self.text() == "use" && self.after(1) != "<"
     }
 
-    /// True at the `a` of `a::b` and of `::a::b`, but not at `b`, nor at the `a` of `x.a`.
+    /// Returns true at the `a` of `a::b` and of `::a::b`, but not at `b`, nor at the `a` of `x.a`.
     pub fn starts_path(self) -> bool {
         match self.before(1) {
             "." => false,
@@ -169,10 +175,10 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Whether the `::` just before this token has no part of the path before it.
+    /// Tells whether the `::` just before this token starts its path.
     fn follows_leading_colons(self) -> bool {
         match self.before(2) {
-            // `-> ::a` and `=> ::a`, as against `Vec<T>::a`.
+            // The colons lead in `-> ::a` and `=> ::a`, but not in `Vec<T>::a`.
             ">" => matches!(self.before(3), "-" | "="),
             "use" | "impl" | "for" | "as" | "in" | "dyn" | "mut" | "return" | "match" | "if" => {
                 true
@@ -182,7 +188,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// A name or a keyword, and not a literal such as `b"…"`.
+/// Tells whether a token is an identifier or a keyword, and not a literal such as `b"…"`.
 pub fn is_word(text: &str) -> bool {
     match text.as_bytes() {
         [.., b'"' | b'\'' | b'#'] => false,
@@ -195,7 +201,7 @@ pub fn is_string(text: &str) -> bool {
     matches!(text.as_bytes(), [_, .., b'"' | b'#'])
 }
 
-/// A macro's `$name`.
+/// Tells whether a token is a macro's `$name`.
 pub fn is_metavariable(text: &str) -> bool {
     text.starts_with('$')
 }
@@ -204,7 +210,7 @@ pub fn contains(tokens: &[Token], text: &str) -> bool {
     tokens.iter().any(|token| token.text == text)
 }
 
-/// The names that these keywords introduce.
+/// Returns each word that directly follows one of these keywords.
 pub fn words_after<'a>(tokens: &'a [Token], keywords: &[&str]) -> Vec<&'a str> {
     Cursor::each(tokens)
         .filter(|at| keywords.contains(&at.before(1)) && is_word(at.text()))
@@ -212,7 +218,7 @@ pub fn words_after<'a>(tokens: &'a [Token], keywords: &[&str]) -> Vec<&'a str> {
         .collect()
 }
 
-/// The name of each attribute that the tokens start with: the `cfg` of `#[cfg(test)] mod a;`.
+/// Returns a cursor at the name of each leading attribute: the `cfg` of `#[cfg(test)] mod a;`.
 pub fn attributes(tokens: &[Token]) -> impl Iterator<Item = Cursor<'_>> {
     let mut at = Cursor::start(tokens);
     std::iter::from_fn(move || {
@@ -226,10 +232,12 @@ pub fn attributes(tokens: &[Token]) -> impl Iterator<Item = Cursor<'_>> {
     })
 }
 
+/// Tells whether a token that looks like a name cannot be one.
 pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word) || matches!(word, "_" | "$crate")
 }
 
+/// Tells whether any edition of Rust reserves a word, so that it cannot name a crate.
 pub fn is_reserved_word(word: &str) -> bool {
     KEYWORDS.contains(&word) || OTHER_RESERVED_WORDS.contains(&word)
 }

@@ -1,4 +1,4 @@
-//! Where the block may not do what the libraries do under cargo, or what their user expects.
+//! Collects the warnings about a block.
 
 use super::edition_differences::edition_cautions;
 use super::notes::Caution;
@@ -6,6 +6,8 @@ use super::process_exit::may_exit_unflushed;
 use crate::graph::tree::{ItemTree, SOLUTION_CODE};
 use crate::prune::live_set::LiveSet;
 
+/// Returns the ways in which the bundled file may not do what it does under cargo, or what its
+/// author expects.
 pub fn find_cautions(tree: &ItemTree, live: &LiveSet) -> Vec<Caution> {
     let mut cautions = Vec::new();
     for id in tree.library_ids() {

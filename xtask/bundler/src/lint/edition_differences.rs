@@ -1,4 +1,4 @@
-//! Editions.
+//! Warns of library code that means something else in the judge's edition than in its own.
 
 use super::notes::{Caution, Difference};
 use crate::graph::crates::CrateId;
@@ -8,13 +8,14 @@ use crate::graph::tree::ItemTree;
 use crate::lex::tokens::{Cursor, Token, is_word};
 use crate::prune::live_set::LiveSet;
 
-/// Each with the first edition that has the new meaning.
+/// Lists each difference with the first edition that has the new meaning.
 const DIFFERENCES: [(Difference, Edition); 3] = [
     (Difference::ArrayIntoIter, Edition::E2021),
     (Difference::BoxedSliceIntoIter, Edition::E2024),
     (Difference::GuardInIfLet, Edition::E2024),
 ];
 
+/// Returns a warning for each difference that may affect a library's live code.
 pub fn edition_cautions(tree: &ItemTree, live: &LiveSet, library: CrateId) -> Vec<Caution> {
     let krate = &tree.crates[library];
     let mut cautions = Vec::new();
@@ -33,7 +34,8 @@ pub fn edition_cautions(tree: &ItemTree, live: &LiveSet, library: CrateId) -> Ve
     cautions
 }
 
-/// Types are not known here, but a library that makes no array cannot iterate over one.
+/// Returns the first live item of a crate that a difference may affect. Types are not known here,
+/// but a library that makes no array is assumed not to iterate over one.
 fn first_affected_item(
     difference: Difference,
     tree: &ItemTree,
@@ -61,7 +63,8 @@ fn calls_into_iter(at: Cursor) -> bool {
         && !is_known_non_array(at.before(2), at.passed())
 }
 
-/// Whether the code so far gives a name a type such as `Vec<T>`, `impl Trait` or a parameter.
+/// Tells whether the code declares a name with a type such as `Vec<T>`, `impl Trait` or a type
+/// parameter.
 fn is_known_non_array(name: &str, code: &[Token]) -> bool {
     let declarations =
         Cursor::each(code).filter(|at| at.text() == name && matches!(at.after(1), ":" | "="));
@@ -71,7 +74,8 @@ fn is_known_non_array(name: &str, code: &[Token]) -> bool {
     matches!(of_type, "Vec" | "vec" | "impl") || is_word(of_type) && is_parameter
 }
 
-/// True at `[1, 2]`, `[u8; 2]` and `to_le_bytes`, but not at `a[1]`, `vec![1, 2]` or `[u8]`.
+/// Returns true at `[1, 2]`, `[u8; 2]` and `to_le_bytes`, but not at `a[1]`, `vec![1, 2]` or
+/// `[u8]`.
 fn makes_an_array(at: Cursor) -> bool {
     match at.text() {
         "[" if at.before(1) != "!" => !Cursor::start(at.inside()).find(&[",", ";"]).is_at_end(),
@@ -83,6 +87,7 @@ fn makes_a_boxed_slice(at: Cursor) -> bool {
     at.text() == "into_boxed_slice" || at.text() == "Box" && at.after(2) == "["
 }
 
+/// Returns true at an `if let … else` whose scrutinee takes a borrow or a lock.
 fn holds_guard_into_else(at: Cursor) -> bool {
     if at.text() != "if" || at.after(1) != "let" {
         return false;

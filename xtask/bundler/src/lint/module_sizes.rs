@@ -1,4 +1,4 @@
-//! Where the bytes of a block are, for when it is too long.
+//! Shows where the bytes of a block are, for when it is too long.
 
 use super::notes::Weight;
 use crate::graph::crates::SOLUTION;
@@ -8,13 +8,14 @@ use crate::prune::live_set::LiveSet;
 
 const MODULES_LISTED: usize = 5;
 
-/// `bytes` has the size of each module.
+/// Returns the largest modules, each with the reason that it is live. `bytes` has the size of every
+/// module.
 pub fn largest_modules(tree: &ItemTree, live: &LiveSet, bytes: &[usize]) -> Vec<Weight> {
     let mut modules: Vec<ModuleId> = (SOLUTION + 1..bytes.len()).collect();
     modules.sort_by_key(|&module| std::cmp::Reverse(bytes[module]));
     let weight = |module: ModuleId| {
         let items = tree.modules[module].items.iter().copied().filter(|id| live.contains(id));
-        // A member is there because its impl is, so it speaks for a module only if nothing else can.
+        // A member is live because its impl is, so any other item explains the module better.
         let is_member = |id: ItemId| matches!(tree.items[id].kind, ItemKind::Member(_));
         let labelled = items.filter(|&id| label(tree, id).is_some());
         let nearest =
@@ -25,6 +26,7 @@ pub fn largest_modules(tree: &ItemTree, live: &LiveSet, bytes: &[usize]) -> Vec<
     modules.into_iter().filter_map(weight).take(MODULES_LISTED).collect()
 }
 
+/// Returns the names that lead from the solution to an item.
 fn chain_labels(tree: &ItemTree, live: &LiveSet, item: ItemId) -> Vec<String> {
     let mut labels: Vec<String> =
         live.reference_chain(item).filter_map(|id| label(tree, id)).collect();
@@ -33,7 +35,8 @@ fn chain_labels(tree: &ItemTree, live: &LiveSet, item: ItemId) -> Vec<String> {
     labels
 }
 
-/// Nothing, for a step such as an import, which would only make a trail longer.
+/// Returns an item's name in a chain of references, or `None` for a step such as an import, which
+/// would only make the chain longer.
 fn label(tree: &ItemTree, id: ItemId) -> Option<String> {
     let item = &tree.items[id];
     match &item.kind {

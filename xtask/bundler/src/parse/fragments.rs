@@ -1,15 +1,16 @@
-//! How far a macro's `$t:ty`, `$e:expr` and so on reach. The code is taken to be valid.
+//! Finds the end of a macro fragment such as `$t:ty` or `$e:expr`. The code is assumed to be valid.
 
 use super::items::{ParsedItem, skip_visibility};
 use crate::lex::tokens::{Cursor, Gap, is_keyword, is_word};
 
-/// The operators that are one token to a macro, and several here. The longest come first.
+/// These operators are one token to a macro, but several here. The longest come first.
 const OPERATORS: [&str; 22] = [
     "<<=", ">>=", "...", "..=", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "+=",
     "-=", "*=", "/=", "%=", "^=", "&=", "|=",
 ];
 
-/// The place after the fragment of this kind at the cursor, if there is one.
+/// Returns the position after the fragment at the cursor, or `None` if none of this kind starts
+/// there.
 pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
     let text = at.text();
     let end = match kind {
@@ -32,7 +33,7 @@ pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
     (end.index > at.index).then_some(end)
 }
 
-/// One token as rustc counts them, or a group.
+/// Skips a group, or one token as rustc counts them.
 pub fn skip_token_tree(at: Cursor) -> Cursor {
     let mut joined = String::new();
     for (i, token) in at.rest().iter().take(3).enumerate() {
@@ -90,7 +91,7 @@ fn skip_return_type(at: Cursor) -> Option<Cursor> {
     if at.text() == "-" && at.after(1) == ">" { skip_type(at.skip(2)) } else { Some(at) }
 }
 
-/// Only `,`, `;` and `=>` may follow an expression, unless another one does.
+/// Skips to the `,`, `;` or `=>` that ends an expression, or to the start of the next expression.
 fn skip_expression(start: Cursor) -> Cursor {
     let is_operand = |text: &str| is_literal(text) || is_word(text) && !is_keyword(text);
     let mut at = start;

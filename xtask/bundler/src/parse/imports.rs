@@ -1,12 +1,12 @@
-//! `use` statements, taken apart into their leaves and put together again.
+//! Takes `use` statements apart into their leaves, and puts them together again.
 
 use super::paths::Path;
 use crate::lex::tokens::{Cursor, Gap, Token};
 
-/// The name that every glob is listed under.
+/// Every glob import is listed under this name.
 pub const GLOB: &str = "*";
 
-/// One leaf of a `use` tree: `use a::{b as c, d::*};` has two.
+/// An import is one leaf of a `use` tree: `use a::{b as c, d::*};` has two.
 #[derive(Clone, Debug)]
 pub struct Import {
     pub parent: Path,
@@ -17,13 +17,13 @@ pub struct Import {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Leaf {
     Name(String),
-    /// The `self` of `use a::{self};`.
+    /// This is the `self` of `use a::{self};`.
     Parent,
     Glob,
 }
 
 impl Import {
-    /// What it imports or, for a glob, imports from.
+    /// Returns the path that is imported or, for a glob, imported from.
     pub fn path(&self) -> Path {
         let mut path = self.parent.clone();
         if let Leaf::Name(name) = &self.leaf {
@@ -32,7 +32,7 @@ impl Import {
         path
     }
 
-    /// The name that it binds, or [`GLOB`].
+    /// Returns the name that the import binds, or [`GLOB`].
     pub fn name(&self) -> &str {
         match (&self.alias, &self.leaf, self.parent.last()) {
             (Some(alias), ..) => alias,
@@ -60,7 +60,7 @@ impl Leaf {
     }
 }
 
-/// Adds the leaves of the `use` tree at the cursor to `found`, and returns the place after it.
+/// Adds the leaves of the `use` tree at the cursor to `found`, and returns the position after it.
 pub fn parse_use_tree<'a>(
     mut at: Cursor<'a>,
     mut parent: Path,
@@ -90,7 +90,7 @@ pub fn parse_use_tree<'a>(
     at.skip(1)
 }
 
-/// The leaves of every `use` in some code.
+/// Returns the leaves of every `use` in some code.
 pub fn imports_within(tokens: &[Token]) -> Vec<Import> {
     let mut found = Vec::new();
     for at in Cursor::each(tokens).filter(|at| at.starts_import()) {
@@ -99,7 +99,7 @@ pub fn imports_within(tokens: &[Token]) -> Vec<Import> {
     found
 }
 
-/// One statement for imports with the same parent. The `head` runs up to its `use`.
+/// Builds one statement from imports with the same parent. The `head` ends with its `use`.
 pub fn build_use_statement(head: &[Token], imports: &[&Import]) -> Vec<Token> {
     let is_braced = imports.len() > 1 || imports[0].leaf == Leaf::Parent;
     let mut texts = Vec::new();

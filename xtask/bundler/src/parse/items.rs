@@ -1,19 +1,20 @@
-//! Where items start and end. Nothing inside them is parsed, which makes this quick, and lets it
-//! read what a macro writes as well as a file. It refuses nothing: rustc will.
+//! Finds where items start and end. Their bodies are not parsed, which makes this quick, and lets
+//! it read a macro's expansion as well as a file. It rejects nothing, and leaves errors to rustc.
 
 use super::paths::{Path, parse_path};
 use super::references::References;
 use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::tokens::{Cursor, Token, is_string};
 
-/// An item of a module, or a member of a trait or an impl.
+/// A parsed item is an item of a module, or a member of a trait or an impl.
 #[derive(Clone, Copy, Debug)]
 pub struct ParsedItem<'a> {
     pub kind: SyntaxKind,
     pub tokens: &'a [Token],
-    /// After the attributes, the visibility and words such as `unsafe`.
+    /// This is the first token after the attributes, the visibility and qualifiers such as
+    /// `unsafe`.
     pub keyword: Cursor<'a>,
-    /// The bracket that opens its body, or a macro's rules or arguments.
+    /// This is the index of the bracket that opens the body, or a macro's rules or arguments.
     open: Option<usize>,
 }
 
@@ -25,28 +26,28 @@ pub enum SyntaxKind {
     ExternBlock,
     Impl,
     Trait,
-    /// A struct, an enum or a union.
+    /// The item is a struct, an enum or a union.
     Type,
     Alias,
     Function,
-    /// A constant or a static.
+    /// The item is a constant or a static.
     Value,
     MacroRules,
     MacroCall,
     Unknown,
 }
 
-/// The paths of `impl<T> Add<Wide> for Matrix<T>`, without its parameter.
+/// Holds the paths in a header such as `impl<T> Add<Wide> for Matrix<T>`, without its parameters.
 #[derive(Clone, Debug)]
 pub struct ImplHeader {
-    /// `Add`.
+    /// This is the trait, `Add`, or `None` for an inherent impl.
     pub of_trait: Option<Path>,
-    /// `Add`, `Wide` and `Matrix`. Without a trait, just the type: a call of one of the members
-    /// may be all that tells its arguments.
+    /// These are `Add`, `Wide` and `Matrix`. An inherent impl lists only its type, because a call
+    /// of one of its members may be all that leads to the type's arguments.
     pub paths: Vec<Path>,
 }
 
-/// The `#![…]` that a module starts with, and what follows them.
+/// Splits the body of a module into its leading `#![…]` attributes and the rest.
 pub fn split_inner_attributes(mut tokens: &[Token]) -> (Vec<&[Token]>, &[Token]) {
     let mut attributes = Vec::new();
     while let [hash, bang, _, ..] = tokens
@@ -64,6 +65,7 @@ pub fn is_public(tokens: &[Token]) -> bool {
     skip_attributes(Cursor::start(tokens)).text() == "pub"
 }
 
+/// Splits a body into its items, leaving out those that a judge never compiles.
 pub fn parse_items(tokens: &[Token]) -> Vec<ParsedItem<'_>> {
     let (_, mut rest) = split_inner_attributes(tokens);
     let mut items = Vec::new();
@@ -78,6 +80,7 @@ pub fn parse_items(tokens: &[Token]) -> Vec<ParsedItem<'_>> {
 }
 
 impl<'a> ParsedItem<'a> {
+    /// Parses the item that the tokens start with.
     pub fn first_of(tokens: &'a [Token]) -> Self {
         let keyword = skip_qualifiers(skip_visibility(skip_attributes(Cursor::start(tokens))));
         let kind = kind_at(keyword);
@@ -95,7 +98,8 @@ impl<'a> ParsedItem<'a> {
         Self { kind, tokens: &tokens[..end.index.min(tokens.len())], keyword, open }
     }
 
-    /// The name that it defines or, for a call, the last segment of the macro's path.
+    /// Returns the name that the item defines or, for a macro call, the last segment of the macro's
+    /// path.
     pub fn name(self) -> &'a str {
         match self.kind {
             SyntaxKind::MacroCall => self.keyword.find(&["!"]).before(1),
@@ -105,7 +109,7 @@ impl<'a> ParsedItem<'a> {
         }
     }
 
-    /// Up to the bracket that opens its body, and with it.
+    /// Returns the tokens up to and including the bracket that opens the body.
     pub fn head(self) -> &'a [Token] {
         self.open.map_or(self.tokens, |open| &self.tokens[..=open])
     }
@@ -114,7 +118,7 @@ impl<'a> ParsedItem<'a> {
         Some(Cursor::start(self.tokens).skip(self.open?).inside())
     }
 
-    /// `a::B`, for `type C<T> = a::B<T>;`.
+    /// Returns `a::B` for `type C<T> = a::B<T>;`.
     pub fn aliased(self) -> Path {
         leading_path(self.keyword.find_in_signature(&["="]).skip(1))
     }
@@ -145,7 +149,7 @@ fn leading_path(at: Cursor) -> Path {
     parse_path(if at.text() == "::" { at.skip(1) } else { at })
 }
 
-/// How many `<` are open before the cursor.
+/// Counts the `<` that are open before the cursor.
 fn angle_depth(at: Cursor) -> isize {
     Cursor::each(at.passed()).map(Cursor::angle_change).sum()
 }

@@ -1,4 +1,4 @@
-//! The parts that the pattern and the body of a `macro_rules!` rule are made of.
+//! Parses the matcher and the transcriber of a `macro_rules!` rule.
 
 use super::fragments::skip_token_tree;
 use crate::lex::tokens::{Cursor, Token, is_metavariable};
@@ -11,7 +11,7 @@ pub enum RuleNode<'a> {
         nodes: Vec<RuleNode<'a>>,
         close: &'a Token,
     },
-    /// In a body it has no fragment.
+    /// A metavariable has a fragment specifier only in a matcher.
     Metavariable {
         token: &'a Token,
         fragment: Option<&'a str>,
@@ -19,7 +19,7 @@ pub enum RuleNode<'a> {
     Repetition(Repetition<'a>),
 }
 
-/// `$(parts) separator operator`.
+/// A repetition is written `$(nodes) separator operator`.
 #[derive(Debug)]
 pub struct Repetition<'a> {
     pub nodes: Vec<RuleNode<'a>>,
@@ -27,6 +27,7 @@ pub struct Repetition<'a> {
     pub operator: &'a str,
 }
 
+/// A rule is written `(matcher) => { transcriber }`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RulePart {
     Matcher,
@@ -66,7 +67,7 @@ pub fn parse_nodes(tokens: &[Token], part: RulePart) -> Vec<RuleNode<'_>> {
     nodes
 }
 
-/// The `*`, `+` or `?` of a repetition, from the place after its `)`.
+/// Finds the `*`, `+` or `?` of a repetition, starting just after its `)`.
 fn operator_from(at: Cursor) -> Cursor {
     if matches!(at.text(), "*" | "+" | "?") { at } else { skip_token_tree(at) }
 }

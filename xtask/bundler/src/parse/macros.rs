@@ -1,5 +1,5 @@
-//! What a `macro_rules!` macro writes. This only informs the pruning: the block has the call, and
-//! rustc expands that.
+//! Expands calls of `macro_rules!` macros. The expansion only guides the pruning: the block has the
+//! call itself, and rustc expands that.
 
 use super::fragments::{skip_fragment, skip_token_tree};
 use super::macro_syntax::{
@@ -20,14 +20,15 @@ struct MacroRule<'a> {
     transcriber: Vec<RuleNode<'a>>,
 }
 
-/// What some parts of a pattern matched.
+/// Records the tokens that a matcher's metavariables are bound to.
 #[derive(Debug, Default)]
 struct Bindings<'a> {
     variables: Vec<(&'a str, &'a [Token])>,
-    /// For each repetition in the pattern, its rounds.
+    /// Each repetition in the matcher is listed with its iterations.
     repetitions: Vec<(&'a Repetition<'a>, Vec<Iteration<'a>>)>,
 }
 
+/// An iteration is one match of a repetition, over a range of the arguments.
 #[derive(Debug)]
 struct Iteration<'a> {
     range: Range<usize>,
@@ -35,7 +36,7 @@ struct Iteration<'a> {
 }
 
 impl<'a> MacroDefinition<'a> {
-    /// The `rules` are what stands between the braces of its definition.
+    /// Parses a macro from its `rules`, which stand between the braces of its definition.
     pub fn new(name: &'a str, rules: &'a [Token]) -> Self {
         let mut parsed = Vec::new();
         let mut matcher = Cursor::start(rules);
@@ -50,7 +51,7 @@ impl<'a> MacroDefinition<'a> {
         Self { name, rules: parsed }
     }
 
-    /// Nothing, if no rule seems to match.
+    /// Returns the expansion of a call, or `None` if no rule matches.
     pub fn expand(&self, arguments: &[Token]) -> Option<Vec<Token>> {
         let (rule, bindings) = self.match_rule(arguments)?;
         let mut expansion = Vec::new();
@@ -58,15 +59,15 @@ impl<'a> MacroDefinition<'a> {
         Some(expansion)
     }
 
-    /// The stretches of the arguments that the macro treats one by one, so that any may be left
-    /// out: `A` and `B` in `m!(A, B)`. It may be just one, with all of them.
+    /// Splits the arguments into ranges that the macro treats independently, so that any may be
+    /// left out: `A` and `B` in `m!(A, B)`. Arguments that cannot be split make one range.
     pub fn split_arguments(&self, arguments: &[Token]) -> Vec<Range<usize>> {
         let ranges = self.split_repetition(arguments).or_else(|| self.split_recursion(arguments));
         let whole = 0..arguments.len();
         ranges.filter(|ranges| !ranges.is_empty()).unwrap_or(vec![whole])
     }
 
-    /// For `($($t:ty),*) => { $(…)* }`.
+    /// Splits the arguments of a rule such as `($($t:ty),*) => { $(…)* }`.
     fn split_repetition(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
         let (rule, bindings) = self.match_rule(arguments)?;
         let mut lists = bindings.repetitions.iter().filter(|(it, _)| has_metavariables(&it.nodes));
@@ -83,7 +84,8 @@ impl<'a> MacroDefinition<'a> {
         is_list.then(|| iterations.iter().map(|iteration| iteration.range.clone()).collect())
     }
 
-    /// For `(… $($rest:tt)*) => { … m!($($rest)*); }`, beside `() => {}`.
+    /// Splits the arguments of a tt muncher: `(… $($rest:tt)*) => { … m!($($rest)*); }`, with the
+    /// base case `() => {}`.
     fn split_recursion(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
         if !self.expand(&[])?.is_empty() {
             return None;
@@ -110,7 +112,7 @@ impl<'a> MacroDefinition<'a> {
         Some(self.match_rule(arguments)?.0)
     }
 
-    /// The index of the first rule that matches.
+    /// Returns the index and the bindings of the first rule that matches.
     fn match_rule<'m>(&'m self, arguments: &'m [Token]) -> Option<(usize, Bindings<'m>)> {
         self.rules.iter().enumerate().find_map(|(index, rule)| {
             let mut bindings = Bindings::default();
@@ -121,7 +123,8 @@ impl<'a> MacroDefinition<'a> {
 }
 
 impl MacroRule<'_> {
-    /// Whether the pattern ends in `rest`, and all that the body does with it is `name!($($rest)*)`.
+    /// Tells whether the matcher ends in `rest`, and the transcriber uses that only for a final
+    /// `name!($($rest)*)`.
     fn recurses_on(&self, rest: &Repetition, name: &str) -> bool {
         let Some(RuleNode::Repetition(last)) = self.matcher.last() else { return false };
         let transcriber = match &self.transcriber[..] {
@@ -143,7 +146,8 @@ impl MacroRule<'_> {
 }
 
 impl<'a> Bindings<'a> {
-    /// Matches the parts at the cursor, and returns the place after them.
+    /// Matches the nodes at the cursor and returns the position after them, or `None` on a
+    /// mismatch.
     fn match_nodes(&mut self, nodes: &'a [RuleNode<'a>], mut at: Cursor<'a>) -> Option<Cursor<'a>> {
         for node in nodes {
             at = match node {
@@ -191,7 +195,8 @@ impl<'a> Bindings<'a> {
     }
 }
 
-/// The `scope` has the whole match, then the rounds of the repetitions that are being written.
+/// Appends the nodes to the expansion, substituting their metavariables. The `scope` holds the
+/// bindings of the whole rule, then those of each enclosing iteration.
 fn transcribe(nodes: &[RuleNode], scope: &[&Bindings], expansion: &mut Vec<Token>) {
     for node in nodes {
         match node {

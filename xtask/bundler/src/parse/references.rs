@@ -1,10 +1,11 @@
-//! The names that code mentions. This reads tokens, not syntax, so it sees into macros as well.
+//! Finds the names that code refers to. It reads tokens, not syntax, so it sees into macros as
+//! well.
 
 use super::imports::{Import, parse_use_tree};
 use super::paths::{Path, parse_path};
 use crate::lex::tokens::{Cursor, Token, is_keyword, is_metavariable, is_string, is_word};
 
-/// These take ordinary code, and make nothing new of its words.
+/// These macros take ordinary code, and give its words no new meaning.
 const STANDARD_MACROS: [&str; 17] = [
     "assert",
     "assert_eq",
@@ -25,18 +26,19 @@ const STANDARD_MACROS: [&str; 17] = [
     "writeln",
 ];
 
+/// Lists everything that a piece of code may refer to.
 #[derive(Debug, Default)]
 pub struct References {
     pub paths: Vec<Path>,
-    /// The macros that it calls, by their last segment.
+    /// These are the macros that it calls, each by its last segment.
     pub macros: Vec<String>,
-    /// What may be a method or an associated item.
+    /// These words may name methods or associated items.
     pub members: Vec<String>,
-    /// The words that it gives to macros, which may make anything of them.
+    /// These words are passed to macros, which may use them as any kind of name.
     pub macro_arguments: Vec<String>,
-    /// What follows `$module::`, and so could be in any module.
+    /// These words follow a `$module::`, and so could be in any module.
     pub in_any_module: Vec<String>,
-    /// The `use` statements inside it.
+    /// These are the leaves of the `use` statements inside it.
     pub imports: Vec<Import>,
 }
 
@@ -100,7 +102,7 @@ fn may_be_a_reference(word: Cursor) -> bool {
     word.before(1) != "fn" && !is_keyword(word.text())
 }
 
-/// The names that a format string may capture, as in `{MOD}` and `{:WIDTH$}`.
+/// Returns the names that a format string may capture, as in `{MOD}` and `{:WIDTH$}`.
 fn captures(literal: &str) -> impl Iterator<Item = String> {
     let after_braces = literal.split('{').skip(1);
     let fields = after_braces.filter_map(|rest| rest.split_once('}').map(|(field, _)| field));

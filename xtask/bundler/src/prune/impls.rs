@@ -1,4 +1,5 @@
-//! Nothing names an impl. It is needed once the library's types and traits in its header are.
+//! Decides when an impl is live. Nothing refers to an impl by name, so it is live once the
+//! library's types and traits in its header are.
 
 use super::live_set::LiveSet;
 use super::opaque::macros_called;
@@ -9,18 +10,19 @@ use crate::lex::tokens::contains;
 use crate::parse::items::ParsedItem;
 use crate::parse::paths::Path;
 
-/// An impl, or a call that may write one.
+/// A pending impl is an impl, or an opaque item that may contain one, that is not yet live.
 #[derive(Debug)]
 pub struct PendingImpl {
     pub item: ItemId,
-    /// It needs one item of each. A path makes a group, as it may lead to several.
+    /// The impl needs one live item of each group. A group holds all that one path may resolve to.
     groups: Vec<Vec<ItemId>>,
 }
 
-/// Aliases that nest deeper than this are taken to stand for anything.
+/// Aliases that nest deeper than this are assumed to stand for any type.
 const MAX_ALIAS_DEPTH: usize = 4;
 
 impl PendingImpl {
+    /// Works out what an impl needs, or returns `None` if the item can contain no impl.
     pub fn of<'a>(tree: &'a ItemTree, resolver: &Resolver<'a>, item: ItemId) -> Option<Self> {
         let finder = TypeFinder { tree, resolver, scope: tree.items[item].module };
         let mut groups = match &tree.items[item].kind {
@@ -43,12 +45,13 @@ impl PendingImpl {
         self.groups.iter().all(|group| group.iter().any(|id| live.contains(id)))
     }
 
-    /// The types and traits that it waits for.
+    /// Returns the types and traits that the impl waits for.
     pub fn prerequisites(&self) -> impl Iterator<Item = ItemId> {
         self.groups.iter().flatten().copied()
     }
 }
 
+/// Resolves paths in one scope to the libraries' types and traits.
 #[derive(Debug)]
 struct TypeFinder<'r, 'a> {
     tree: &'a ItemTree,
@@ -57,7 +60,8 @@ struct TypeFinder<'r, 'a> {
 }
 
 impl<'a> TypeFinder<'_, 'a> {
-    /// An alias may be left out while its type is in use, so it stands for what it mentions.
+    /// Returns a group for each path. An alias is replaced by its type, because the alias may be
+    /// dead while the type is live.
     fn groups(&self, owner: ItemId, paths: &'a [Path], depth: usize) -> Vec<Vec<ItemId>> {
         let mut groups = Vec::new();
         for path in paths {
@@ -75,7 +79,8 @@ impl<'a> TypeFinder<'_, 'a> {
         groups
     }
 
-    /// Only the outermost type counts: the others may be parameters or their defaults.
+    /// Returns the groups for an alias's outermost type. The other types may be parameters or
+    /// defaults.
     fn groups_of_alias(&self, alias: ItemId, depth: usize) -> Vec<Vec<ItemId>> {
         let item = &self.tree.items[alias];
         let outermost = ParsedItem::first_of(&item.tokens).aliased();

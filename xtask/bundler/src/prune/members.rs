@@ -1,23 +1,27 @@
-//! x
+//! Decides when a method or an associated constant is live. Types are not known, so it is live once
+//! any live code uses its name.
 
 use crate::graph::item::{ItemId, ItemKind};
 use crate::graph::tree::ItemTree;
 use crate::lex::tokens::{Cursor, contains, words_after};
 use std::collections::HashMap;
 
-/// A member that goes in once its name is mentioned.
+/// A pending member belongs to a needed trait or impl, and waits for its name to be used.
 #[derive(Debug)]
 pub struct PendingMember<'a> {
     pub item: ItemId,
     pub name: &'a str,
-    /// A trait and its impls must agree, so theirs also go in once the name is defined.
+    /// Tells whether it is in a trait or a trait's impl. If a live impl defines `f`, the trait and
+    /// its other impls must keep `f` too.
     pub is_of_trait: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct MemberTracker<'a> {
     pending: Vec<PendingMember<'a>>,
+    /// Maps each member name that live code uses to the first item that does.
     referenced: HashMap<&'a str, ItemId>,
+    /// Maps each member name that live code defines and cannot lose to the first item that does.
     defined: HashMap<&'a str, ItemId>,
 }
 
@@ -30,6 +34,8 @@ impl<'a> MemberTracker<'a> {
         self.referenced.entry(name).or_insert(referrer);
     }
 
+    /// Records the members that a live item defines where they cannot be pruned: in a macro, in a
+    /// function or in main.rs.
     pub fn note_definitions(&mut self, tree: &'a ItemTree, id: ItemId) {
         let item = &tree.items[id];
         let tokens = match &item.kind {
@@ -43,6 +49,7 @@ impl<'a> MemberTracker<'a> {
         }
     }
 
+    /// Removes the members that are now needed, and returns each with its referrer.
     pub fn take_needed(&mut self) -> Vec<(ItemId, ItemId)> {
         let mut needed = Vec::new();
         for member in std::mem::take(&mut self.pending) {

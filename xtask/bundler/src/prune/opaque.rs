@@ -1,4 +1,4 @@
-//! What a macro call may do, judged by its words alone.
+//! Estimates from its tokens alone what an item calls and defines, for code that is not expanded.
 
 use crate::graph::item::{Item, ItemId};
 use crate::graph::tree::ItemTree;
@@ -12,7 +12,7 @@ const PRIMITIVES: [&str; 17] = [
     "f64", "bool", "char", "str",
 ];
 
-/// The macros that an item calls, and those that they call.
+/// Returns the macros that an item calls, directly or through other macros.
 pub fn macros_called(tree: &ItemTree, item: ItemId) -> Vec<ItemId> {
     let mut called = Vec::new();
     let mut callers = vec![item];
@@ -28,12 +28,13 @@ pub fn macros_called(tree: &ItemTree, item: ItemId) -> Vec<ItemId> {
     called
 }
 
-/// A call may define any name that it is given, or that its macros spell out.
+/// Returns the names that an opaque item may define: any that is passed to it, and any that its
+/// macros declare.
 pub fn names_possibly_defined(tree: &ItemTree, call: ItemId) -> Vec<&str> {
     let references = &tree.items[call].references;
     let macros = macros_called(tree, call);
     let mut names = words_after(&tree.items[call].tokens, &DEFINING_KEYWORDS);
-    // As in `thread_local!`, whose other words are types and values.
+    // A call such as `thread_local!` declares its names. Its other words are types and values.
     if macros.is_empty() && !names.is_empty() {
         return names;
     }

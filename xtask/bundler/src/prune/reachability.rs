@@ -1,4 +1,4 @@
-//! Which items a solution can reach. Whatever is in doubt is kept.
+//! Marks the items that a solution can reach, with a worklist. Whatever is in doubt is live.
 
 use super::impls::PendingImpl;
 use super::live_set::LiveSet;
@@ -15,15 +15,16 @@ use crate::parse::paths::{ANY_SEGMENT, Path};
 use anyhow::Result;
 use std::collections::{HashSet, VecDeque};
 
-/// An item with one of these works without being named.
+/// An item with one of these attributes takes effect without being named.
 const LINKER_ATTRIBUTES: [&str; 5] =
     ["global_allocator", "used", "no_mangle", "export_name", "link_section"];
 
+/// Tells how much of the libraries goes into the block.
 #[derive(Clone, Copy, Debug, Hash)]
 pub enum Extent {
-    /// What the solution can reach.
+    /// The block has only what the solution can reach.
     Lean,
-    /// All of each library that is named.
+    /// The block has all of each library that is named.
     Whole,
 }
 
@@ -34,21 +35,24 @@ struct Pruner<'a> {
     live: LiveSet,
     pending_impls: Vec<PendingImpl>,
     members: MemberTracker<'a>,
-    /// The visits that are yet to be made, and all that ever were.
+    /// These visits are yet to be made.
     worklist: VecDeque<Visit>,
+    /// Holds every visit that was ever queued, so that none is made twice.
     queued: HashSet<Visit>,
-    /// The traits that each module has been asked for.
+    /// These lookups of traits have been made already.
     trait_lookups: HashSet<(ModuleId, ScopeKey<'a>)>,
     linked: HashSet<CrateId>,
 }
 
-/// An item, and the module that its paths are read in. For a macro, that is where it is called.
+/// A visit is an item and the module that its paths are resolved in. For a macro, that is where it
+/// is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Visit {
     item: ItemId,
     scope: ModuleId,
 }
 
+/// Returns the items that go into the block, or fails if one of them cannot be bundled.
 pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet> {
     let is_root = |&id: &ItemId| match extent {
         Extent::Lean => id == SOLUTION_CODE,
@@ -95,7 +99,7 @@ impl<'a> Pruner<'a> {
         Ok(self.live)
     }
 
-    /// Also keeps what the item cannot be written without.
+    /// Marks an item as live, along with the items that it cannot be written without.
     fn mark_live(&mut self, id: ItemId, referrer: ItemId) {
         if self.live.contains(&id) {
             return;
@@ -121,7 +125,7 @@ impl<'a> Pruner<'a> {
         }
     }
 
-    /// Keeps all that an item leads to.
+    /// Marks everything that an item refers to.
     fn visit(&mut self, visit: Visit) -> Result<()> {
         let tree = self.tree;
         let item = &tree.items[visit.item];
@@ -162,7 +166,7 @@ impl<'a> Pruner<'a> {
         items
     }
 
-    /// The items that a path goes through or ends at.
+    /// Returns the items that a path passes through or ends at.
     fn items_on_path(&self, path: &'a Path, visit: Visit) -> Vec<ItemId> {
         let tree = self.tree;
         let resolution = self.resolver.resolve(tree.crate_of(visit.item), visit.scope, path);
@@ -184,7 +188,7 @@ impl<'a> Pruner<'a> {
         items
     }
 
-    /// Nothing, if the module was asked for this key before.
+    /// Returns the traits in scope for a key, or none if that lookup was made before.
     fn new_traits(&mut self, scope: ModuleId, key: ScopeKey<'a>) -> Vec<ItemId> {
         if self.trait_lookups.insert((scope, key)) {
             self.resolver.traits(scope, key)
@@ -193,7 +197,7 @@ impl<'a> Pruner<'a> {
         }
     }
 
-    /// Keeps what works without being named, in a crate and in those that it brings along.
+    /// Marks the linker roots of a crate, and of the crates that it links in turn.
     fn link(&mut self, krate: CrateId, referrer: ItemId) {
         if !self.linked.insert(krate) {
             return;
@@ -227,6 +231,7 @@ impl<'a> Pruner<'a> {
         }
     }
 
+    /// Makes the members of a trait or an impl pending, and marks those that cannot be pruned.
     fn defer_members(&mut self, trait_or_impl: ItemId, referrer: ItemId) {
         let tree = self.tree;
         let mut is_of_trait = true;
@@ -252,6 +257,7 @@ impl<'a> Pruner<'a> {
     }
 }
 
+/// Tells whether an item takes effect as soon as its crate is linked, as a global allocator does.
 fn is_linker_root(item: &Item) -> bool {
     let is_for_linker = |attribute: Cursor| {
         // The name may be inside `unsafe(…)` or `cfg_attr(…)`.

@@ -1,5 +1,5 @@
-//! What a path leads to. Namespaces are not told apart, so a name may lead to too much, never to
-//! too little.
+//! Resolves paths to items. Namespaces are not told apart, so a name may resolve to too many items,
+//! but never to too few.
 
 use super::scopes::{ScopeKey, Scopes};
 use crate::graph::crates::{CrateId, SOLUTION};
@@ -14,27 +14,27 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 pub struct Resolver<'a> {
     tree: &'a ItemTree,
     scopes: Scopes<'a>,
-    /// The items that each import finally stands for.
+    /// Maps each import to the definitions that it finally stands for.
     import_targets: HashMap<ItemId, BTreeSet<ItemId>>,
 }
 
 #[derive(Debug, Default)]
 pub struct Resolution {
-    /// Every item and import on the way.
+    /// The path passes through these items and imports.
     pub traversed: Vec<ItemId>,
-    /// The items that the path ends at. `Type::method` ends at the type.
+    /// The path ends at these items. `Type::method` ends at the type.
     pub definitions: BTreeSet<ItemId>,
 }
 
-/// The search for one key, through a module and its globs.
+/// Holds the state of the lookup of one key, in a module and through its glob imports.
 #[derive(Debug)]
 struct Lookup<'a> {
     key: ScopeKey<'a>,
-    /// The module that asks, and so decides which private items count.
+    /// The lookup starts in this module, which decides what private items are visible.
     origin: ModuleId,
     seen: HashSet<ModuleId>,
     candidates: Vec<ItemId>,
-    /// The globs that led to a hit.
+    /// These glob imports led to a candidate.
     globs: Vec<ItemId>,
 }
 
@@ -46,9 +46,9 @@ impl<'a> Resolver<'a> {
         resolver
     }
 
-    /// Follows a path that was written in `krate` and is used in `scope`.
+    /// Resolves a path that was written in `krate` and is used in `scope`.
     pub fn resolve(&self, krate: CrateId, scope: ModuleId, path: &'a [String]) -> Resolution {
-        // The solution's own modules are all one here.
+        // The tree treats all of the solution's own modules as one.
         let is_own_module = |name: &&String| {
             krate == SOLUTION && matches!(name.as_str(), "crate" | "self" | "super")
         };
@@ -81,13 +81,13 @@ impl<'a> Resolver<'a> {
         resolution
     }
 
-    /// The traits that answer to a key in `scope`, and the imports that bring them there.
+    /// Returns the traits that match a key in `scope`, and the imports that bring them there.
     pub fn traits(&self, scope: ModuleId, key: ScopeKey<'a>) -> Vec<ItemId> {
         let Lookup { candidates, globs, .. } = self.lookup(scope, key, scope);
         self.definitions(&candidates).into_iter().chain(candidates).chain(globs).collect()
     }
 
-    /// The members of the library's trait that an impl names. None, if the trait is another's.
+    /// Returns the member names of an impl's trait, or none if the trait is not a library's.
     pub fn members_of_trait(&self, of_impl: ItemId, path: &'a [String]) -> Vec<&'a str> {
         let tree = self.tree;
         let mut traits =
@@ -101,6 +101,7 @@ impl<'a> Resolver<'a> {
         names.collect()
     }
 
+    /// Returns the modules that these items declare.
     pub fn modules(&self, items: &BTreeSet<ItemId>) -> impl Iterator<Item = ModuleId> {
         items.iter().filter_map(|&id| match self.tree.items[id].kind {
             ItemKind::Module(module) => Some(module),
@@ -108,14 +109,15 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// The declaration of the dependency that a path's first segment stands for.
+    /// Returns the declaration of the dependency that a path's first segment names, if it names
+    /// one.
     fn dependency_named(&self, segment: &str, krate: CrateId, scope: ModuleId) -> Option<ItemId> {
         let library = *self.tree.crates[krate].externs.get(segment)?;
         let is_shadowed = krate != SOLUTION && self.tree.shadows_crate(scope, segment);
         if is_shadowed { None } else { Some(self.tree.declaration(library)) }
     }
 
-    /// The module's globs from crates that have an obstacle.
+    /// Returns a module's glob imports from crates that could not be loaded.
     fn unloaded_globs(&self, module: ModuleId) -> Vec<ItemId> {
         let mut globs = self.scopes.visible(module, ScopeKey::Name(GLOB), module);
         globs.retain(|&glob| self.is_from_unloaded_crate(glob));
@@ -130,7 +132,8 @@ impl<'a> Resolver<'a> {
         library.is_some_and(|&id| tree.crates[id].obstacle.is_some())
     }
 
-    /// The module that a segment such as `super` stands for.
+    /// Returns the module that a segment such as `super` stands for, or `None` for an ordinary
+    /// name.
     fn module_of_keyword(&self, segment: &str, krate: CrateId, from: ModuleId) -> Option<ModuleId> {
         match segment {
             "crate" | "$crate" => Some(krate),
@@ -176,14 +179,15 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The hits, with each import replaced by what it stands for.
+    /// Returns the candidates, with each import replaced by its targets.
     fn definitions(&self, candidates: &[ItemId]) -> BTreeSet<ItemId> {
         let direct = candidates.iter().filter(|&&id| self.tree.items[id].import().is_none());
         let imported = candidates.iter().filter_map(|id| self.import_targets.get(id)).flatten();
         direct.chain(imported).copied().collect()
     }
 
-    /// One import can lead through another, so this goes on until none gains a target.
+    /// Finds the targets of all imports. One can lead through another, so this iterates to a fixed
+    /// point.
     fn resolve_imports(&mut self) {
         let tree = self.tree;
         let mut has_grown = true;
@@ -209,7 +213,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The keys that an item answers to because it is a trait, or imports one.
+    /// Returns the keys that an item matches because it is a trait, or imports one.
     fn trait_keys(&self, id: ItemId) -> Vec<ScopeKey<'a>> {
         let item = &self.tree.items[id];
         let keys_of_targets = || {
@@ -221,7 +225,7 @@ impl<'a> Resolver<'a> {
                 vec![ScopeKey::UnknownTrait]
             }
             ItemKind::Import { import, .. } if self.is_from_unloaded_crate(id) => {
-                // Nothing tells what a private glob is there for.
+                // A private glob from an unloaded crate may be there to bring a trait into scope.
                 let may_be_used = import.leaf == Leaf::Glob && item.is_private();
                 if may_be_used { vec![ScopeKey::UnknownTrait] } else { Vec::new() }
             }
@@ -243,12 +247,13 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Whether an import binds something unknown here: from `std`, an enum or a macro call.
+    /// Tells whether an import binds something that is not in the tree: from `std`, from an enum or
+    /// from an opaque item.
     fn is_unresolved(&self, import: ItemId, leaf: &Leaf) -> bool {
         let targets = &self.import_targets[&import];
         match leaf {
             Leaf::Glob => self.modules(targets).next().is_none(),
-            // A trait's name is taken to start with a capital.
+            // A trait's name is assumed to start with a capital.
             Leaf::Name(name) if name.starts_with(char::is_lowercase) => false,
             Leaf::Parent => false,
             Leaf::Name(_) => {

@@ -1,18 +1,18 @@
-//! Scopes.
+//! Holds the symbol table of each module.
 
 use super::opaque::names_possibly_defined;
 use crate::graph::item::{ItemId, ItemKind, ModuleId};
 use crate::graph::tree::ItemTree;
 use std::collections::{HashMap, HashSet};
 
-/// What code asks of the module that it is in. It uses a trait without naming it, so a trait in
-/// scope also answers to its members.
+/// A key is what code looks up in its module. Code uses a trait without naming it, so a trait is
+/// also listed under its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ScopeKey<'a> {
     Name(&'a str),
-    /// The traits with a member of this name.
+    /// Finds the traits with a member of this name.
     Member(&'a str),
-    /// What may be a trait with members that are not known here, such as an import from `std`.
+    /// Finds what may be a trait with unknown members, such as an import from `std`.
     UnknownTrait,
 }
 
@@ -20,10 +20,12 @@ pub enum ScopeKey<'a> {
 pub struct Scopes<'a> {
     tree: &'a ItemTree,
     by_module: Vec<HashMap<ScopeKey<'a>, Vec<ItemId>>>,
+    /// Holds the keys of all modules. Most words are not among them, and need no lookup.
     known: HashSet<ScopeKey<'a>>,
 }
 
 impl<'a> Scopes<'a> {
+    /// Lists the names that each module declares, and those that its opaque items may define.
     pub fn new(tree: &'a ItemTree) -> Self {
         let by_module = vec![HashMap::new(); tree.modules.len()];
         let mut scopes = Self { tree, by_module, known: HashSet::new() };
@@ -36,6 +38,7 @@ impl<'a> Scopes<'a> {
         self.known.contains(&key)
     }
 
+    /// Returns the items that a module has for a key, and that `origin` can see.
     pub fn visible(&self, module: ModuleId, key: ScopeKey<'a>, origin: ModuleId) -> Vec<ItemId> {
         let mut items = self.by_module[module].get(&key).cloned().unwrap_or_default();
         if !self.tree.ancestors(origin).any(|ancestor| ancestor == module) {

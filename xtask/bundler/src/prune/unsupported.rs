@@ -1,4 +1,4 @@
-//! What cannot be bundled, and what to do instead.
+//! Rejects live code that cannot be bundled, and says what to do instead.
 
 use super::live_set::LiveSet;
 use crate::graph::crates::{Crate, SOLUTION, Unembeddable};
@@ -7,6 +7,8 @@ use crate::graph::tree::ItemTree;
 use crate::lex::tokens::{Cursor, Token};
 use anyhow::{Result, bail};
 
+/// Fails if a live item, or the crate that it declares, cannot be bundled. The error names the
+/// library that uses the crate, and the features that may have brought it in.
 pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<()> {
     let item = &tree.items[id];
     let (krate, cause) = match item.kind {
@@ -37,6 +39,7 @@ pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<
     )
 }
 
+/// Returns the first construct in a library's item that cannot work in a single file.
 fn find_unsupported(tokens: &[Token]) -> Option<Unembeddable> {
     Cursor::each(tokens).find_map(|at| match at.text() {
         "mod" if at.after(2) == ";" => Some(Unembeddable::ModuleFromMacro),
@@ -50,6 +53,7 @@ fn find_unsupported(tokens: &[Token]) -> Option<Unembeddable> {
     })
 }
 
+/// Returns the cause and the advice, worded to follow the package's name.
 fn explain(cause: &Unembeddable) -> String {
     let copy_it = "put what you need of it in ordinary modules of a library of your own";
     match cause {
