@@ -17,12 +17,12 @@
 //!
 //! Each stage is a folder, and imports only the stages before it.
 //!
-//! 1. [`lex`] splits each file into tokens, and drops the comment.
-//! 2. [`parse`] finds the items, and the names that each refers to.
-//! 3. [`graph`] loads the crate `algo` into a tree: two modules, two imports and three functions.
-//! 4. [`prune`] starts from the solution, and resolves `algo::math::lcm`. That refers to `gcd`,
+//! 1. `lex` splits each file into tokens, and drops the comment.
+//! 2. `parse` finds the items, and the names that each refers to.
+//! 3. `graph` loads the crate `algo` into a tree: two modules, two imports and three functions.
+//! 4. `prune` starts from the solution, and resolves `algo::math::lcm`. That refers to `gcd`,
 //!    which is an import and, behind it, a function. Nothing refers to `inverse`.
-//! 5. [`emit`] writes the live items with their paths relocated, between the two marker lines:
+//! 5. `emit` writes the live items with their paths relocated, between the two marker lines:
 //!
 //! ```text
 //! pub mod algo {
@@ -36,11 +36,11 @@
 //! }
 //! ```
 //!
-//! 6. [`lint`] finds what the user should be warned of, which here is nothing.
+//! 6. `lint` finds what the user should be warned of, which here is nothing.
 //!
 //! All of this goes by names, and knows no types. So it needs no compiler, and keeps too much
-//! rather than too little. Nothing names an impl, so [`prune::impls`] has a rule for those, and
-//! [`graph::expand`] finds the items that macros define.
+//! rather than too little. Nothing names an impl, so `prune::impls` has a rule for those, and
+//! `graph::expand` finds the items that macros define.
 
 #![forbid(unsafe_code)]
 

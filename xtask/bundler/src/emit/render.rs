@@ -99,7 +99,7 @@ impl<'a> Writer<'a> {
     fn call_with_live_arguments(&self, call: &Item) -> Vec<Token> {
         let range_of = |&sub_call: &ItemId| match &self.tree.items[sub_call].kind {
             ItemKind::SubCall(range) => range.clone(),
-            _ => unreachable!("the children of a call are pieces"),
+            _ => unreachable!("the children of a call are sub-calls"),
         };
         let ranges: Vec<Range<usize>> = call.children.iter().map(range_of).collect();
         let start = ranges[0].start;
