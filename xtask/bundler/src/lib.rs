@@ -54,20 +54,20 @@ mod prune;
 mod tests;
 
 pub use emit::block::{HandWritten, is_generated};
-pub use graph::crates::{Crate, CrateId, SOLUTION, Unembeddable};
+pub use graph::crates::{Crate, CrateId, SOLUTION, Unbundleable};
 pub use graph::edition::Edition;
 pub use graph::externs::{crates_named, crates_named_by_program};
 pub use lex::text::{breaks_a_comment, has_tokens};
 pub use lex::tokens::is_reserved_word;
-pub use lint::notes::{BlockNotes, Caution, Difference, Weight};
+pub use lint::notes::{BlockNotes, BlockWarning, EditionDifference, ModuleSize};
 pub use prune::reachability::Extent;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use emit::render::{Indentation, render_libraries};
 use graph::load::load_tree;
-use lint::cautions::find_cautions;
 use lint::module_sizes::largest_modules;
+use lint::warnings::find_warnings;
 use prune::reachability::find_live_items;
 use serde::{Deserialize, Serialize};
 
@@ -95,7 +95,7 @@ pub fn make_block(
     if !fits(&hand_written.fill(&code.text)) {
         code = render_libraries(&tree, &live, Indentation::None);
     }
-    let mut notes = BlockNotes { cautions: find_cautions(&tree, &live), largest: Vec::new() };
+    let mut notes = BlockNotes { warnings: find_warnings(&tree, &live), largest: Vec::new() };
     if !fits(&hand_written.fill(&code.text)) {
         notes.largest = largest_modules(&tree, &live, &code.module_bytes);
     }

@@ -19,9 +19,12 @@ fn bundled(library: &str, body: &str) -> String {
         Crate { root, edition: Edition::E2021, ..Crate::default() },
     ];
     let tree = load_tree(crates, "main.rs".into(), &format!("fn main() {{ {body} }}")).unwrap();
-    let code =
-        render_libraries(&tree, &find_live_items(&tree, Extent::Lean).unwrap(), Indentation::Tabs)
-            .text;
+    let code = render_libraries(
+        &tree,
+        &find_live_items(&tree, Extent::Reachable).unwrap(),
+        Indentation::Tabs,
+    )
+    .text;
     code.find("pub mod algo").map_or("", |start| &code[start..]).replace('\t', "    ")
 }
 

@@ -38,7 +38,7 @@ impl<'a> Bundle<'a> {
         let Dependencies { crates, mut mismatches, .. } =
             Dependencies::of(workspace, store, problem, judge);
         let bundler = Bundler { store, problem, crates, source_limit: judge.source_limit, source };
-        let (pruned, notes) = (bundler.bundle(Extent::Lean))
+        let (pruned, notes) = (bundler.bundle(Extent::Reachable))
             .with_context(|| format!("cannot bundle {}", problem.relative(&problem.main_rs)))?;
         mismatches.retain(|mismatch| judge.crates.is_named(&mismatch.package, &pruned));
         Ok(Self { pruned, notes, mismatches, bundler: Some(bundler) })

@@ -10,7 +10,7 @@ use camino::Utf8PathBuf;
 use cargo_metadata::{DependencyKind, Metadata, Package, Target};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use xtask_bundler::{Crate, CrateId, Edition, SOLUTION, Unembeddable};
+use xtask_bundler::{Crate, CrateId, Edition, SOLUTION, Unbundleable};
 
 /// Dependencies that are only for other systems do not count, and are not downloaded.
 const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
@@ -127,7 +127,7 @@ fn externs(
 
 fn describe(workspace: &Workspace, package: &Package) -> Crate {
     let Some(library) = package.targets.iter().find(|it| it.is_lib() || it.is_rlib()) else {
-        return unembeddable(&package.name, Unembeddable::ProceduralMacro);
+        return unbundleable(&package.name, Unbundleable::ProceduralMacro);
     };
     Crate {
         name: library.name.replace('-', "_"),
@@ -146,14 +146,14 @@ fn unavailable(problem: &Problem, judge: &Profile, error: &anyhow::Error) -> Dep
         if !judge.crates.serves(&problem.package, dependency) {
             let id = crates.len();
             crates[SOLUTION].externs.insert(cargo::key_of(dependency).replace('-', "_"), id);
-            let why = Unembeddable::Unavailable(format!("{error:#}"));
-            crates.push(unembeddable(&dependency.name, why));
+            let why = Unbundleable::Unavailable(format!("{error:#}"));
+            crates.push(unbundleable(&dependency.name, why));
         }
     }
     Dependencies { crates, ..Dependencies::default() }
 }
 
-fn unembeddable(package: &str, why: Unembeddable) -> Crate {
+fn unbundleable(package: &str, why: Unbundleable) -> Crate {
     let name = package.replace('-', "_");
-    Crate { name, package: package.into(), obstacle: Some(why), ..Crate::default() }
+    Crate { name, package: package.into(), unbundleable: Some(why), ..Crate::default() }
 }

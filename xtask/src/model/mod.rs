@@ -19,7 +19,7 @@ pub use outcome::{
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack, slug};
 pub use verdict::Verdict;
-pub use xtask_bundler::{BlockNotes, Caution, Difference, Weight};
+pub use xtask_bundler::{BlockNotes, BlockWarning, EditionDifference, ModuleSize};
 pub use xtask_runner::{
     Dialogue, Exit, FileName, Limit, Limits, MachineLimit, Program, ProgramKind, Run, Shell,
     Speaker, Stall, Usage, is_device,

@@ -6,7 +6,9 @@ use super::hints;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
 use crate::build::Bundle;
-use crate::model::{Caution, CompileError, Difference, Problem, SourceSize, Verdict, Weight};
+use crate::model::{
+    BlockWarning, CompileError, EditionDifference, ModuleSize, Problem, SourceSize, Verdict,
+};
 
 /// Each `&str` is a whole main.rs.
 #[derive(Debug)]
@@ -59,45 +61,50 @@ impl Event for BundleEvent<'_> {
 }
 
 fn notes(terminal: &mut Terminal, bundle: &Bundle) {
-    for Weight { module, bytes, trail } in &bundle.notes.largest {
-        let trail = trail.join(" → ");
-        terminal.quiet("│", format_args!("{bytes:>6} bytes in {module}, from main.rs → {trail}"));
+    for ModuleSize { module, bytes, reference_chain } in &bundle.notes.largest {
+        let reference_chain = reference_chain.join(" → ");
+        terminal.quiet(
+            "│",
+            format_args!("{bytes:>6} bytes in {module}, from main.rs → {reference_chain}"),
+        );
     }
-    for caution in &bundle.notes.cautions {
-        terminal.warn("Warning", describe(caution));
+    for warning in &bundle.notes.warnings {
+        terminal.warn("Warning", describe(warning));
     }
     for mismatch in &bundle.mismatches {
         terminal.warn("Warning", hints::mismatch(mismatch));
     }
 }
 
-fn describe(caution: &Caution) -> String {
-    match caution {
-        Caution::BuildScript { package } => {
+fn describe(warning: &BlockWarning) -> String {
+    match warning {
+        BlockWarning::BuildScript { package } => {
             format!("`{package}` goes in without whatever its build script sets")
         }
-        Caution::Exit => {
+        BlockWarning::UnflushedExit => {
             "`process::exit` loses what `Io` has not flushed; return, or `drop(io)` first".into()
         }
-        Caution::Edition { package, own, judges, item, difference } => format!(
-            "`{package}` is of edition {own}, and the judge compiles it as {judges}; \
+        BlockWarning::Edition { package, library_edition, judge_edition, item, difference } => {
+            format!(
+                "`{package}` is of edition {library_edition}, and the judge compiles it as {judge_edition}; \
              check `{item}`: {}",
-            advice(*difference)
-        ),
+                advice(*difference)
+            )
+        }
     }
 }
 
-fn advice(difference: Difference) -> &'static str {
+fn advice(difference: EditionDifference) -> &'static str {
     match difference {
-        Difference::ArrayIntoIter => {
+        EditionDifference::ArrayIntoIter => {
             "an array's `.into_iter()` gives references before 2021, and values since; \
              `.iter()` is the same in both"
         }
-        Difference::BoxedSliceIntoIter => {
+        EditionDifference::BoxedSliceIntoIter => {
             "a boxed slice's `.into_iter()` gives references before 2024, and values since; \
              `.iter()` is the same in both"
         }
-        Difference::GuardInIfLet => {
+        EditionDifference::GuardInIfLet => {
             "before 2024, a borrow or a lock in an `if let` is still held in its `else`; \
              a `let` of its own ends it in both"
         }

@@ -22,7 +22,7 @@ pub struct Crate {
     /// Maps the names that the crate's code uses to its dependencies.
     pub externs: BTreeMap<String, CrateId>,
     /// Tells why the crate cannot be bundled. That is an error only if the solution reaches it.
-    pub obstacle: Option<Unembeddable>,
+    pub unbundleable: Option<Unbundleable>,
     pub has_build_script: bool,
     /// This line names the crate's authors, if it may be somebody else's work.
     pub credit: Option<String>,
@@ -30,7 +30,7 @@ pub struct Crate {
 
 /// Tells why a crate, or an item in it, cannot be bundled.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
-pub enum Unembeddable {
+pub enum Unbundleable {
     /// Cargo could not get the package, and gave this message.
     Unavailable(String),
     ProceduralMacro,

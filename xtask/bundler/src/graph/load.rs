@@ -1,7 +1,7 @@
 //! Builds the item tree from a solution and the libraries that it names.
 
 use super::collect::load_file;
-use super::crates::{Crate, CrateId, SOLUTION, Unembeddable};
+use super::crates::{Crate, CrateId, SOLUTION, Unbundleable};
 use super::expand::expand_macro_calls;
 use super::item::ItemKind;
 use super::module_files::ModuleDirs;
@@ -50,10 +50,10 @@ fn load_dependencies(tree: &mut ItemTree, users: &[CrateId], loaded: &mut BTreeS
 
 /// Loads a library's files. A failure is only recorded, because the solution may never reach it.
 fn load_library(tree: &mut ItemTree, library: CrateId) {
-    let Crate { root, obstacle: None, .. } = &tree.crates[library] else { return };
+    let Crate { root, unbundleable: None, .. } = &tree.crates[library] else { return };
     let root = root.clone();
     if let Err(error) = load_file(tree, library, &root, ModuleDirs::beside(&root)) {
-        tree.crates[library].obstacle = Some(Unembeddable::Unreadable(format!("{error:#}")));
+        tree.crates[library].unbundleable = Some(Unbundleable::Unreadable(format!("{error:#}")));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Warns of library code that means something else in the judge's edition than in its own.
 
-use super::notes::{Caution, Difference};
+use super::notes::{BlockWarning, EditionDifference};
 use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
 use crate::graph::item::ItemId;
@@ -9,35 +9,35 @@ use crate::lex::tokens::{Cursor, Token, is_word};
 use crate::prune::live_set::LiveSet;
 
 /// Lists each difference with the first edition that has the new meaning.
-const DIFFERENCES: [(Difference, Edition); 3] = [
-    (Difference::ArrayIntoIter, Edition::E2021),
-    (Difference::BoxedSliceIntoIter, Edition::E2024),
-    (Difference::GuardInIfLet, Edition::E2024),
+const DIFFERENCES: [(EditionDifference, Edition); 3] = [
+    (EditionDifference::ArrayIntoIter, Edition::E2021),
+    (EditionDifference::BoxedSliceIntoIter, Edition::E2024),
+    (EditionDifference::GuardInIfLet, Edition::E2024),
 ];
 
 /// Returns a warning for each difference that may affect a library's live code.
-pub fn edition_cautions(tree: &ItemTree, live: &LiveSet, library: CrateId) -> Vec<Caution> {
+pub fn edition_warnings(tree: &ItemTree, live: &LiveSet, library: CrateId) -> Vec<BlockWarning> {
     let krate = &tree.crates[library];
-    let mut cautions = Vec::new();
+    let mut warnings = Vec::new();
     for (difference, since) in DIFFERENCES {
         let differs = (krate.edition >= since) != (tree.judge_edition() >= since);
         if differs && let Some(item) = first_affected_item(difference, tree, live, library) {
-            cautions.push(Caution::Edition {
+            warnings.push(BlockWarning::Edition {
                 package: krate.package.clone(),
-                own: krate.edition.0,
-                judges: tree.judge_edition().0,
+                library_edition: krate.edition.0,
+                judge_edition: tree.judge_edition().0,
                 item: tree.path_of(item),
                 difference,
             });
         }
     }
-    cautions
+    warnings
 }
 
 /// Returns the first live item of a crate that a difference may affect. Types are not known here,
 /// but a library that makes no array is assumed not to iterate over one.
 fn first_affected_item(
-    difference: Difference,
+    difference: EditionDifference,
     tree: &ItemTree,
     live: &LiveSet,
     krate: CrateId,
@@ -47,13 +47,13 @@ fn first_affected_item(
         own.find(|&id| Cursor::each(&tree.items[id].tokens).any(is_found))
     };
     match difference {
-        Difference::ArrayIntoIter => {
+        EditionDifference::ArrayIntoIter => {
             first_with(calls_into_iter).filter(|_| first_with(makes_an_array).is_some())
         }
-        Difference::BoxedSliceIntoIter => {
+        EditionDifference::BoxedSliceIntoIter => {
             first_with(calls_into_iter).filter(|_| first_with(makes_a_boxed_slice).is_some())
         }
-        Difference::GuardInIfLet => first_with(holds_guard_into_else),
+        EditionDifference::GuardInIfLet => first_with(holds_guard_into_else),
     }
 }
 

@@ -3,8 +3,8 @@
 //! It takes the item tree, its live items and the size of each module. It returns warnings, and the
 //! largest modules of a block that is too long.
 
-pub mod cautions;
 pub mod edition_differences;
 pub mod module_sizes;
 pub mod notes;
 pub mod process_exit;
+pub mod warnings;

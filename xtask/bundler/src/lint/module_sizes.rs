@@ -1,6 +1,6 @@
 //! Shows where the bytes of a block are, for when it is too long.
 
-use super::notes::Weight;
+use super::notes::ModuleSize;
 use crate::graph::crates::SOLUTION;
 use crate::graph::item::{ItemId, ItemKind, ModuleId};
 use crate::graph::tree::ItemTree;
@@ -10,7 +10,7 @@ const MODULES_LISTED: usize = 5;
 
 /// Returns the largest modules, each with the reason that it is live. `bytes` has the size of every
 /// module.
-pub fn largest_modules(tree: &ItemTree, live: &LiveSet, bytes: &[usize]) -> Vec<Weight> {
+pub fn largest_modules(tree: &ItemTree, live: &LiveSet, bytes: &[usize]) -> Vec<ModuleSize> {
     let mut modules: Vec<ModuleId> = (SOLUTION + 1..bytes.len()).collect();
     modules.sort_by_key(|&module| std::cmp::Reverse(bytes[module]));
     let weight = |module: ModuleId| {
@@ -20,8 +20,12 @@ pub fn largest_modules(tree: &ItemTree, live: &LiveSet, bytes: &[usize]) -> Vec<
         let labelled = items.filter(|&id| label(tree, id).is_some());
         let nearest =
             labelled.min_by_key(|&id| (is_member(id), chain_labels(tree, live, id).len()))?;
-        let trail = chain_labels(tree, live, nearest);
-        Some(Weight { module: tree.path_of(tree.declaration(module)), bytes: bytes[module], trail })
+        let reference_chain = chain_labels(tree, live, nearest);
+        Some(ModuleSize {
+            module: tree.path_of(tree.declaration(module)),
+            bytes: bytes[module],
+            reference_chain,
+        })
     };
     modules.into_iter().filter_map(weight).take(MODULES_LISTED).collect()
 }

@@ -4,25 +4,31 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BlockNotes {
-    pub cautions: Vec<Caution>,
+    pub warnings: Vec<BlockWarning>,
     /// Lists the largest modules if the file is too long, and is empty otherwise.
-    pub largest: Vec<Weight>,
+    pub largest: Vec<ModuleSize>,
 }
 
-/// A caution tells why the file may not do on the judge what its author expects.
+/// A warning tells why the file may not do on the judge what its author expects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Caution {
+pub enum BlockWarning {
     /// The library has a build script, which the judge does not run.
     BuildScript { package: String },
     /// The solution has an `Io`, and may exit with output still in it.
-    Exit,
+    UnflushedExit,
     /// An item may behave differently in the judge's edition than in its library's own.
-    Edition { package: String, own: u16, judges: u16, item: String, difference: Difference },
+    Edition {
+        package: String,
+        library_edition: u16,
+        judge_edition: u16,
+        item: String,
+        difference: EditionDifference,
+    },
 }
 
 /// Names code that compiles in two editions, but may do something else in each.
 #[derive(Clone, Debug, Copy, Serialize, Deserialize)]
-pub enum Difference {
+pub enum EditionDifference {
     ArrayIntoIter,
     BoxedSliceIntoIter,
     GuardInIfLet,
@@ -30,10 +36,10 @@ pub enum Difference {
 
 /// Tells how large a module of the block is, and why it is there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Weight {
+pub struct ModuleSize {
     pub module: String,
     /// The size leaves out the modules inside this one.
     pub bytes: usize,
     /// These names lead from the solution to the module's nearest item.
-    pub trail: Vec<String>,
+    pub reference_chain: Vec<String>,
 }

@@ -23,7 +23,7 @@ const LINKER_ATTRIBUTES: [&str; 5] =
 #[derive(Clone, Copy, Debug, Hash)]
 pub enum Extent {
     /// The block has only what the solution can reach.
-    Lean,
+    Reachable,
     /// The block has all of each library that is named.
     Whole,
 }
@@ -55,9 +55,9 @@ struct Visit {
 /// Returns the items that go into the block, or fails if one of them cannot be bundled.
 pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet> {
     let is_root = |&id: &ItemId| match extent {
-        Extent::Lean => id == SOLUTION_CODE,
+        Extent::Reachable => id == SOLUTION_CODE,
         Extent::Whole => {
-            let was_read = tree.crates[tree.crate_of(id)].obstacle.is_none();
+            let was_read = tree.crates[tree.crate_of(id)].unbundleable.is_none();
             was_read && !matches!(tree.items[id].kind, ItemKind::Module(_))
         }
     };

@@ -129,7 +129,7 @@ impl<'a> Resolver<'a> {
         let item = &self.tree.items[import];
         let first = item.references.paths[0].first();
         let library = first.and_then(|name| tree.crates[tree.crate_of(import)].externs.get(name));
-        library.is_some_and(|&id| tree.crates[id].obstacle.is_some())
+        library.is_some_and(|&id| tree.crates[id].unbundleable.is_some())
     }
 
     /// Returns the module that a segment such as `super` stands for, or `None` for an ordinary

@@ -1,7 +1,7 @@
 //! Rejects live code that cannot be bundled, and says what to do instead.
 
 use super::live_set::LiveSet;
-use crate::graph::crates::{Crate, SOLUTION, Unembeddable};
+use crate::graph::crates::{Crate, SOLUTION, Unbundleable};
 use crate::graph::item::{ItemId, ItemKind};
 use crate::graph::tree::ItemTree;
 use crate::lex::tokens::{Cursor, Token};
@@ -13,7 +13,7 @@ pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<
     let item = &tree.items[id];
     let (krate, cause) = match item.kind {
         ItemKind::Module(root) if item.module == SOLUTION => {
-            (root, tree.crates[root].obstacle.clone())
+            (root, tree.crates[root].unbundleable.clone())
         }
         _ if item.module == SOLUTION => return Ok(()),
         _ => (tree.crate_of(id), find_unsupported(&item.tokens)),
@@ -21,7 +21,7 @@ pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<
     let Some(cause) = cause else { return Ok(()) };
     let package = &tree.crates[krate].package;
     let message =
-        format!("uses a dependency that cannot be embedded: `{package}` {}", explain(&cause));
+        format!("uses a dependency that cannot be bundled: `{package}` {}", explain(&cause));
 
     let mut users = live.reference_chain(id).map(|referrer| tree.crate_of(referrer));
     let Some(user) = users.find(|&user| user != krate && user != SOLUTION) else {
@@ -40,35 +40,35 @@ pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<
 }
 
 /// Returns the first construct in a library's item that cannot work in a single file.
-fn find_unsupported(tokens: &[Token]) -> Option<Unembeddable> {
+fn find_unsupported(tokens: &[Token]) -> Option<Unbundleable> {
     Cursor::each(tokens).find_map(|at| match at.text() {
-        "mod" if at.after(2) == ";" => Some(Unembeddable::ModuleFromMacro),
+        "mod" if at.after(2) == ";" => Some(Unbundleable::ModuleFromMacro),
         name @ ("include" | "include_str" | "include_bytes") if at.is_macro_call() => {
-            Some(Unembeddable::NeedsBuild(name.into()))
+            Some(Unbundleable::NeedsBuild(name.into()))
         }
         "env" if at.after(3).starts_with("\"CARGO_") => {
-            Some(Unembeddable::NeedsBuild("env".into()))
+            Some(Unbundleable::NeedsBuild("env".into()))
         }
         _ => None,
     })
 }
 
 /// Returns the cause and the advice, worded to follow the package's name.
-fn explain(cause: &Unembeddable) -> String {
+fn explain(cause: &Unbundleable) -> String {
     let copy_it = "put what you need of it in ordinary modules of a library of your own";
     match cause {
-        Unembeddable::Unavailable(why) => {
+        Unbundleable::Unavailable(why) => {
             format!("cannot be had: {}; make `cargo fetch` work first", why.trim_end())
         }
-        Unembeddable::ProceduralMacro => {
+        Unbundleable::ProceduralMacro => {
             "is a procedural macro or no library; use macro_rules! or write the code out".into()
         }
-        Unembeddable::Unreadable(why) => {
+        Unbundleable::Unreadable(why) => {
             format!("cannot be read: {why}; mend that, or do without it")
         }
-        Unembeddable::NeedsBuild(name) => {
+        Unbundleable::NeedsBuild(name) => {
             format!("calls `{name}!`, and a judge has only main.rs; {copy_it}")
         }
-        Unembeddable::ModuleFromMacro => format!("has a `mod x;` in a macro; {copy_it}"),
+        Unbundleable::ModuleFromMacro => format!("has a `mod x;` in a macro; {copy_it}"),
     }
 }
