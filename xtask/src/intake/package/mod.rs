@@ -2,6 +2,7 @@
 
 mod kattis;
 mod polygon;
+mod xml;
 
 use super::archive::{Archive, Entry};
 use super::import::{Conflicts, Imported, import};

@@ -1,25 +1,22 @@
-//! Polygon's problem package.
+//! Reads Polygon's problem package.
 
+use super::xml::Element;
 use super::{Caveat, Files, Package, limit};
 use crate::intake::archive::MAX_FILES;
 use crate::intake::pairing::{Pair, case_name};
 use crate::model::{FileName, Helper, ProblemConfig, Protocol, Role};
 use crate::workspace::layout;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use cargo_metadata::camino::Utf8Path;
-use roxmltree::{Document, Node};
 
 pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> {
     let text = files.text("problem.xml")?.unwrap_or_default();
-    let document = Document::parse(text.trim_start()).context("problem.xml is not XML")?;
-    let problem = document.root_element();
-    let judging = child(problem, "judging")?;
+    let problem = &Element::parse(&text).context("problem.xml is not XML")?;
+    let judging = required(problem, "judging")?;
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         bail!("it is a multi-pass problem, which cannot be judged here");
     }
-    let is_main = |testset: &Node| testset.attribute("name") == Some("tests");
-    let testset =
-        children(judging, "testset").find(is_main).map_or_else(|| child(judging, "testset"), Ok)?;
+    let testset = main_testset(judging)?;
 
     let mut package = Package::new(config);
     if let Some(title) = title(problem) {
@@ -31,67 +28,77 @@ pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> 
     package.config.input_file = file_name(judging.attribute("input-file"))?;
     package.config.output_file = file_name(judging.attribute("output-file"))?;
     add_cases(files, testset, &mut package)?;
-    package.config.checker = helper(files, problem, Role::Checker, &mut package)?;
-    package.config.interactor = helper(files, problem, Role::Interactor, &mut package)?;
+    package.config.checker = add_helper(files, problem, Role::Checker, &mut package)?;
+    package.config.interactor = add_helper(files, problem, Role::Interactor, &mut package)?;
     Ok(package)
 }
 
-fn title<'a>(problem: Node<'a, '_>) -> Option<&'a str> {
-    let names = || children(problem, "names").flat_map(|names| children(names, "name"));
-    let english = names().find(|name| name.attribute("language") == Some("english"));
-    english.or_else(|| names().next())?.attribute("value")
+/// Returns the testset called `tests`, or else the first one.
+fn main_testset(judging: &Element) -> Result<&Element> {
+    match judging.children("testset").find(|it| it.attribute("name") == Some("tests")) {
+        Some(testset) => Ok(testset),
+        None => required(judging, "testset"),
+    }
 }
 
+/// Returns the English title, or else the first one.
+fn title(problem: &Element) -> Option<&str> {
+    let names = problem.child("names")?;
+    let english = names.children("name").find(|it| it.attribute("language") == Some("english"));
+    english.or(names.child("name"))?.attribute("value")
+}
+
+/// Returns the file that the solver reads or writes, or `None` if it uses a standard stream.
 fn file_name(name: Option<&str>) -> Result<Option<FileName>> {
-    let name = name.filter(|name| !["", "stdin", "stdout"].contains(name));
-    name.map(|name| FileName::try_from(name.to_string()).map_err(|cause| anyhow!(cause)))
-        .transpose()
+    match name {
+        None | Some("" | "stdin" | "stdout") => Ok(None),
+        Some(name) => Ok(Some(FileName::try_from(name.to_string()).map_err(Error::msg)?)),
+    }
 }
 
-fn add_cases(files: &Files, testset: Node, package: &mut Package) -> Result<()> {
-    let [inputs, answers] =
-        ["input-path-pattern", "answer-path-pattern"].map(|it| text(testset, it));
-    let (inputs, answers) = (inputs?, answers?);
+fn add_cases(files: &Files, testset: &Element, package: &mut Package) -> Result<()> {
+    let inputs = required(testset, "input-path-pattern")?.text();
+    let answers = required(testset, "answer-path-pattern")?.text();
     let count = number(testset, "test-count")? as usize;
     for number in 1..=count.min(MAX_FILES) {
-        let Some(input) = files.get(&fill(inputs, number)?) else { continue };
+        let Some(input) = files.get(&test_path(inputs, number)?) else { continue };
         let name = case_name(Utf8Path::new(&input.path).file_stem().unwrap_or(""));
-        package.cases.push(Pair { name, input, answer: files.get(&fill(answers, number)?) });
+        let answer = files.get(&test_path(answers, number)?);
+        package.cases.push(Pair { name, input, answer });
     }
     ensure!(!package.cases.is_empty(), "its tests are not in it; take Polygon's full package");
     if package.cases.len() < count {
         package.caveats.push(Caveat::MissingTests(count - package.cases.len()));
     }
-    if testset.descendants().any(|test| test.has_tag_name("test") && test.has_attribute("points")) {
+    let mut tests = testset.children("tests").flat_map(|tests| tests.children("test"));
+    if tests.any(|test| test.attribute("points").is_some()) {
         package.caveats.push(Caveat::Scored);
     }
     Ok(())
 }
 
-/// As in `tests/%02d`.
-fn fill(pattern: &str, number: usize) -> Result<String> {
-    let parts = || {
-        let (before, rest) = pattern.split_once('%')?;
-        let (width, after) = rest.split_once('d')?;
-        Some((before, if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() }, after))
-    };
-    let (before, width, after) = parts().with_context(|| format!("{pattern:?} is no pattern"))?;
-    Ok(format!("{before}{number:0width$}{after}"))
+/// Puts a test's number into a `printf` pattern, such as `tests/%02d`.
+fn test_path(pattern: &str, number: usize) -> Result<String> {
+    let error = || format!("{pattern:?} is no pattern");
+    let (before, rest) = pattern.split_once('%').with_context(error)?;
+    let (width, after) = rest.split_once('d').with_context(error)?;
+    let width: u8 = if width.is_empty() { 0 } else { width.parse().ok().with_context(error)? };
+    Ok(format!("{before}{number:0width$}{after}", width = width.into()))
 }
 
-/// Takes a helper's source, and the headers that it may include.
-fn helper(
+/// Adds a helper's source to the package, with the headers that it may include. Returns `None` if
+/// the problem has no such helper.
+fn add_helper(
     files: &mut Files,
-    problem: Node,
+    problem: &Element,
     role: Role,
     package: &mut Package,
 ) -> Result<Option<Helper>> {
-    let Ok(node) = child(problem, "assets").and_then(|assets| child(assets, &role.to_string()))
-    else {
+    let Some(asset) = problem.child("assets").and_then(|it| it.child(&role.to_string())) else {
         return Ok(None);
     };
-    let path = child(node, "source")?.attribute("path").unwrap_or("");
-    let copy = child(node, "copy").ok().and_then(|copy| files.get(copy.attribute("path")?));
+    let path = required(asset, "source")?.attribute("path").unwrap_or("");
+    let copy = asset.child("copy").and_then(|copy| files.get(copy.attribute("path")?));
     let entry =
         files.get(path).or(copy).with_context(|| format!("its {role}, {path}, is not in it"))?;
     let extension = Utf8Path::new(&entry.path).extension().unwrap_or("");
@@ -108,19 +115,42 @@ fn helper(
     Ok(Some(Helper::new(source, Protocol::Testlib)))
 }
 
-fn children<'a, 'x>(node: Node<'a, 'x>, tag: &str) -> impl Iterator<Item = Node<'a, 'x>> {
-    node.children().filter(move |child| child.has_tag_name(tag))
+fn required<'a>(parent: &'a Element, tag: &str) -> Result<&'a Element> {
+    parent.child(tag).with_context(|| format!("problem.xml has no <{tag}>"))
 }
 
-fn child<'a, 'x>(node: Node<'a, 'x>, tag: &str) -> Result<Node<'a, 'x>> {
-    children(node, tag).next().with_context(|| format!("problem.xml has no <{tag}>"))
-}
-
-fn text<'a>(node: Node<'a, '_>, tag: &str) -> Result<&'a str> {
-    Ok(child(node, tag)?.text().unwrap_or("").trim())
-}
-
-fn number(node: Node, tag: &str) -> Result<f64> {
-    let text = text(node, tag)?;
+fn number(parent: &Element, tag: &str) -> Result<f64> {
+    let text = required(parent, tag)?.text();
     text.parse().with_context(|| format!("its <{tag}> is {text:?}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_gives_the_path_of_a_test() {
+        for (pattern, number, expected) in [
+            ("tests/%02d", 7, Some("tests/07")),
+            ("tests/%02d.a", 123, Some("tests/123.a")),
+            ("data/%d.dat", 7, Some("data/7.dat")),
+            ("tests/01", 1, None),
+            ("tests/%s", 1, None),
+            ("tests/%999999999d", 1, None),
+        ] {
+            assert_eq!(test_path(pattern, number).ok().as_deref(), expected, "{pattern}");
+        }
+    }
+
+    #[test]
+    fn the_english_title_comes_first() {
+        for (names, expected) in [
+            ("<name value='Да'/><name language='english' value='Yes'/>", Some("Yes")),
+            ("<name value='Да'/><name value='Oui'/>", Some("Да")),
+            ("", None),
+        ] {
+            let problem = Element::parse(&format!("<problem><names>{names}</names></problem>"));
+            assert_eq!(title(&problem.unwrap()), expected);
+        }
+    }
 }
