@@ -1,140 +1,275 @@
-//! Writing a problem's `Cargo.toml`.
+//! Writes a problem's `Cargo.toml`.
 
-use crate::model::{Helper, ProblemConfig, ProblemStatus, Protocol, Role};
+use crate::model::{Helper, ProblemConfig, ProblemStatus, Protocol, Stack};
 use anyhow::{Context, Result};
 use serde::Serialize;
-use std::ops::Range;
-use toml_edit::{Array, Document, InlineTable, Value};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+use std::num::NonZeroU32;
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, RawString, Table, Value};
 
-const STATUS: &str = "status";
+/// Every new manifest starts as this. The `workspace` feature hides the generated block, so that
+/// cargo links the real libraries.
+const TEMPLATE: &str = r#"[package]
+name = ""
+version.workspace = true
+edition = ""
 
-/// The workspace hides the generated block behind the feature, and links the real libraries.
-const FEATURES: &str = "[features]\ndefault = [\"workspace\"]\nworkspace = []\n";
+[package.metadata.problem]
 
-/// For a new problem. Each of the `libraries` is a package's name and its path from the crate.
+[features]
+default = ["workspace"]
+workspace = []
+
+[dependencies]
+io-util.workspace = true
+
+[lints]
+workspace = true
+"#;
+
+/// Returns the manifest of a new problem. Each library is a package's name and its path from the
+/// new crate.
 pub fn render(
     name: &str,
     edition: &str,
     config: &ProblemConfig,
     libraries: &[(String, String)],
 ) -> String {
-    let mut text = format!(
-        "[package]\nname = \"{name}\"\nversion.workspace = true\nedition = \"{edition}\"\n"
-    );
-    text += "\n[package.metadata.problem]\n";
-    for (key, value) in keys(config) {
-        text += &format!("{key} = {value}\n");
-    }
-    text += &format!("\n{FEATURES}\n[dependencies]\nio-util.workspace = true\n");
+    let mut document: DocumentMut = TEMPLATE.parse().expect("the template is TOML");
+    document["package"]["name"] = name.into();
+    document["package"]["edition"] = edition.into();
+    document["package"]["metadata"]["problem"] = problem_table(config).into();
     for (library, path) in libraries {
-        text += &format!("{library} = {{ path = {} }}\n", Value::from(path));
+        document["dependencies"][library] = InlineTable::from_iter([("path", path)]).into();
     }
-    text + "\n[lints]\nworkspace = true\n"
+    document.to_string()
 }
 
-/// The manifest with another `status`, and every other byte as it was.
+/// Returns the manifest with another `status`. Its comments, layout and line ends are kept.
 pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
-    let document = Document::parse(manifest)?;
-    let config = &document["package"]["metadata"]["problem"];
-    let pair = |name: &str| {
-        let (key, value) = config.as_table_like()?.get_key_value(name)?;
-        Some(Pair {
-            text: manifest,
-            key: key.span()?,
-            value: value.span()?,
-            is_inline: config.is_inline_table(),
-        })
-    };
-    let value = word(status).to_string();
-    let (range, replacement) = match (pair(STATUS), status) {
-        (None, ProblemStatus::Open) => (0..0, String::new()),
-        (Some(old), ProblemStatus::Open) => (old.whole(), String::new()),
-        (Some(old), _) => (old.value, value),
+    let text = manifest.trim_start_matches('\u{feff}');
+    let byte_order_mark = &manifest[..manifest.len() - text.len()];
+    let mut document: DocumentMut = text.parse()?;
+    let table = document["package"]["metadata"]["problem"].as_table_like_mut();
+    let table = table.context("it has no [package.metadata.problem]")?;
+
+    // toml_edit adds a key only at the end of a table, so the entries are edited as a list.
+    let entries = table.iter().filter_map(|(name, _)| table.get_key_value(name));
+    let mut entries = entries.map(|(key, item)| (key.clone(), item.clone())).collect();
+    set_status(&mut entries, status)?;
+    table.clear();
+    for (key, item) in entries {
+        table.entry_format(&key).or_insert(item);
+    }
+    Ok(byte_order_mark.to_string() + &restore_line_ends(text, &document.to_string()))
+}
+
+/// Changes `status`, adds it after `title`, or removes it if the problem is open.
+fn set_status(entries: &mut Vec<(Key, Item)>, status: ProblemStatus) -> Result<()> {
+    let position = |name: &str| entries.iter().position(|(key, _)| key.get() == name);
+    let title = position("title").context("it has no title")?;
+    match (position("status"), status) {
+        (None, ProblemStatus::Open) => {}
         (None, _) => {
-            pair("title").context("it has no title")?.neighbour(&format!("{STATUS} = {value}"))
+            let indentation = prefix(&entries[title].0).rsplit('\n').next().unwrap_or("");
+            let mut key = Key::new("status");
+            key.leaf_decor_mut().set_prefix(indentation);
+            entries.insert(title + 1, (key, serde_string(status).into()));
         }
-    };
-    Ok([&manifest[..range.start], &replacement, &manifest[range.end..]].concat())
-}
-
-/// Where a key and its value stand.
-struct Pair<'a> {
-    text: &'a str,
-    key: Range<usize>,
-    value: Range<usize>,
-    is_inline: bool,
-}
-
-impl Pair<'_> {
-    /// With its comma, or with its line if no comment is beside it.
-    fn whole(&self) -> Range<usize> {
-        let (before, after) = (
-            &self.text[..self.key.start],
-            self.text[self.value.end..].trim_start_matches([' ', '\t']),
-        );
-        let start_of = |rest: &str| self.text.len() - rest.len();
-        if !self.is_inline {
-            let rest = after.strip_prefix("\r\n").or(after.strip_prefix('\n')).unwrap_or(after);
-            return self.line_start()..start_of(rest);
+        (Some(at), ProblemStatus::Open) => {
+            // Its comments go above the next key, or above the title if it is the last.
+            let comments = comments(&entries[at]);
+            let next = (at + 1..entries.len()).find(|&next| entries[next].1.is_value());
+            let (key, _) = &mut entries[next.unwrap_or(title)];
+            let with_comments = comments + prefix(key);
+            key.leaf_decor_mut().set_prefix(with_comments);
+            entries.remove(at);
         }
-        match after.strip_prefix(',') {
-            Some(rest) => self.key.start..start_of(rest.trim_start_matches(' ')),
-            None => before.rfind(',').unwrap_or(self.key.start)..self.value.end,
+        (Some(at), _) => {
+            let value = entries[at].1.as_value_mut().context("its status is a table")?;
+            let decor = value.decor().clone();
+            *value = serde_string(status);
+            *value.decor_mut() = decor;
         }
     }
-
-    /// Where and how to put another pair after this one, in the same style.
-    fn neighbour(&self, pair: &str) -> (Range<usize>, String) {
-        if self.is_inline {
-            return (self.value.end..self.value.end, format!(", {pair}"));
-        }
-        let rest = &self.text[self.value.end..];
-        let line_end = self.value.end + rest.find(['\r', '\n']).unwrap_or(rest.len());
-        let newline = if self.text[line_end..].starts_with('\r') { "\r\n" } else { "\n" };
-        // Its indentation, and any dotted keys.
-        let prefix = &self.text[self.line_start()..self.key.start];
-        (line_end..line_end, format!("{newline}{prefix}{pair}"))
-    }
-
-    fn line_start(&self) -> usize {
-        self.text[..self.key.start].rfind('\n').map_or(0, |at| at + 1)
-    }
+    Ok(())
 }
 
-/// Those that are set, in the order of the manual.
-fn keys(config: &ProblemConfig) -> impl Iterator<Item = (&'static str, Value)> {
-    let number = |number: std::num::NonZeroU32| Value::from(i64::from(number.get()));
+/// Returns what stands before a key: blank lines, comments and indentation.
+fn prefix(key: &Key) -> &str {
+    key.leaf_decor().prefix().and_then(RawString::as_str).unwrap_or("")
+}
+
+/// Returns the comments above an entry and beside it, each as a whole line.
+fn comments((key, item): &(Key, Item)) -> String {
+    let beside = item.as_value().and_then(|value| value.decor().suffix()?.as_str()).unwrap_or("");
+    let lines = prefix(key).lines().chain(beside.trim_start().lines());
+    lines.filter(|line| line.contains('#')).map(|line| format!("{line}\n")).collect()
+}
+
+/// Gives each unchanged line the end that it had in `old`, since toml_edit ends every line with LF.
+fn restore_line_ends(old: &str, new: &str) -> String {
+    let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let padded = format!("{old}{newline}");
+    let with_ends: Vec<&str> = padded.split_inclusive('\n').collect();
+    let old_lines: Vec<&str> = old.lines().collect();
+    let new_lines: Vec<&str> = new.lines().collect();
+
+    let mut text = String::new();
+    for change in capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
+        if change.tag() == DiffTag::Equal {
+            text += &with_ends[change.old_range()].concat();
+        } else {
+            text.extend(new_lines[change.new_range()].iter().flat_map(|line| [line, newline]));
+        }
+    }
+    if old.ends_with('\n') { text } else { text.trim_end_matches(['\r', '\n']).into() }
+}
+
+/// Returns the keys that differ from their defaults, in the order of the manual.
+fn problem_table(config: &ProblemConfig) -> Table {
+    // There is no `..` here, so that the compiler asks for each new key.
+    let ProblemConfig {
+        title,
+        url,
+        judge,
+        status,
+        time_limit_ms,
+        memory_limit_mb,
+        stack_mb,
+        output_limit_mb,
+        compare,
+        tolerance,
+        input_file,
+        output_file,
+        interactive,
+        checker,
+        interactor,
+        validator,
+    } = config;
     let keys = [
-        ("title", Some((&config.title).into())),
-        ("url", config.url.as_ref().map(Value::from)),
-        ("judge", Some((&config.judge).into())),
-        ("time-limit-ms", Some(number(config.time_limit_ms))),
-        ("memory-limit-mb", Some(number(config.memory_limit_mb))),
-        ("output-limit-mb", config.output_limit_mb.map(number)),
-        ("compare", config.compare.map(word)),
-        ("tolerance", config.tolerance.and_then(|it| format!("{it:e}").parse().ok())),
-        ("input-file", config.input_file.as_ref().map(word)),
-        ("output-file", config.output_file.as_ref().map(word)),
-        ("interactive", config.interactive.then(|| true.into())),
-        ("checker", config.helper(Role::Checker).map(helper)),
-        ("interactor", config.helper(Role::Interactor).map(helper)),
+        ("title", Some(title.into())),
+        ("status", (*status != ProblemStatus::Open).then(|| serde_string(status))),
+        ("url", url.as_ref().map(Value::from)),
+        ("judge", Some(judge.into())),
+        ("time-limit-ms", Some(integer(*time_limit_ms))),
+        ("memory-limit-mb", Some(integer(*memory_limit_mb))),
+        ("stack-mb", stack_mb.map(stack)),
+        ("output-limit-mb", output_limit_mb.map(integer)),
+        ("compare", compare.map(serde_string)),
+        ("tolerance", tolerance.and_then(|it| format!("{it:e}").parse().ok())),
+        ("input-file", input_file.as_ref().map(serde_string)),
+        ("output-file", output_file.as_ref().map(serde_string)),
+        ("interactive", interactive.then(|| true.into())),
+        ("checker", checker.as_ref().map(helper)),
+        ("interactor", interactor.as_ref().map(helper)),
+        ("validator", validator.as_ref().map(helper)),
     ];
-    keys.into_iter().filter_map(|(key, value)| Some((key, value?)))
+    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
-fn helper(helper: &Helper) -> Value {
-    let mut config = InlineTable::new();
-    config.insert("source", helper.source.as_str().into());
-    if helper.protocol != Protocol::default() {
-        config.insert("protocol", word(helper.protocol));
+fn helper(Helper { source, protocol, args }: &Helper) -> Value {
+    let mut table = InlineTable::new();
+    table.insert("source", source.as_str().into());
+    if *protocol != Protocol::default() {
+        table.insert("protocol", serde_string(protocol));
     }
-    if !helper.args.is_empty() {
-        config.insert("args", Array::from_iter(&helper.args).into());
+    if !args.is_empty() {
+        table.insert("args", Array::from_iter(args).into());
     }
-    config.into()
+    table.into()
 }
 
-/// As it is read.
-fn word(value: impl Serialize) -> Value {
+fn stack(stack: Stack) -> Value {
+    match stack {
+        Stack::Megabytes(megabytes) => integer(megabytes),
+        Stack::Memory => "memory".into(),
+    }
+}
+
+fn integer(number: NonZeroU32) -> Value {
+    i64::from(number.get()).into()
+}
+
+/// Returns a unit enum or a file name as the TOML string that serde reads it from.
+fn serde_string(value: impl Serialize) -> Value {
     serde_json::json!(value).as_str().expect("it is a string").into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ProblemStatus::{Accepted, Open, Unsolved};
+
+    #[test]
+    fn a_new_manifest_has_the_keys_that_are_set() {
+        let mut config = ProblemConfig::new("a\\\n[b]", "pta");
+        config.tolerance = Some(1e-6);
+        config.input_file = "a.in".to_string().try_into().ok();
+        config.interactive = true;
+        config.checker = Some(Helper::new("c.py", Protocol::Kattis));
+        let manifest = render("p", "2021", &config, &[("algo".into(), "../algo".into())]);
+        let keys = r#"judge = "pta"
+time-limit-ms = 1000
+memory-limit-mb = 256
+tolerance = 1e-6
+input-file = "a.in"
+interactive = true
+checker = { source = "c.py", protocol = "kattis" }
+
+[features]"#;
+        assert!(manifest.contains(keys), "{manifest}");
+        assert!(manifest.contains("algo = { path = \"../algo\" }\n\n[lints]"), "{manifest}");
+        let document: DocumentMut = manifest.parse().unwrap();
+        assert_eq!(document["package"]["metadata"]["problem"]["title"].as_str(), Some("a\\\n[b]"));
+    }
+
+    #[test]
+    fn a_status_comes_and_goes_without_another_change() {
+        // The status line goes where the `|` is.
+        for (manifest, line) in [
+            (
+                "# Mine.\n[package.metadata.problem]\n  title = 'p' # why\n|n  = 1_0\n\n# Next.\n[b]\n",
+                "  status = \"unsolved\"\n",
+            ),
+            (
+                "\u{feff}[package.metadata.problem]\r\ntitle = '''\r\np'''\r\n|n = 1\r\n",
+                "status = \"unsolved\"\r\n",
+            ),
+            ("[package.metadata.problem]\ntitle = 'p'|", "\nstatus = \"unsolved\""),
+            (
+                "[package]\nmetadata.problem.title = 'p'\n|metadata.problem.checker.source = 'c'\n",
+                "metadata.problem.status = \"unsolved\"\n",
+            ),
+            (
+                "[package]\n[package.metadata]\r\nproblem = { title = 'p',| n = 1 }",
+                " status = \"unsolved\",",
+            ),
+            (
+                "[package.metadata.problem]\ntitle = 'p'\n|[b]\n[package.metadata.problem.checker]\n",
+                "status = \"unsolved\"\n",
+            ),
+        ] {
+            let open = manifest.replace('|', "");
+            let accepted = with_status(&open, Accepted).unwrap();
+            let unsolved = with_status(&accepted, Unsolved).unwrap();
+            assert_eq!(unsolved, manifest.replace('|', line));
+            assert_eq!(with_status(&unsolved, Open).unwrap(), open);
+        }
+    }
+
+    #[test]
+    fn comments_on_the_status_are_kept() {
+        let first = "# Above.\nstatus = 'unsolved' # Beside.\ntitle = 'p'\n";
+        for (old, status, new) in [
+            (first, Accepted, "# Above.\nstatus = \"accepted\" # Beside.\ntitle = 'p'\n"),
+            (first, Open, "# Above.\n# Beside.\ntitle = 'p'\n"),
+            ("title = 'p'\nstatus = '' # a\n# b\nn = 1\n", Open, "title = 'p'\n# a\n# b\nn = 1\n"),
+            ("title = 'p'\nstatus = '' # a\nb.c = 1\n", Open, "# a\ntitle = 'p'\nb.c = 1\n"),
+            ("title = 'p'\nstatus = '' # a\n", Open, "# a\ntitle = 'p'\n"),
+        ] {
+            let manifest = |keys| format!("[package.metadata.problem]\n{keys}");
+            assert_eq!(with_status(&manifest(old), status).unwrap(), manifest(new));
+        }
+    }
 }
