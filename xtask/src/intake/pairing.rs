@@ -1,54 +1,63 @@
-//! Which of an archive's files are each other's input and answer.
+//! Pairs each input in an archive with its answer.
 
 use super::archive::{Archive, Entry};
 use super::import::NewCase;
 use crate::model::is_device;
-use crate::workspace::naming::{self, CaseFile, Side, Trust};
+use crate::workspace::naming::{self, CaseFile, FileKind, Trust};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
-/// Leaves room for a suffix within the usual 255 bytes.
+/// This limit leaves room for a suffix within the usual 255 bytes.
 const MAX_NAME_BYTES: usize = 200;
 
+#[derive(Debug)]
 pub struct Pairing {
     pub pairs: Vec<Pair>,
-    /// The paths of the other files.
+    /// Lists the paths of all the other files.
     pub unpaired: Vec<String>,
 }
 
+/// Holds the files of one case.
+#[derive(Debug)]
 pub struct Pair {
-    /// Safe as a file name.
+    /// The name is safe to use as a file name.
     pub name: String,
     pub input: Entry,
     /// An interactive case may have none.
     pub answer: Option<Entry>,
 }
 
-/// The files that have the same key.
-#[derive(Default)]
+/// Collects the files that have the same case path.
+#[derive(Debug, Default)]
 struct Group {
     inputs: Vec<Entry>,
     answers: Vec<Entry>,
 }
 
-type Key = Vec<String>;
+/// Holds the folders and the stem that an input shares with its answer.
+type CasePath = Vec<String>;
 
+/// Pairs files by their own names first, and then the rest by their folders' names.
 pub fn pair(entries: &[Entry]) -> Pairing {
-    let (mut rest, tests_of_validators): (Vec<Entry>, Vec<Entry>) =
-        entries.iter().cloned().partition(|entry| !entry.path.split('/').any(is_for_validators));
+    let (mut rest, validator_tests): (Vec<Entry>, Vec<Entry>) = entries
+        .iter()
+        .cloned()
+        .partition(|entry| !entry.path.split('/').any(holds_validator_tests));
     let mut found = take_pairs(&mut rest, Trust::File);
     found.extend(take_pairs(&mut rest, Trust::Folder));
 
-    let common = common_folders(&found.iter().map(|(key, ..)| key).collect::<Vec<_>>());
-    let named = |(key, input, answer): (Key, _, _)| Pair {
-        name: case_name(&key[common..].join("-")),
-        input,
-        answer: Some(answer),
-    };
-    let mut pairs: Vec<Pair> = found.into_iter().map(named).collect();
+    let common = common_folders(&found.iter().map(|(path, _, _)| path).collect::<Vec<_>>());
+    let mut pairs = Vec::new();
+    for (path, input, answer) in found {
+        pairs.push(Pair {
+            name: case_name(&path[common..].join("-")),
+            input,
+            answer: Some(answer),
+        });
+    }
     pairs.sort_by(|a, b| natord::compare(&a.name, &b.name));
     let mut unpaired: Vec<String> =
-        rest.into_iter().chain(tests_of_validators).map(|it| it.path).collect();
+        rest.into_iter().chain(validator_tests).map(|it| it.path).collect();
     unpaired.sort_by(|a, b| natord::compare(a, b));
     Pairing { pairs, unpaired }
 }
@@ -60,7 +69,8 @@ impl Pair {
     }
 }
 
-/// It has no separator and no leading dot. Nor is it a device, which Windows could not check out.
+/// Makes any text safe as a case's name: it has no separator and no leading dot, and Windows does
+/// not take it for a device.
 pub fn case_name(text: &str) -> String {
     let safe = text.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-");
     match safe[..safe.floor_char_boundary(MAX_NAME_BYTES)].trim_matches(['-', '.']) {
@@ -71,24 +81,24 @@ pub fn case_name(text: &str) -> String {
 }
 
 /// Takes out each input that has exactly one answer, with that answer.
-fn take_pairs(entries: &mut Vec<Entry>, trust: Trust) -> Vec<(Key, Entry, Entry)> {
-    let mut groups: BTreeMap<Key, Group> = BTreeMap::new();
+fn take_pairs(entries: &mut Vec<Entry>, trust: Trust) -> Vec<(CasePath, Entry, Entry)> {
+    let mut groups: BTreeMap<CasePath, Group> = BTreeMap::new();
     for entry in std::mem::take(entries) {
         match naming::classify(&entry.path, trust) {
-            Some(CaseFile { key, side: Side::Input }) => {
-                groups.entry(key).or_default().inputs.push(entry)
+            Some(CaseFile { case_path, kind: FileKind::Input }) => {
+                groups.entry(case_path).or_default().inputs.push(entry)
             }
-            Some(CaseFile { key, side: Side::Answer }) => {
-                groups.entry(key).or_default().answers.push(entry)
+            Some(CaseFile { case_path, kind: FileKind::Answer }) => {
+                groups.entry(case_path).or_default().answers.push(entry)
             }
             None => entries.push(entry),
         }
     }
     let mut pairs = Vec::new();
-    for (key, Group { inputs, answers }) in groups {
+    for (path, Group { inputs, answers }) in groups {
         match (&inputs[..], &answers[..]) {
             ([input], [answer]) if input.is_readable() && answer.is_readable() => {
-                pairs.push((key, input.clone(), answer.clone()));
+                pairs.push((path, input.clone(), answer.clone()));
             }
             _ => entries.extend(inputs.into_iter().chain(answers)),
         }
@@ -96,16 +106,17 @@ fn take_pairs(entries: &mut Vec<Entry>, trust: Trust) -> Vec<(Key, Entry, Entry)
     pairs
 }
 
-/// How many folders hold every case, and so say nothing about any one.
-fn common_folders(keys: &[&Key]) -> usize {
-    let Some(first) = keys.first() else { return 0 };
-    let is_shared =
-        |&depth: &usize| keys.iter().all(|key| key.len() > depth + 1 && key[depth] == first[depth]);
+/// Counts the leading folders that every case shares, which its name can leave out.
+fn common_folders(paths: &[&CasePath]) -> usize {
+    let Some(first) = paths.first() else { return 0 };
+    let is_shared = |&depth: &usize| {
+        paths.iter().all(|path| path.len() > depth + 1 && path[depth] == first[depth])
+    };
     (0..first.len()).take_while(is_shared).count()
 }
 
-/// Kattis keeps wrong inputs and outputs in such folders, to test a problem's validators.
-fn is_for_validators(folder: &str) -> bool {
-    let is_side = |rest: &str| ["input", "output", "answer"].contains(&rest.trim_end_matches('s'));
-    folder.strip_prefix("invalid_").or(folder.strip_prefix("valid_")).is_some_and(is_side)
+/// Returns true for a folder in which Kattis keeps the tests of a problem's validators.
+fn holds_validator_tests(folder: &str) -> bool {
+    let is_kind = |rest: &str| ["input", "output", "answer"].contains(&rest.trim_end_matches('s'));
+    folder.strip_prefix("invalid_").or(folder.strip_prefix("valid_")).is_some_and(is_kind)
 }

@@ -1,63 +1,69 @@
-//! The names that judges give to their inputs and answers.
+//! Recognises the names that judges give to their inputs and answers.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
+pub enum FileKind {
     Input,
     Answer,
 }
 
-/// What wins when a file's name and its folder's both tell its side.
-#[derive(Clone, Copy, PartialEq)]
+/// Says which name decides a file's kind, if its own and its folder's both give one.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trust {
     File,
     Folder,
 }
 
-/// A file of a case.
 #[derive(Debug, PartialEq)]
 pub struct CaseFile {
-    /// What it shares with its partner: its folders and its stem, in lower case.
-    pub key: Vec<String>,
-    pub side: Side,
+    /// Holds its folders and its stem in lower case, which an input shares with its answer.
+    pub case_path: Vec<String>,
+    pub kind: FileKind,
 }
 
-/// The longer before the shorter that starts it.
-const WORDS: [(&str, Side); 7] = [
-    ("input", Side::Input),
-    ("output", Side::Answer),
-    ("answer", Side::Answer),
-    ("in", Side::Input),
-    ("out", Side::Answer),
-    ("ans", Side::Answer),
-    ("ou", Side::Answer),
+/// These words give a file's kind. Each comes before its own prefixes.
+const WORDS: [(&str, FileKind); 7] = [
+    ("input", FileKind::Input),
+    ("output", FileKind::Answer),
+    ("answer", FileKind::Answer),
+    ("in", FileKind::Input),
+    ("out", FileKind::Answer),
+    ("ans", FileKind::Answer),
+    ("ou", FileKind::Answer),
 ];
 const SEPARATORS: [char; 3] = ['_', '-', '.'];
 
-/// Nothing, if the path, which has `/` between its parts, does not look like a case's.
+/// Returns the case that a file belongs to and its kind, or `None` if it does not look like a case's
+/// file. The path has `/` between its parts.
 pub fn classify(path: &str, trust: Trust) -> Option<CaseFile> {
     let path = path.to_lowercase();
     let mut folders: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
     // Notepad saves `1.in` as `1.in.txt`.
-    let file = folders.pop().map(|file| file.strip_suffix(".txt").unwrap_or(file))?;
+    let file = folders.pop()?;
+    let file = file.strip_suffix(".txt").unwrap_or(file);
     if folders.contains(&"..") {
         return None;
     }
-    let by_folder = folders.pop_if(|folder| side_of(folder).is_some()).and_then(side_of);
-    let is_bare = !file.contains('.') || path.ends_with(".txt");
-    let by_file = by_extension(file).or_else(|| by_affix(file).filter(|_| is_bare));
-    let (stem, side) = match (by_file, by_folder) {
-        (Some((stem, _)), Some(side)) if trust == Trust::Folder => (stem, side),
+    let by_folder = folders.pop_if(|folder| kind_of(folder).is_some()).and_then(kind_of);
+    let is_plain_text = !file.contains('.') || path.ends_with(".txt");
+    let mut by_file = by_extension(file);
+    if by_file.is_none() && is_plain_text {
+        by_file = by_affix(file);
+    }
+    let (stem, kind) = match (by_file, by_folder) {
+        (Some((stem, _)), Some(kind)) if trust == Trust::Folder => (stem, kind),
         (Some(found), _) => found,
-        (None, Some(side)) if is_bare => (file.into(), side),
+        (None, Some(kind)) if is_plain_text => (file.into(), kind),
         // Polygon's `01` goes with `01.a`.
-        (None, None) if is_number(file) && !path.ends_with(".txt") => (file.into(), Side::Input),
+        (None, None) if is_number(file) && !path.ends_with(".txt") => {
+            (file.into(), FileKind::Input)
+        }
         _ => return None,
     };
-    let key = folders.into_iter().map(String::from).chain([stem]).collect();
-    Some(CaseFile { key, side })
+    let case_path = folders.into_iter().map(String::from).chain([stem]).collect();
+    Some(CaseFile { case_path, kind })
 }
 
-/// As in `1.txt` and `test5.txt`, which are surely part of a case, though of no known side.
+/// Returns true for names such as `1.txt` and `test5.txt`, which belong to a case but give no kind.
 pub fn is_numbered_text(path: &str) -> bool {
     let file = path.rsplit('/').next().unwrap_or("").to_lowercase();
     let Some(stem) = file.strip_suffix(".txt") else { return false };
@@ -68,28 +74,28 @@ pub fn is_numbered_text(path: &str) -> bool {
         .any(|rest| is_number(rest.trim_start_matches(SEPARATORS)))
 }
 
-/// As in `1.in`, `01.a`, `a.in1` and `x.in.1`.
-fn by_extension(file: &str) -> Option<(String, Side)> {
+/// Returns the stem and the kind of names such as `1.in`, `01.a`, `a.in1` and `x.in.1`.
+fn by_extension(file: &str) -> Option<(String, FileKind)> {
     if let Some(number) = file.strip_suffix(".a").filter(|stem| is_number(stem)) {
-        return Some((number.into(), Side::Answer));
+        return Some((number.into(), FileKind::Answer));
     }
     let (rest, number) = file.split_at(file.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let (stem, extension) = rest.trim_end_matches('.').rsplit_once('.')?;
     let stem = if number.is_empty() { stem.into() } else { format!("{stem}-{number}") };
-    Some((stem, side_of(extension)?))
+    Some((stem, kind_of(extension)?))
 }
 
-/// As in `input1`, `out_1` and `1_in`.
-fn by_affix(stem: &str) -> Option<(String, Side)> {
-    WORDS.iter().find_map(|&(word, side)| {
+/// Returns the stem and the kind of names such as `input1`, `out_1` and `1_in`.
+fn by_affix(stem: &str) -> Option<(String, FileKind)> {
+    WORDS.iter().find_map(|&(word, kind)| {
         let after = stem.strip_prefix(word).filter(|rest| !rest.starts_with(char::is_alphabetic));
         let before = stem.strip_suffix(word).filter(|rest| !rest.ends_with(char::is_alphabetic));
-        Some((after.or(before)?.trim_matches(SEPARATORS).into(), side))
+        Some((after.or(before)?.trim_matches(SEPARATORS).into(), kind))
     })
 }
 
-fn side_of(word: &str) -> Option<Side> {
-    WORDS.iter().find(|pair| pair.0 == word).map(|pair| pair.1)
+fn kind_of(word: &str) -> Option<FileKind> {
+    WORDS.iter().find(|&&(known, _)| known == word).map(|&(_, kind)| kind)
 }
 
 fn is_number(text: &str) -> bool {
