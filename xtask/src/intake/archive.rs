@@ -1,6 +1,6 @@
-//! The files of a folder or a zip. Nothing outside it is ever read.
+//! Lists and reads the files of a folder or a zip. Nothing outside it is ever read.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::camino::Utf8Path;
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -11,41 +11,44 @@ use zip::ZipArchive;
 
 const MAX_BYTES: u64 = 1 << 30;
 pub const MAX_FILES: usize = 20_000;
-/// A longer chain of links is taken for a loop.
+/// A longer chain of links is assumed to be a loop.
 const MAX_LINKS: usize = 8;
+const MAX_LINK_BYTES: u64 = 4096;
 
+#[derive(Debug)]
 pub struct Archive {
-    /// Without what file managers leave, and with each link as the file that it leads to.
+    /// Lists every file but the hidden ones. A link is listed as the file that it leads to.
     pub entries: Vec<Entry>,
-    store: Store,
+    reader: Reader,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Entry {
-    /// With `/` between its parts.
+    /// The path has `/` between its parts on every system.
     pub path: String,
-    /// Nothing for a device, a link that leads outside, or one of two files of the same name.
+    /// Says where the bytes are. It is `None` for a device, a link that leads outside, or one of
+    /// two files of the same name.
     content: Option<Content>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Content {
     index: usize,
     size: u64,
 }
 
-enum Store {
+#[derive(Debug)]
+enum Reader {
     Folder(Vec<PathBuf>),
-    Zip(Zip),
+    Zip(ZipArchive<BufReader<File>>),
 }
-
-type Zip = ZipArchive<BufReader<File>>;
 
 impl Archive {
     pub fn open(path: &Utf8Path) -> Result<Self> {
-        let mut archive = if path.is_dir() { Self::folder(path)? } else { Self::zip(path)? };
+        let mut archive =
+            if path.is_dir() { Self::open_folder(path)? } else { Self::open_zip(path)? };
         ensure!(archive.entries.len() <= MAX_FILES, "it holds more than {MAX_FILES} files");
-        archive.entries.retain(|entry| !entry.path.split('/').any(is_litter));
+        archive.entries.retain(|entry| !entry.path.split('/').any(is_hidden));
         let sizes = archive.entries.iter().filter_map(|entry| Some(entry.content?.size));
         let size = sizes.fold(0, u64::saturating_add);
         ensure!(size <= MAX_BYTES, "it unpacks to {size} bytes, and the limit is 1 GiB");
@@ -53,28 +56,32 @@ impl Archive {
     }
 
     pub fn read(&mut self, entry: &Entry) -> Result<Vec<u8>> {
-        let content = entry.content.context("it is not one plain file inside the data");
-        content
-            .and_then(|it| self.store.read(it))
-            .with_context(|| format!("cannot read {:?}", entry.path))
+        let bytes = match entry.content {
+            Some(content) => self.reader.read(content),
+            None => Err(anyhow!("it is not one plain file inside the data")),
+        };
+        bytes.with_context(|| format!("cannot read {:?}", entry.path))
     }
 
-    fn folder(root: &Utf8Path) -> Result<Self> {
+    fn open_folder(root: &Utf8Path) -> Result<Self> {
         let real_root = fs::canonicalize(root)?;
-        let (mut paths, mut entries) = (Vec::new(), Vec::new());
+        let mut paths = Vec::new();
+        let mut entries = Vec::new();
         let mut walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-        while let Some(found) = walk.next().filter(|_| entries.len() <= MAX_FILES) {
+        while entries.len() <= MAX_FILES
+            && let Some(found) = walk.next()
+        {
             let (path, is_dir) = match found {
                 Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
-                // A link that leads nowhere, or in a loop.
+                // A dangling or circular link is listed, but cannot be read.
                 Err(error) => match error.path().filter(|path| path.is_symlink()) {
                     Some(path) => (path.to_owned(), false),
                     None => return Err(error.into()),
                 },
             };
-            let name = decode(path.strip_prefix(root)?.as_os_str().as_encoded_bytes());
+            let name = decode_path(path.strip_prefix(root)?.as_os_str().as_encoded_bytes());
             let is_inside = fs::canonicalize(&path).is_ok_and(|real| real.starts_with(&real_root));
-            if is_dir && is_inside && !name.split('/').any(is_litter) {
+            if is_dir && is_inside && !name.split('/').any(is_hidden) {
                 continue;
             }
             if is_dir {
@@ -85,18 +92,20 @@ impl Archive {
             entries.push(Entry { path: name, content });
             paths.push(path);
         }
-        Ok(Self { entries, store: Store::Folder(paths) })
+        Ok(Self { entries, reader: Reader::Folder(paths) })
     }
 
-    fn zip(path: &Utf8Path) -> Result<Self> {
+    fn open_zip(path: &Utf8Path) -> Result<Self> {
         let file = BufReader::new(File::open(path).with_context(|| format!("cannot read {path}"))?);
         let mut zip = ZipArchive::new(file).context("it is neither a folder nor a zip")?;
         ensure!(zip.len() <= 2 * MAX_FILES, "it holds more than {MAX_FILES} files");
         let copies = count_names(path, zip.central_directory_start())?;
-        let (mut entries, mut links) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut links = Vec::new();
         for index in 0..zip.len() {
             let file = zip.by_index_raw(index)?;
-            let (path, content) = (decode(file.name_raw()), Content { index, size: file.size() });
+            let path = decode_path(file.name_raw());
+            let content = Content { index, size: file.size() };
             if copies.get(file.name_raw()) > Some(&1) && !path.ends_with('/') {
                 entries.extend(vec![Entry { path, content: None }; 2]);
             } else if file.is_symlink() {
@@ -105,34 +114,45 @@ impl Archive {
                 entries.push(Entry { path, content: Some(content) });
             }
         }
-        let mut archive = Self { entries, store: Store::Zip(zip) };
+        let mut archive = Self { entries, reader: Reader::Zip(zip) };
         archive.follow_zip_links(links)?;
         Ok(archive)
     }
 
-    /// A link in a zip is a file that holds the path that it leads to.
+    /// Lists what each link leads to under the link's own path. A link in a zip is a file that
+    /// holds its target's path.
     fn follow_zip_links(&mut self, links: Vec<(String, Content)>) -> Result<()> {
-        let mut waiting = Vec::new();
+        let mut pending = Vec::new();
         for (path, content) in links {
-            let target = (content.size < 4096).then(|| self.store.read(content)).transpose()?;
-            waiting.push((target.and_then(|target| resolve(&path, &decode(&target))), path));
+            let mut target = None;
+            if content.size < MAX_LINK_BYTES {
+                target = resolve_link(&path, &decode_path(&self.reader.read(content)?));
+            }
+            pending.push((path, target));
         }
+        // A link to a link has to wait until that one has been followed.
         for _ in 0..MAX_LINKS {
-            waiting.retain(|(target, path)| {
-                let room = (MAX_FILES + 1).saturating_sub(self.entries.len());
-                let aliases = self.entries.iter().filter_map(|entry| {
-                    let rest = entry.path.strip_prefix(target.as_ref()?)?;
-                    let alias = Entry { path: format!("{path}{rest}"), content: entry.content };
-                    (rest.is_empty() || rest.starts_with('/')).then_some(alias)
-                });
-                let aliases: Vec<Entry> = aliases.take(room).collect();
-                let leads_nowhere = aliases.is_empty();
+            for (path, target) in std::mem::take(&mut pending) {
+                let aliases = target.as_ref().map_or(Vec::new(), |it| self.aliases(&path, it));
+                if aliases.is_empty() {
+                    pending.push((path, target));
+                }
                 self.entries.extend(aliases);
-                leads_nowhere
-            });
+            }
         }
-        self.entries.extend(waiting.into_iter().map(|(_, path)| Entry { path, content: None }));
+        self.entries.extend(pending.into_iter().map(|(path, _)| Entry { path, content: None }));
         Ok(())
+    }
+
+    /// Returns the files at or under `target`, with the paths that they have through `link`.
+    fn aliases(&self, link: &str, target: &str) -> Vec<Entry> {
+        let alias = |entry: &Entry| {
+            let rest = entry.path.strip_prefix(target)?;
+            let is_under = rest.is_empty() || rest.starts_with('/');
+            is_under.then(|| entry.with_path(&format!("{link}{rest}")))
+        };
+        let room = (MAX_FILES + 1).saturating_sub(self.entries.len());
+        self.entries.iter().filter_map(alias).take(room).collect()
     }
 }
 
@@ -146,7 +166,7 @@ impl Entry {
     }
 }
 
-impl Store {
+impl Reader {
     fn read(&mut self, Content { index, size }: Content) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         match self {
@@ -160,16 +180,17 @@ impl Store {
     }
 }
 
-/// How often each name stands in a zip's directory. The zip crate shows only the last of them.
+/// Counts each name in a zip's central directory, since the zip crate hides duplicates.
 fn count_names(path: &Utf8Path, directory_start: u64) -> Result<HashMap<Vec<u8>, usize>> {
     const SIGNATURE: &[u8] = b"PK\x01\x02";
-    const LENGTHS_AT: [usize; 3] = [28, 30, 32];
+    const LENGTH_OFFSETS: [usize; 3] = [28, 30, 32];
     let mut file = BufReader::new(File::open(path)?);
     file.seek(SeekFrom::Start(directory_start))?;
-    let (mut counts, mut header) = (HashMap::new(), [0; 46]);
+    let mut counts = HashMap::new();
+    let mut header = [0; 46];
     while file.read_exact(&mut header).is_ok() && header.starts_with(SIGNATURE) {
         let [name, extra, comment] =
-            LENGTHS_AT.map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+            LENGTH_OFFSETS.map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
         let mut name = vec![0; name.into()];
         file.read_exact(&mut name)?;
         file.seek_relative(i64::from(extra) + i64::from(comment))?;
@@ -178,24 +199,30 @@ fn count_names(path: &Utf8Path, directory_start: u64) -> Result<HashMap<Vec<u8>,
     Ok(counts)
 }
 
-/// Where a link leads, unless that is outside the archive.
-fn resolve(link: &str, target: &str) -> Option<String> {
+/// Returns the path that a link leads to, or `None` if that is outside the archive.
+fn resolve_link(link: &str, target: &str) -> Option<String> {
+    if target.starts_with('/') {
+        return None;
+    }
     let mut parts: Vec<&str> = link.split('/').collect();
-    parts.pop().filter(|_| !target.starts_with('/'))?;
+    parts.pop();
     for part in target.split('/') {
         match part {
             "" | "." => {}
-            ".." => _ = parts.pop()?,
+            ".." => {
+                parts.pop()?;
+            }
             name => parts.push(name),
         }
     }
     Some(parts.join("/"))
 }
 
-fn decode(name: &[u8]) -> String {
+fn decode_path(name: &[u8]) -> String {
     xtask_text::decode_file_name(name).replace('\\', "/")
 }
 
-fn is_litter(part: &str) -> bool {
+/// Returns true for what macOS adds to a zip, and for any dotfile but Kattis's `.timelimit`.
+fn is_hidden(part: &str) -> bool {
     part == "__MACOSX" || part.starts_with('.') && ![".", "..", ".timelimit"].contains(&part)
 }
