@@ -1,29 +1,31 @@
-//! The name of a new crate.
+//! Chooses and checks the name of a new crate.
 
 use crate::model;
 use crate::workspace::{Workspace, layout};
 use anyhow::{Result, bail, ensure};
 
 const MAX_NAME: usize = 48;
-/// Cargo or rustc refuses these.
+/// Cargo or rustc refuses these names.
 const RESERVED: &str = "alloc build core deps examples incremental proc-macro proc_macro std test";
 
 const KEYWORDS: &str = "Self abstract as async await become box break const continue crate do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return \
     self static struct super trait true try type typeof unsafe unsized use virtual where while yield";
 
-/// A free name for any title. Chinese becomes pinyin.
+/// Returns an unused crate name for any title. Other scripts are transliterated: Chinese to pinyin.
 pub fn free(workspace: &Workspace, title: &str) -> String {
     let mut slug = model::slug(&deunicode::deunicode_with_tofu(title, " "));
     if !slug.starts_with(char::is_alphabetic) {
         slug.insert_str(0, "problem-");
     }
+    // The cut leaves room for a number.
     let slug = slug[..slug.len().min(MAX_NAME - 8)].trim_end_matches('-');
     let mut names =
         [slug.to_string()].into_iter().chain((2..).map(|number| format!("{slug}-{number}")));
     names.find(|name| check(workspace, name).is_ok()).expect("the names never end")
 }
 
+/// Fails if a new crate cannot have this name.
 pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     ensure!(

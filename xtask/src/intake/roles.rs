@@ -1,16 +1,18 @@
-//! A working example of each helper, to start from.
+//! Gives a problem a working example of a helper, to start from.
 
 use crate::model::{Problem, Role};
 use crate::workspace::{files, helpers, layout};
 use anyhow::Result;
 use cargo_metadata::camino::Utf8PathBuf;
 
+#[derive(Debug)]
 pub enum Started {
     Created(Utf8PathBuf),
     /// The problem has such a helper already.
     Exists(Utf8PathBuf),
 }
 
+/// Writes the example for this role, unless the problem has such a helper already.
 pub fn start(problem: &Problem, role: Role) -> Result<Started> {
     if let Some(helper) = helpers::find(problem, role) {
         return Ok(Started::Exists(helper.source));

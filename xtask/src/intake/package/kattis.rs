@@ -1,4 +1,4 @@
-//! Kattis's problem package, in the legacy format or that of 2025-09.
+//! Reads Kattis's problem package, in the legacy format or that of 2025-09.
 
 use super::{Caveat, Files, Package, limit};
 use crate::intake::pairing::{Pair, case_name};
@@ -11,10 +11,11 @@ use std::collections::{BTreeSet, HashMap};
 use yaml_rust2::{Yaml, YamlLoader};
 
 const VERSIONS: [&str; 5] = ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"];
-/// The words of `type` and `validation` that can be judged here. Two that cannot are `multi-pass`
-/// and `submit-answer`.
-const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
-const USUAL_MEMORY_MB: f64 = 2048.0;
+/// These values of `type` and `validation` can be judged here, unlike `multi-pass` and
+/// `submit-answer`.
+const SUPPORTED_KINDS: [&str; 6] =
+    ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+const DEFAULT_MEMORY_MB: f64 = 2048.0;
 const SAMPLES: &str = "data/sample/";
 const SECRETS: &str = "data/secret/";
 
@@ -25,13 +26,13 @@ pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> 
     let version = problem["problem_format_version"].as_str().unwrap_or(VERSIONS[0]);
     ensure!(VERSIONS.contains(&version), "its format, {version:?}, is neither legacy nor 2025-09");
     let kinds = [words(&problem["type"]), words(&problem["validation"])].concat();
-    let is = |kind: &str| kinds.iter().any(|it| it == kind);
-    if let Some(kind) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
+    let has_kind = |kind: &str| kinds.iter().any(|it| it == kind);
+    if let Some(kind) = kinds.iter().find(|kind| !SUPPORTED_KINDS.contains(&kind.as_str())) {
         bail!("it is a {kind} problem, which cannot be judged here");
     }
 
     let mut package = Package::new(config);
-    if is("scoring") || is("score") {
+    if has_kind("scoring") || has_kind("score") {
         package.caveats.push(Caveat::Scored);
     }
     if let Some(title) = title(&problem["name"]) {
@@ -40,17 +41,18 @@ pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> 
     set_limits(files, &problem["limits"], &mut package)?;
     package.cases = cases(files)?;
     let flags = [words(&problem["validator_flags"]), case_flags(files, &mut package)?].concat();
-    if is("interactive") {
-        package.config.interactor = Some(validator(files, Role::Interactor, flags, &mut package)?);
-    } else if is("custom") || !files.under("output_validator/").is_empty() {
-        package.config.checker = Some(validator(files, Role::Checker, flags, &mut package)?);
+    if has_kind("interactive") {
+        package.config.interactor =
+            Some(add_validator(files, Role::Interactor, flags, &mut package)?);
+    } else if has_kind("custom") || !files.under("output_validator/").is_empty() {
+        package.config.checker = Some(add_validator(files, Role::Checker, flags, &mut package)?);
     } else {
         set_comparison(flags, &mut package)?;
     }
     Ok(package)
 }
 
-/// It may be given in several languages.
+/// Returns the title, in English if it is given in several languages.
 fn title(name: &Yaml) -> Option<String> {
     let any = || name.as_hash()?.values().find_map(scalar);
     scalar(name).or_else(|| scalar(&name["en"])).or_else(any)
@@ -70,7 +72,7 @@ fn set_limits(files: &mut Files, limits: &Yaml, package: &mut Package) -> Result
     }
     let megabytes = |key: &str| scalar(&limits[key]).map(|it| number(key, &it)).transpose();
     package.config.memory_limit_mb =
-        limit("memory", megabytes("memory")?.unwrap_or(USUAL_MEMORY_MB))?;
+        limit("memory", megabytes("memory")?.unwrap_or(DEFAULT_MEMORY_MB))?;
     package.config.output_limit_mb =
         megabytes("output")?.map(|it| limit("output", it)).transpose()?;
     Ok(())
@@ -94,7 +96,7 @@ fn cases(files: &Files) -> Result<Vec<Pair>> {
     Ok(cases)
 }
 
-/// A problem here has one set of flags, so the secret cases must agree on theirs.
+/// Returns the output validator's flags. A problem here has one set, so the secret cases must agree.
 fn case_flags(files: &mut Files, package: &mut Package) -> Result<Flags> {
     let mut settings = HashMap::new();
     for entry in files.under("data/").iter().filter(|entry| entry.path.ends_with(".yaml")) {
@@ -108,7 +110,7 @@ fn case_flags(files: &mut Files, package: &mut Package) -> Result<Flags> {
     let flags_under = |folder: &str| -> BTreeSet<Flags> {
         let inputs =
             package.cases.iter().map(|case| &case.input.path).filter(|it| it.starts_with(folder));
-        inputs.map(|input| inherited(&settings, input)).collect()
+        inputs.map(|input| inherited_flags(&settings, input)).collect()
     };
     let (samples, secrets) = (flags_under(SAMPLES), flags_under(SECRETS));
     let mut chosen = if secrets.is_empty() { samples.iter() } else { secrets.iter() };
@@ -122,8 +124,8 @@ fn case_flags(files: &mut Files, package: &mut Package) -> Result<Flags> {
     Ok(flags)
 }
 
-/// The case's own, or else those of the nearest folder that has any.
-fn inherited(settings: &HashMap<String, Flags>, input: &str) -> Flags {
+/// Returns the case's own flags, or else those of the nearest folder that has any.
+fn inherited_flags(settings: &HashMap<String, Flags>, input: &str) -> Flags {
     let own = format!("{}.yaml", input.trim_end_matches(".in"));
     let folders = input.rmatch_indices('/').map(|(at, _)| &input[..at]);
     let groups =
@@ -135,24 +137,30 @@ fn inherited(settings: &HashMap<String, Flags>, input: &str) -> Flags {
         .unwrap_or_default()
 }
 
-/// Takes the package's output validator, which checks or interacts.
-fn validator(files: &mut Files, role: Role, flags: Flags, package: &mut Package) -> Result<Helper> {
+/// Adds the output validator's files to the package, as its checker or its interactor.
+fn add_validator(
+    files: &mut Files,
+    role: Role,
+    flags: Flags,
+    package: &mut Package,
+) -> Result<Helper> {
     let is_legacy = files.under("output_validator/").is_empty();
     let mut folder =
         String::from(if is_legacy { "output_validators/" } else { "output_validator/" });
     let entries = files.under(&folder);
-    let tops: BTreeSet<&str> = entries
+    let children: BTreeSet<&str> = entries
         .iter()
         .filter_map(|it| it.path[folder.len()..].split_inclusive('/').next())
         .collect();
-    let programs =
-        tops.iter().filter(|top| top.ends_with('/') || Language::of(Utf8Path::new(top)).is_some());
-    ensure!(!tops.is_empty(), "it needs an output validator, and has none");
+    let programs = children
+        .iter()
+        .filter(|child| child.ends_with('/') || Language::of(Utf8Path::new(child)).is_some());
+    ensure!(!children.is_empty(), "it needs an output validator, and has none");
     ensure!(
         !is_legacy || programs.count() <= 1,
         "it has several output validators, and a problem here has one {role}"
     );
-    if let [only] = Vec::from_iter(tops)[..]
+    if let [only] = Vec::from_iter(children)[..]
         && only.ends_with('/')
     {
         folder += only;
@@ -166,7 +174,8 @@ fn validator(files: &mut Files, role: Role, flags: Flags, package: &mut Package)
     Ok(Helper { source, protocol: Protocol::Kattis, args: flags })
 }
 
-/// The default validator. Flags that our rules cannot express get a checker that can.
+/// Compares as the default validator does: by a rule if one can express the flags, or else by a
+/// checker.
 fn set_comparison(flags: Flags, package: &mut Package) -> Result<()> {
     match &flags[..] {
         [] => package.config.compare = Some(Rule::Tokens),
@@ -187,6 +196,7 @@ fn set_comparison(flags: Flags, package: &mut Package) -> Result<()> {
     Ok(())
 }
 
+/// Fails unless the default validator knows every flag.
 fn check_flags(flags: &[String]) -> Result<()> {
     let mut words = flags.iter().map(String::as_str);
     while let Some(flag) = words.next() {
@@ -208,7 +218,7 @@ fn yaml(files: &mut Files, path: &str) -> Result<Yaml> {
     Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
 }
 
-/// Of a list, or of a string with spaces between them.
+/// Returns the items of a list, or the words of a string.
 fn words(value: &Yaml) -> Vec<String> {
     match value.as_vec() {
         Some(list) => list.iter().filter_map(scalar).collect(),
@@ -224,7 +234,7 @@ fn scalar(value: &Yaml) -> Option<String> {
     }
 }
 
-/// In an ini file it follows `=`, and may be quoted.
+/// Parses a number, which in an ini file follows `=` and may be quoted.
 fn number(name: &str, text: &str) -> Result<f64> {
     let digits = text.trim_matches(|c: char| c.is_whitespace() || "='\"".contains(c));
     digits.parse().with_context(|| format!("its {name} is {digits:?}"))
