@@ -1,4 +1,4 @@
-//! What a PROBLEM argument means. The first of these that fits decides.
+//! Resolves a PROBLEM argument. The first of these that matches decides.
 //!
 //! 1. A crate's name.
 //! 2. The short name of a problem's URL, such as `cf2999-b`.
@@ -13,27 +13,29 @@ use cargo_metadata::camino::Utf8Path;
 use std::fs;
 use std::time::SystemTime;
 
-/// How many names an error lists.
-const NEAREST: usize = 5;
+/// An error suggests at most this many names.
+const MAX_SUGGESTIONS: usize = 5;
 
 pub struct Lookup<'a> {
     workspace: &'a Workspace,
     pub problems: Vec<&'a Package>,
 }
 
-pub enum Meaning<'a> {
+#[derive(Debug)]
+pub enum Resolved<'a> {
     Problem(&'a Package),
     Contest(Vec<&'a Package>),
 }
 
-/// A problem's place in its contest.
-struct Place {
+/// Holds the two parts of a short name such as `cf2999-b`.
+#[derive(Debug)]
+struct ContestLetter {
     contest: String,
     letter: String,
 }
 
 impl<'a> Lookup<'a> {
-    /// A crate with test data is meant as a problem, so a misspelt table must not hide it.
+    /// Finds the problems. A crate with test data counts, so that a misspelt table cannot hide it.
     pub fn new(workspace: &'a Workspace) -> Result<Self> {
         let is_problem = |package: &&Package| {
             package.metadata.get("problem").is_some() || workspace.testdata(&package.name).is_dir()
@@ -45,88 +47,92 @@ impl<'a> Lookup<'a> {
         Ok(Self { workspace, problems })
     }
 
-    pub fn meaning(&self, word: &str) -> Result<Meaning<'a>> {
-        let lower = word.to_lowercase();
-        let by_name = self.those(|it| it.name == word).next();
-        if let Some(problem) =
-            by_name.or_else(|| self.those(|it| self.short_name(it) == lower).next())
-        {
-            return Ok(Meaning::Problem(problem));
+    pub fn resolve(&self, argument: &str) -> Result<Resolved<'a>> {
+        let lower = argument.to_lowercase();
+        let by_name = self.iter().find(|it| it.name == argument);
+        let by_short_name = || self.iter().find(|it| self.short_name(it) == lower);
+        if let Some(problem) = by_name.or_else(by_short_name) {
+            return Ok(Resolved::Problem(problem));
         }
         let contest = self.contest(&lower);
         if !contest.is_empty() {
-            return Ok(Meaning::Contest(contest));
+            return Ok(Resolved::Contest(contest));
         }
-        let latest = self.those(|it| self.place(it).is_some()).max_by_key(|it| saved_at(it));
-        let latest = latest.and_then(|it| self.place(it)).map(|place| place.contest);
-        let by_letter = latest.as_ref().and_then(|contest| {
-            self.contest(contest)
-                .into_iter()
-                .find(|it| self.place(it).is_some_and(|it| it.letter == lower))
-        });
-        match (by_letter.or_else(|| self.around(word.into())), latest) {
-            (Some(problem), _) => Ok(Meaning::Problem(problem)),
-            (None, Some(contest)) if is_letter(&lower) => {
-                let names: Vec<&str> =
-                    self.contest(&contest).iter().map(|it| it.name.as_str()).collect();
-                bail!(
-                    "there is no problem `{word}` in the latest contest, which has: {}",
-                    names.join(", ")
-                )
-            }
-            (None, _) => bail!("there is no problem `{word}`; {}", self.nearest(&lower)),
+        let latest = self.latest_contest();
+        let has_letter =
+            |it: &&Package| self.contest_letter(it).is_some_and(|it| it.letter == lower);
+        let by_letter = latest.iter().copied().find(has_letter);
+        if let Some(problem) = by_letter.or_else(|| self.containing(argument.into())) {
+            return Ok(Resolved::Problem(problem));
         }
+        if is_letter(&lower) && !latest.is_empty() {
+            let names: Vec<&str> = latest.iter().map(|it| it.name.as_str()).collect();
+            let names = names.join(", ");
+            bail!("there is no problem `{argument}` in the latest contest, which has: {names}");
+        }
+        bail!("there is no problem `{argument}`; {}", self.suggestions(&lower))
     }
 
-    /// The problem whose crate or test data holds the path.
-    pub fn around(&self, path: &Utf8Path) -> Option<&'a Package> {
+    /// Returns the problem whose crate or test data holds the path, or `None` if there is none.
+    pub fn containing(&self, path: &Utf8Path) -> Option<&'a Package> {
         let path = fs::canonicalize(path).ok()?;
         let holds =
             |folder: &Utf8Path| fs::canonicalize(folder).is_ok_and(|it| path.starts_with(it));
-        self.those(|it| {
+        self.iter().find(|it| {
             holds(&it.manifest_path.with_file_name("")) || holds(&self.workspace.testdata(&it.name))
         })
-        .next()
     }
 
     pub fn edited_last(&self) -> &'a Package {
-        self.those(|_| true).max_by_key(|it| saved_at(it)).expect("there is a problem")
+        self.iter().max_by_key(|it| saved_at(it)).expect("there is a problem")
     }
 
-    fn those(&self, test: impl Fn(&Package) -> bool) -> impl Iterator<Item = &'a Package> {
-        self.problems.iter().copied().filter(move |package| test(package))
+    fn iter(&self) -> impl Iterator<Item = &'a Package> {
+        self.problems.iter().copied()
     }
 
-    fn contest(&self, contest: &str) -> Vec<&'a Package> {
-        self.those(|it| self.place(it).is_some_and(|place| place.contest == contest)).collect()
+    fn contest(&self, name: &str) -> Vec<&'a Package> {
+        self.iter()
+            .filter(|it| self.contest_letter(it).is_some_and(|it| it.contest == name))
+            .collect()
     }
 
+    /// Returns the problems of the contest in which a main.rs was saved last.
+    fn latest_contest(&self) -> Vec<&'a Package> {
+        let times = self.iter().filter_map(|it| Some((self.contest_letter(it)?, saved_at(it))));
+        match times.max_by_key(|&(_, time)| time) {
+            Some((latest, _)) => self.contest(&latest.contest),
+            None => Vec::new(),
+        }
+    }
+
+    /// Returns the name that the problem's URL gives it, or else its crate's name.
     fn short_name(&self, package: &Package) -> String {
         let url = package.metadata["problem"]["url"].as_str();
         url.and_then(|url| self.workspace.profiles.short_name(url))
             .unwrap_or(package.name.to_lowercase())
     }
 
-    fn place(&self, package: &Package) -> Option<Place> {
+    fn contest_letter(&self, package: &Package) -> Option<ContestLetter> {
         let name = self.short_name(package);
-        let (contest, letter) =
-            name.rsplit_once(['-', '_']).filter(|(_, letter)| is_letter(letter))?;
-        Some(Place { contest: contest.into(), letter: letter.into() })
+        let (contest, letter) = name.rsplit_once(['-', '_'])?;
+        is_letter(letter).then(|| ContestLetter { contest: contest.into(), letter: letter.into() })
     }
 
-    fn nearest(&self, word: &str) -> String {
+    /// Returns the end of an error message, which lists the names most like `word`.
+    fn suggestions(&self, word: &str) -> String {
         let mut names: Vec<&str> = self.problems.iter().map(|it| it.name.as_str()).collect();
-        if names.len() <= NEAREST {
+        if names.len() <= MAX_SUGGESTIONS {
             return format!("the problems are: {}", names.join(", "));
         }
-        let likeness =
+        let similarity =
             |name: &str| (similar::TextDiff::from_chars(word, name).ratio() * 1e3) as u32;
-        names.sort_by_cached_key(|name| std::cmp::Reverse((name.contains(word), likeness(name))));
-        format!("the nearest are: {}", names[..NEAREST].join(", "))
+        names.sort_by_cached_key(|name| std::cmp::Reverse((name.contains(word), similarity(name))));
+        format!("the nearest are: {}", names[..MAX_SUGGESTIONS].join(", "))
     }
 }
 
-/// As in `b` and `e2`.
+/// Returns true for a problem's letter in a contest, such as `b` or `e2`.
 fn is_letter(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'])
 }

@@ -1,6 +1,6 @@
-//! The problems that a command is to work on.
+//! Selects the problems that a command is to work on.
 
-use super::lookup::{Lookup, Meaning};
+use super::lookup::{Lookup, Resolved};
 use super::{Workspace, layout};
 use crate::model::{Problem, ProblemStatus};
 use anyhow::{Result, bail};
@@ -10,29 +10,29 @@ use std::fs;
 #[derive(Default)]
 pub struct Selection {
     pub problems: Vec<Problem>,
-    /// Those that are not to be run, since they were not named.
+    /// Lists the unsolved problems that were not named, and so are not to be run.
     pub unsolved: Vec<Problem>,
-    /// The names of those whose table is wrong, each with the cause.
+    /// Lists the name of each problem whose table is wrong, with the cause.
     pub unreadable: Vec<(String, anyhow::Error)>,
 }
 
-/// Why a problem was taken when none was given.
-#[derive(Clone, Copy)]
+/// Says why a problem was chosen when none was given.
+#[derive(Clone, Copy, Debug)]
 pub enum Guess {
     CurrentFolder,
     EditedLast,
 }
 
 impl Workspace {
-    /// What the arguments mean, or all the problems if there are none.
+    /// Returns the problems that the arguments name, or all of them if there are no arguments.
     pub fn select(&self, arguments: &[String]) -> Result<Selection> {
         let lookup = Lookup::new(self)?;
         let mut named = Vec::new();
         let mut included = if arguments.is_empty() { lookup.problems.clone() } else { Vec::new() };
         for argument in arguments {
-            match lookup.meaning(argument)? {
-                Meaning::Problem(package) => named.push(package),
-                Meaning::Contest(packages) => included.extend(packages),
+            match lookup.resolve(argument)? {
+                Resolved::Problem(package) => named.push(package),
+                Resolved::Contest(packages) => included.extend(packages),
             }
         }
         let mut selection = Selection::default();
@@ -45,31 +45,31 @@ impl Workspace {
         Ok(selection)
     }
 
-    /// Those to run. A wrong table is an error.
+    /// Returns the problems to run, and fails if the table of a selected one is wrong.
     pub fn problems(&self, arguments: &[String]) -> Result<Vec<Problem>> {
         Ok(self.select(arguments)?.readable()?.problems)
     }
 
     pub fn one_problem(&self, argument: &str) -> Result<Problem> {
-        match Lookup::new(self)?.meaning(argument)? {
-            Meaning::Problem(package) => Ok(Problem { is_named: true, ..self.problem(package)? }),
-            Meaning::Contest(_) => {
+        match Lookup::new(self)?.resolve(argument)? {
+            Resolved::Problem(package) => Ok(Problem { is_named: true, ..self.problem(package)? }),
+            Resolved::Contest(_) => {
                 bail!("`{argument}` is a whole contest, and this takes one problem")
             }
         }
     }
 
-    /// The problem that the user is working on.
+    /// Returns the problem that the user is working on, and why it was chosen.
     pub fn current_problem(&self) -> Result<(Problem, Guess)> {
         let lookup = Lookup::new(self)?;
-        let (package, guess) = match lookup.around(".".into()) {
+        let (package, guess) = match lookup.containing(".".into()) {
             Some(package) => (package, Guess::CurrentFolder),
             None => (lookup.edited_last(), Guess::EditedLast),
         };
         Ok((self.problem(package)?, guess))
     }
 
-    /// The names of the folders of test data that no problem has.
+    /// Returns the names of the folders in `testdata` that belong to no problem.
     pub fn ownerless_testdata(&self) -> Vec<String> {
         let entries = fs::read_dir(layout::testdata(&self.root)).into_iter().flatten().flatten();
         let folders = entries.filter(|entry| entry.path().is_dir());
@@ -87,7 +87,11 @@ impl Workspace {
 impl Selection {
     /// Fails if any problem's table is wrong.
     pub fn readable(mut self) -> Result<Self> {
-        if self.unreadable.is_empty() { Ok(self) } else { Err(self.unreadable.remove(0).1) }
+        if self.unreadable.is_empty() {
+            return Ok(self);
+        }
+        let (_, error) = self.unreadable.remove(0);
+        Err(error)
     }
 
     fn add(&mut self, workspace: &Workspace, package: &Package, is_named: bool) {
