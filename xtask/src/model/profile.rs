@@ -1,4 +1,4 @@
-//! Judge profiles: how each judge compiles and compares. They are data in the root `Cargo.toml`.
+//! A profile says how a judge compiles and compares. Profiles are data in the root `Cargo.toml`.
 
 use super::{JudgeCrates, Rule};
 use anyhow::{Context, Result};
@@ -19,7 +19,7 @@ pub struct Profile {
     pub source_limit: SourceLimit,
     pub stack_mb: Stack,
     pub output_limit_mb: Option<NonZeroU32>,
-    /// Set for the compiler and for the solver.
+    /// These variables are set for the compiler and for the solver.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
     pub compare: Rule,
@@ -27,7 +27,7 @@ pub struct Profile {
     pub crates: JudgeCrates,
     #[serde(default)]
     hosts: Vec<String>,
-    /// From the path of a problem's URL to a name, as `"problem/{id}" = "luogu-{id}"` does.
+    /// Maps the path of a problem's URL to a name, as `"problem/{id}" = "luogu-{id}"` does.
     #[serde(default)]
     names: BTreeMap<String, String>,
 }
@@ -43,7 +43,7 @@ pub enum SourceLimit {
 #[serde(try_from = "Value")]
 pub enum Stack {
     Megabytes(NonZeroU32),
-    /// As large as the problem's memory limit.
+    /// The stack is as large as the problem's memory limit.
     Memory,
 }
 
@@ -57,17 +57,20 @@ pub struct SourceSize {
 impl Profiles {
     pub const DEFAULT: &str = "default";
 
+    /// Reads `[workspace.metadata.judges]`. A key that a profile leaves out comes from `default`.
     pub fn new(tables: &Value) -> Result<Self> {
         let tables = Option::<BTreeMap<String, Map<String, Value>>>::deserialize(tables)?;
         let tables = tables.unwrap_or_default();
         let default = tables.get(Self::DEFAULT).context("there is no `default` profile")?;
-        let complete = |(name, table): (&String, &Map<String, Value>)| {
-            let keys = Value::Object(default.clone().into_iter().chain(table.clone()).collect());
-            let profile =
-                Profile::deserialize(keys).with_context(|| format!("profile `{name}`"))?;
-            Ok((name.clone(), Profile { name: name.clone(), ..profile }))
-        };
-        tables.iter().map(complete).collect::<Result<_>>().map(Self)
+        let mut profiles = BTreeMap::new();
+        for (name, table) in &tables {
+            let mut keys = default.clone();
+            keys.extend(table.clone());
+            let profile = Profile::deserialize(Value::Object(keys))
+                .with_context(|| format!("profile `{name}`"))?;
+            profiles.insert(name.clone(), Profile { name: name.clone(), ..profile });
+        }
+        Ok(Self(profiles))
     }
 
     pub fn get(&self, name: &str) -> Result<&Profile> {
@@ -77,21 +80,23 @@ impl Profiles {
         })
     }
 
-    /// The profile for a problem page: by its host, else by the name of its judge.
+    /// Returns the profile for a problem's page: by its host, or else by its judge's name, or else
+    /// the default.
     pub fn recognise(&self, url: &str, judge: &str) -> &Profile {
-        let found = self.serving(url).or_else(|| self.0.get(&judge.to_lowercase()));
+        let found = self.for_url(url).or_else(|| self.0.get(&judge.to_lowercase()));
         found.unwrap_or(&self.0[Self::DEFAULT])
     }
 
-    /// The same for every URL of one problem, if its judge has a pattern for it.
+    /// Returns a name that is the same for every URL of one problem, or `None` if its judge has no
+    /// pattern for the URL.
     pub fn short_name(&self, url: &str) -> Option<String> {
         let path: Vec<&str> =
             url.split(['?', '#']).next()?.split('/').skip(3).filter(|it| !it.is_empty()).collect();
-        let mut patterns = self.serving(url)?.names.iter();
+        let mut patterns = self.for_url(url)?.names.iter();
         patterns.find_map(|(pattern, name)| fill(pattern, &path, name)).map(|name| slug(&name))
     }
 
-    fn serving(&self, url: &str) -> Option<&Profile> {
+    fn for_url(&self, url: &str) -> Option<&Profile> {
         let host = format!(".{}", url.split('/').nth(2)?.to_lowercase());
         self.0
             .values()
@@ -99,7 +104,7 @@ impl Profiles {
     }
 }
 
-/// `name`, with each `{part}` as the path has it. Nothing, if the path does not fit the pattern.
+/// Fills each `{part}` of `name` from the path, or returns `None` if the pattern does not match.
 fn fill(pattern: &str, path: &[&str], name: &str) -> Option<String> {
     let pattern: Vec<&str> = pattern.trim_matches('/').split('/').collect();
     if pattern.len() != path.len() {
@@ -116,7 +121,7 @@ fn fill(pattern: &str, path: &[&str], name: &str) -> Option<String> {
     Some(name)
 }
 
-/// Its ASCII words, in lower case, with `-` between them.
+/// Returns the text's ASCII words in lower case, with `-` between them.
 pub fn slug(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_ascii_lowercase()

@@ -1,35 +1,36 @@
-//! A problem's helpers, and the source files of each.
+//! Finds a problem's helpers, and the source files of each.
 
 use super::layout;
 use crate::model::{Helper, Problem, Protocol, Role};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
     Rust,
     C,
     Cpp,
     Python,
-    /// A folder with the scripts `build` and `run`, as Kattis allows.
+    /// The helper is a folder with the scripts `build` and `run`, as Kattis allows.
     Scripts,
 }
 
+#[derive(Debug)]
 pub struct Sources {
     pub language: Language,
-    /// For C and C++, all that are compiled. Otherwise, the one where the program starts.
+    /// Holds the file where the program starts, or for C and C++ every file that is compiled.
     pub roots: Vec<Utf8PathBuf>,
-    /// With the rest of the folder, if the helper is one.
+    /// Lists every file of the helper, which may be a whole folder.
     pub all: Vec<Utf8PathBuf>,
 }
 
-/// The one that the manifest names, or else `stress/ROLE.rs`.
+/// Returns the helper that the manifest names, or else `stress/ROLE.rs` if that exists.
 pub fn find(problem: &Problem, role: Role) -> Option<Helper> {
     if let Some(helper) = problem.config.helper(role) {
         return Some(Helper { source: problem.dir.join(&helper.source), ..helper.clone() });
     }
-    let usual = layout::helper(problem, role);
-    usual.exists().then(|| Helper::new(usual, Protocol::Testlib))
+    let default = layout::helper(problem, role);
+    default.exists().then(|| Helper::new(default, Protocol::Testlib))
 }
 
 impl Language {
@@ -58,7 +59,7 @@ impl Sources {
         Self::among(path, all)
     }
 
-    /// `all` are the files at or under `path`.
+    /// Finds the language and the roots of a helper, given all the files at or under `path`.
     pub fn among(path: &Utf8Path, all: Vec<Utf8PathBuf>) -> Result<Self> {
         if ["build", "run"].iter().any(|script| all.contains(&path.join(script))) {
             return Ok(Self { language: Language::Scripts, roots: vec![path.into()], all });
@@ -72,9 +73,7 @@ impl Sources {
         ensure!(roots.iter().all(|it| Language::of(it) == Some(language)), "it mixes languages");
         if roots.len() > 1 && matches!(language, Language::Rust | Language::Python) {
             roots.retain(|root| matches!(root.file_stem(), Some("main" | "__main__")));
-            if roots.len() != 1 {
-                bail!("of its several files, exactly one must be called main");
-            }
+            ensure!(roots.len() == 1, "of its several files, exactly one must be called main");
         }
         Ok(Self { language, roots, all })
     }

@@ -1,4 +1,4 @@
-//! insta's snapshot files.
+//! Reads and writes insta's snapshot files.
 
 use super::files;
 use crate::model::{Comparison, Snapshot};
@@ -6,12 +6,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::camino::Utf8Path;
 use serde_json::json;
 
-/// Starts the `expression` that holds the input's digest.
-const DIGEST: &str = "the output for input ";
+/// A snapshot's `expression` is this text and then the input's digest.
+const DIGEST_PREFIX: &str = "the output for input ";
 
 impl Snapshot {
-    /// Keeps of `output` what insta keeps: no whitespace at the end, and no CRLF. Nothing, if
-    /// `output` would not pass against that.
+    /// Returns a snapshot of `output`, or `None` if `output` would not pass against it. That can
+    /// happen because insta keeps no whitespace at the end, and no CRLF.
     pub fn of(
         input: &[u8],
         output: &[u8],
@@ -52,16 +52,16 @@ impl Snapshot {
             input: snapshot
                 .metadata()
                 .expression()
-                .and_then(|it| u64::from_str_radix(it.strip_prefix(DIGEST)?, 16).ok()),
+                .and_then(|it| u64::from_str_radix(it.strip_prefix(DIGEST_PREFIX)?, 16).ok()),
         })
     }
 
-    /// The file's contents. A JSON string is also a YAML string.
+    /// Returns the file's contents. Its strings are quoted as JSON, which is also YAML.
     pub fn render(&self, input_file: &str) -> String {
         let description = json!(self.description.as_deref().unwrap_or(""));
         let mut header = format!("description: {description}\n");
         if let Some(digest) = self.input {
-            header += &format!("expression: {DIGEST}{digest:016x}\n");
+            header += &format!("expression: {DIGEST_PREFIX}{digest:016x}\n");
         }
         header += &format!("input_file: {}", json!(input_file));
         format!("---\nsource: testdata/golden.rs\n{header}\n---\n{}", self.text)
