@@ -1,4 +1,4 @@
-//! The clipboard, through whichever of the system's own tools is there.
+//! Copies text to the clipboard, through whichever of the system's own tools is installed.
 
 use super::Reporter;
 use anyhow::{Result, bail};
@@ -7,20 +7,21 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use xtask_runner::interrupt;
 
+#[derive(Debug)]
 struct Tool {
-    words: &'static [&'static str],
-    /// It works only in a session that sets this variable.
-    session: Option<&'static str>,
+    argv: &'static [&'static str],
+    /// The tool works only if this environment variable is set.
+    needs_env: Option<&'static str>,
     encode: fn(&str) -> Vec<u8>,
 }
 
 const TOOLS: [Tool; 5] = [
-    Tool { words: &["wl-copy"], session: Some("WAYLAND_DISPLAY"), encode: utf8 },
-    Tool { words: &["xclip", "-selection", "clipboard"], session: Some("DISPLAY"), encode: utf8 },
-    Tool { words: &["xsel", "--clipboard", "--input"], session: Some("DISPLAY"), encode: utf8 },
-    Tool { words: &["pbcopy"], session: None, encode: utf8 },
-    // Also under WSL.
-    Tool { words: &["clip.exe"], session: None, encode: utf16 },
+    Tool { argv: &["wl-copy"], needs_env: Some("WAYLAND_DISPLAY"), encode: utf8 },
+    Tool { argv: &["xclip", "-selection", "clipboard"], needs_env: Some("DISPLAY"), encode: utf8 },
+    Tool { argv: &["xsel", "--clipboard", "--input"], needs_env: Some("DISPLAY"), encode: utf8 },
+    Tool { argv: &["pbcopy"], needs_env: None, encode: utf8 },
+    // This one also works under WSL.
+    Tool { argv: &["clip.exe"], needs_env: None, encode: utf16 },
 ];
 
 impl Reporter {
@@ -29,7 +30,7 @@ impl Reporter {
             return Ok(());
         }
         let mut usable =
-            TOOLS.iter().filter(|it| it.session.is_none_or(|name| env::var_os(name).is_some()));
+            TOOLS.iter().filter(|it| it.needs_env.is_none_or(|name| env::var_os(name).is_some()));
         if !usable.any(|tool| tool.copy(source).unwrap_or(false)) {
             bail!(
                 "cannot reach a clipboard: it takes a desktop with wl-copy, xclip, xsel, pbcopy or clip.exe"
@@ -41,10 +42,11 @@ impl Reporter {
 }
 
 impl Tool {
-    /// Some stay behind to serve the text, so they must not share our streams or our Ctrl-C.
+    /// Returns true if the tool took the text. Some tools keep running to serve it, so they must
+    /// not share our streams or our Ctrl-C.
     fn copy(&self, text: &str) -> io::Result<bool> {
-        let mut command = Command::new(self.words[0]);
-        command.args(&self.words[1..]).env("LC_CTYPE", "UTF-8");
+        let mut command = Command::new(self.argv[0]);
+        command.args(&self.argv[1..]).env("LC_CTYPE", "UTF-8");
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         interrupt::keep_from(&mut command);
         let mut child = command.spawn()?;
@@ -57,7 +59,7 @@ fn utf8(text: &str) -> Vec<u8> {
     text.into()
 }
 
-/// Any other encoding is taken for the console's code page.
+/// Encodes for clip.exe, which reads anything but UTF-16 in the console's code page.
 fn utf16(text: &str) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

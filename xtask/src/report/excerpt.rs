@@ -1,12 +1,12 @@
-//! Any bytes as a short text that is safe for a terminal, JSON and XML.
+//! Turns any bytes into a short text that is safe for a terminal, JSON and XML.
 
 use crate::model::Comparison;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
 const MAX_LINES: usize = 32;
 const MAX_LINE_BYTES: usize = 160;
-/// Lines shown on each side of a difference.
-const CONTEXT: usize = 2;
+/// A diff shows this many lines on each side of a difference.
+const CONTEXT_LINES: usize = 2;
 
 /// Escapes control characters, invisible ones and bytes that are not UTF-8.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
@@ -20,7 +20,7 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
-/// The first lines and the last two.
+/// Returns every line of a short text, or the first lines and the last two of a long one.
 pub fn preview(bytes: &[u8]) -> Vec<String> {
     if bytes.is_empty() {
         return vec!["(empty)".into()];
@@ -30,11 +30,13 @@ pub fn preview(bytes: &[u8]) -> Vec<String> {
     if total <= MAX_LINES {
         return lines(bytes).map(show).collect();
     }
-    let mut shown: Vec<String> = lines(bytes).rev().take(2).map(show).collect();
+    let mut shown: Vec<String> = lines(bytes).take(MAX_LINES / 2).map(show).collect();
     shown.push(format!("… {} more lines", total - MAX_LINES / 2 - 2));
-    lines(bytes).take(MAX_LINES / 2).map(show).chain(shown.into_iter().rev()).collect()
+    shown.extend(lines(bytes).skip(total - 2).map(show));
+    shown
 }
 
+/// Returns every line, uncut.
 pub fn whole(bytes: &[u8]) -> Vec<String> {
     if bytes.is_empty() {
         return preview(bytes);
@@ -42,14 +44,15 @@ pub fn whole(bytes: &[u8]) -> Vec<String> {
     lines(bytes).map(|line| visible(line.strip_suffix(b"\n").unwrap_or(line))).collect()
 }
 
-/// The lines around the first difference that the comparison minds.
+/// Returns a diff of the lines around the first difference that fails the comparison.
 pub fn diff(expected: &[u8], output: &[u8], comparison: Comparison) -> Vec<String> {
     let [expected, output] = &comparison.align(expected, output);
-    let agreeing = lines(expected).zip(lines(output)).take_while(|(e, o)| e == o).count();
-    let start = agreeing.saturating_sub(CONTEXT);
+    let equal_lines = lines(expected).zip(lines(output)).take_while(|(e, o)| e == o).count();
+    let start = equal_lines.saturating_sub(CONTEXT_LINES);
     let window = |text| lines(text).skip(start).take(MAX_LINES).collect::<Vec<_>>();
-    let (old, new) = (window(expected), window(output));
-    let column = match (old.get(agreeing - start), new.get(agreeing - start)) {
+    let old = window(expected);
+    let new = window(output);
+    let column = match (old.get(equal_lines - start), new.get(equal_lines - start)) {
         (Some(e), Some(o)) => e.iter().zip(*o).take_while(|(a, b)| a == b).count(),
         _ => 0,
     };
@@ -57,8 +60,11 @@ pub fn diff(expected: &[u8], output: &[u8], comparison: Comparison) -> Vec<Strin
     let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
     let changes: Vec<_> = operations.iter().flat_map(|op| op.iter_changes(&old, &new)).collect();
     let last = changes.iter().rposition(|change| change.tag() != ChangeTag::Equal).unwrap_or(0);
-    let mut shown = Vec::from_iter((start > 0).then(|| format!("@ from line {}", start + 1)));
-    for change in changes.iter().take(last + 1 + CONTEXT) {
+    let mut shown = Vec::new();
+    if start > 0 {
+        shown.push(format!("@ from line {}", start + 1));
+    }
+    for change in changes.iter().take(last + 1 + CONTEXT_LINES) {
         let line: &[u8] = change.value();
         let text = cut(line.strip_suffix(b"\n").unwrap_or(line), column);
         shown.push(match change.tag() {
@@ -72,39 +78,38 @@ pub fn diff(expected: &[u8], output: &[u8], comparison: Comparison) -> Vec<Strin
     shown
 }
 
-fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
-/// The part of a line around a column, cut between characters.
+/// Returns the part of a line around a column, cut at character boundaries.
 fn cut(line: &[u8], column: usize) -> String {
-    let is_inside = |at: &usize| line.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
-    let boundary = |at: usize| (at.saturating_sub(3)..=at).rfind(|at| !is_inside(at)).unwrap_or(at);
+    let is_continuation = |at: &usize| line.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
+    let boundary =
+        |at: usize| (at.saturating_sub(3)..=at).rfind(|at| !is_continuation(at)).unwrap_or(at);
     let start =
         column.saturating_sub(MAX_LINE_BYTES / 2).min(line.len().saturating_sub(MAX_LINE_BYTES));
     let end = line.len().min(start + MAX_LINE_BYTES);
-    let mark = |is_cut| if is_cut { "…" } else { "" };
+    let ellipsis = |is_cut| if is_cut { "…" } else { "" };
     format!(
         "{}{}{}",
-        mark(start > 0),
+        ellipsis(start > 0),
         visible(&line[boundary(start)..boundary(end)]),
-        mark(end < line.len())
+        ellipsis(end < line.len())
     )
 }
 
-/// Shows every space but a single one between two words, and an empty line.
+/// Shows each space as `·`, unless it is a single one between two words. An empty line is named.
 fn mark_spaces(text: &str) -> String {
     if text.is_empty() {
         return "(empty line)".into();
     }
-    let is_ink = |c: Option<char>| c.is_some_and(|c| c != ' ');
-    let mark = |(at, c): (usize, char)| match c {
-        ' ' if !(is_ink(text[..at].chars().next_back())
-            && is_ink(text[at + 1..].chars().next())) =>
-        {
-            '·'
-        }
-        c => c,
-    };
-    text.char_indices().map(mark).collect()
+    let is_word = |c: char| c != ' ';
+    let mut marked = String::new();
+    for (at, c) in text.char_indices() {
+        let is_stray_space =
+            c == ' ' && !(text[..at].ends_with(is_word) && text[at + 1..].starts_with(is_word));
+        marked.push(if is_stray_space { '·' } else { c });
+    }
+    marked
 }

@@ -1,4 +1,4 @@
-//! The results of a run for programs: JSON and JUnit XML.
+//! Records the results of a run, and writes them as JSON and as JUnit XML.
 
 use super::evidence::Evidence;
 use super::excerpt::visible;
@@ -14,7 +14,7 @@ type Xml = Writer<Vec<u8>>;
 #[derive(Default)]
 pub struct Record {
     problems: Vec<ProblemRecord>,
-    /// How many problems were left out as unsolved.
+    /// Counts the problems that were left out as unsolved.
     pub unsolved: usize,
 }
 
@@ -32,7 +32,7 @@ pub struct CaseRecord {
     evidence: String,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Totals {
     pub passed: usize,
     pub failed: usize,
@@ -40,7 +40,7 @@ pub struct Totals {
     pub faults: usize,
 }
 
-/// Stands in for the results while a run lasts, and after one that stopped early.
+/// Returns a failing report, which stands in while a run lasts and stays if it stops early.
 pub fn unfinished_junit() -> io::Result<Vec<u8>> {
     let mut record = Record::default();
     record.add_fault("verify", "the run did not finish".into());
@@ -72,7 +72,7 @@ impl Record {
         Totals::of(&self.problems)
     }
 
-    /// Events come one problem after another.
+    /// Returns a problem's record. It is the last or a new one, since problems are reported in turn.
     fn current(&mut self, problem: &str) -> &mut ProblemRecord {
         if self.problems.last().is_none_or(|last| last.name != problem) {
             self.problems.push(ProblemRecord { name: problem.into(), ..ProblemRecord::default() });
@@ -82,7 +82,8 @@ impl Record {
 
     pub fn json(&self) -> String {
         let ms = |time: Duration| time.as_micros() as f64 / 1e3;
-        let (mut cases, mut faults) = (Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut faults = Vec::new();
         for problem in &self.problems {
             for CaseRecord { name, verdict, usage, .. } in &problem.cases {
                 cases.push(json!({
@@ -99,20 +100,25 @@ impl Record {
             }
         }
         let Totals { passed, failed, ran, .. } = self.totals();
-        format!(
-            "{}\n",
-            json!({"passed": passed, "failed": failed, "ran": ran, "unsolved": self.unsolved, "cases": cases, "faults": faults})
-        )
+        let report = json!({
+            "passed": passed,
+            "failed": failed,
+            "ran": ran,
+            "unsolved": self.unsolved,
+            "cases": cases,
+            "faults": faults,
+        });
+        format!("{report}\n")
     }
 
-    /// A suite for each problem. A fault is a test case with an error.
+    /// Returns JUnit XML with a suite for each problem. A fault is a test case with an error.
     pub fn junit(&self) -> io::Result<Vec<u8>> {
         let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         xml.create_element("testsuites")
-            .with_attributes(self.totals().attributes().iter().map(borrow))
+            .with_attributes(self.totals().attributes().iter().map(as_attribute))
             .write_inner_content(|xml| {
-                self.problems.iter().try_for_each(|problem| suite(xml, problem))
+                self.problems.iter().try_for_each(|problem| write_suite(xml, problem))
             })?;
         Ok(xml.into_inner())
     }
@@ -146,43 +152,50 @@ impl Totals {
     }
 }
 
-fn suite(xml: &mut Xml, problem: &ProblemRecord) -> io::Result<()> {
+fn write_suite(xml: &mut Xml, problem: &ProblemRecord) -> io::Result<()> {
     let class = visible(&problem.name);
     xml.create_element("testsuite")
         .with_attribute(("name", class.as_str()))
-        .with_attributes(Totals::of(std::slice::from_ref(problem)).attributes().iter().map(borrow))
+        .with_attributes(
+            Totals::of(std::slice::from_ref(problem)).attributes().iter().map(as_attribute),
+        )
         .write_inner_content(|xml| {
-            problem.cases.iter().try_for_each(|it| case(xml, &class, it))?;
-            problem.faults.iter().try_for_each(|it| fault(xml, &class, &visible(it)))
+            problem.cases.iter().try_for_each(|it| write_case(xml, &class, it))?;
+            problem.faults.iter().try_for_each(|it| write_fault(xml, &class, &visible(it)))
         })?;
     Ok(())
 }
 
-fn case(xml: &mut Xml, class: &str, case: &CaseRecord) -> io::Result<()> {
-    let (name, time) = (visible(&case.name), format!("{:.6}", case.usage.wall.as_secs_f64()));
+fn write_case(xml: &mut Xml, class: &str, case: &CaseRecord) -> io::Result<()> {
+    let name = visible(&case.name);
+    let time = format!("{:.6}", case.usage.wall.as_secs_f64());
     let attributes = [("classname", class), ("name", &name), ("time", &time)];
     let element = xml.create_element("testcase").with_attributes(attributes);
     match case.verdict {
         Verdict::Accepted => element.write_empty()?,
-        Verdict::Ran => element.write_inner_content(|xml| detail(xml, "skipped", "RAN", ""))?,
-        verdict => element
-            .write_inner_content(|xml| detail(xml, "failure", verdict.code(), &case.evidence))?,
+        Verdict::Ran => {
+            element.write_inner_content(|xml| write_detail(xml, "skipped", "RAN", ""))?
+        }
+        verdict => element.write_inner_content(|xml| {
+            write_detail(xml, "failure", verdict.code(), &case.evidence)
+        })?,
     };
     Ok(())
 }
 
-fn fault(xml: &mut Xml, class: &str, message: &str) -> io::Result<()> {
+fn write_fault(xml: &mut Xml, class: &str, message: &str) -> io::Result<()> {
     xml.create_element("testcase")
         .with_attributes([("classname", class), ("name", "(set-up)")])
-        .write_inner_content(|xml| detail(xml, "error", message, message))?;
+        .write_inner_content(|xml| write_detail(xml, "error", message, message))?;
     Ok(())
 }
 
-fn detail(xml: &mut Xml, tag: &str, message: &str, text: &str) -> io::Result<()> {
+fn write_detail(xml: &mut Xml, tag: &str, message: &str, text: &str) -> io::Result<()> {
     let element = xml.create_element(tag).with_attribute(("message", message));
-    element.write_text_content(BytesText::new(text)).map(drop)
+    element.write_text_content(BytesText::new(text))?;
+    Ok(())
 }
 
-fn borrow<'a>((key, value): &'a (&str, String)) -> (&'a str, &'a str) {
+fn as_attribute<'a>((key, value): &'a (&str, String)) -> (&'a str, &'a str) {
     (key, value)
 }

@@ -1,10 +1,11 @@
-//! A count of runs on the terminal's last line.
+//! Shows a count of runs on the terminal's last line.
 
 use console::Term;
 use std::time::{Duration, Instant};
 
-const REDRAW: Duration = Duration::from_millis(100);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
+#[derive(Debug)]
 pub struct Progress {
     done: usize,
     total: usize,
@@ -12,13 +13,14 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Starts a count, or returns `None` if stderr is not a terminal.
     pub fn on_terminal(total: usize) -> Option<Self> {
         Term::stderr().is_term().then(|| Self { done: 0, total, drawn_at: Instant::now() })
     }
 
     pub fn advance(&mut self) {
         self.done += 1;
-        if self.drawn_at.elapsed() > REDRAW {
+        if self.drawn_at.elapsed() > REDRAW_INTERVAL {
             self.drawn_at = Instant::now();
             self.clear();
             Term::stderr()

@@ -1,9 +1,9 @@
-//! Numbers and commands, as the report spells them.
+//! Formats numbers and commands for the report.
 
 use crate::model::Shell;
 use std::time::Duration;
 
-/// As in "1 case" and "2 cases".
+/// Returns a number with its noun, as in "1 case" and "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -12,12 +12,12 @@ pub fn milliseconds(time: Duration) -> String {
     format!("{:.1} ms", time.as_secs_f64() * 1e3)
 }
 
-/// A dash, where the system does not report memory.
+/// Formats a size in megabytes. Zero is a dash, since it means that the system did not report one.
 pub fn megabytes(bytes: u64) -> String {
     if bytes == 0 { "-".into() } else { format!("{:.1} MB", bytes as f64 / f64::from(1 << 20)) }
 }
 
-/// A `cargo xtask` command that can be pasted into a shell.
+/// Returns a `cargo xtask` command that can be pasted into a shell.
 pub fn command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let words: Vec<String> = words.into_iter().map(|word| Shell::NATIVE.quote(word)).collect();
     format!("cargo xtask {}", words.join(" "))
