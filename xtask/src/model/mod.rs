@@ -7,6 +7,7 @@ mod judge_crates;
 mod outcome;
 mod problem;
 mod profile;
+mod url;
 mod verdict;
 
 pub use case::{Case, Golden, Snapshot};

@@ -1,6 +1,7 @@
 //! A profile says how a judge compiles and compares. Profiles are data in the root `Cargo.toml`.
 
-use super::{JudgeCrates, Rule};
+pub use super::url::slug;
+use super::{JudgeCrates, Rule, url};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -90,41 +91,12 @@ impl Profiles {
     /// Returns a name that is the same for every URL of one problem, or `None` if its judge has no
     /// pattern for the URL.
     pub fn short_name(&self, url: &str) -> Option<String> {
-        let path: Vec<&str> =
-            url.split(['?', '#']).next()?.split('/').skip(3).filter(|it| !it.is_empty()).collect();
-        let mut patterns = self.for_url(url)?.names.iter();
-        patterns.find_map(|(pattern, name)| fill(pattern, &path, name)).map(|name| slug(&name))
+        url::short_name(url, &self.for_url(url)?.names)
     }
 
     fn for_url(&self, url: &str) -> Option<&Profile> {
-        let host = format!(".{}", url.split('/').nth(2)?.to_lowercase());
-        self.0
-            .values()
-            .find(|profile| profile.hosts.iter().any(|it| host.ends_with(&format!(".{it}"))))
+        self.0.values().find(|profile| profile.hosts.iter().any(|host| url::is_on_host(url, host)))
     }
-}
-
-/// Fills each `{part}` of `name` from the path, or returns `None` if the pattern does not match.
-fn fill(pattern: &str, path: &[&str], name: &str) -> Option<String> {
-    let pattern: Vec<&str> = pattern.trim_matches('/').split('/').collect();
-    if pattern.len() != path.len() {
-        return None;
-    }
-    let mut name = name.to_string();
-    for (wanted, found) in pattern.into_iter().zip(path) {
-        if wanted.starts_with('{') {
-            name = name.replace(wanted, found);
-        } else if !wanted.eq_ignore_ascii_case(found) {
-            return None;
-        }
-    }
-    Some(name)
-}
-
-/// Returns the text's ASCII words in lower case, with `-` between them.
-pub fn slug(text: &str) -> String {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("-").to_ascii_lowercase()
 }
 
 impl TryFrom<Value> for Stack {
