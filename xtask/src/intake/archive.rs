@@ -226,3 +226,28 @@ fn decode_path(name: &[u8]) -> String {
 fn is_hidden(part: &str) -> bool {
     part == "__MACOSX" || part.starts_with('.') && ![".", "..", ".timelimit"].contains(&part)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl Entry {
+        /// Returns an entry for an empty file, for the tests of pairing.
+        pub fn empty(path: &str) -> Self {
+            Self { path: path.into(), content: Some(Content { index: 0, size: 0 }) }
+        }
+    }
+
+    #[test]
+    fn a_link_resolves_only_inside_the_archive() {
+        for (link, target, expected) in [
+            ("a/1.in", "2.in", Some("a/2.in")),
+            ("a/b/1.in", "./../c//2.in", Some("a/c/2.in")),
+            ("1.in", "raw/../raw/text", Some("raw/text")),
+            ("a/1.in", "../../a/2.in", None),
+            ("1.in", "/2.in", None),
+        ] {
+            assert_eq!(resolve_link(link, target).as_deref(), expected, "{link} to {target}");
+        }
+    }
+}

@@ -146,3 +146,40 @@ fn malformed(cause: impl std::fmt::Display) -> Refusal {
         reason: format!("it is malformed: {cause:.200}", cause = cause.to_string()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const REQUEST: &str = "POST / HTTP/1.1\r\nHost: localhost:1\r\nOrigin: chrome-extension://abc\r\n\
+        Content-Type: application/json\r\nContent-Length: 23\r\n\r\n{\"name\":\"P\",\"tests\":[]}";
+
+    #[test]
+    fn only_a_whole_problem_from_the_extension_is_accepted() {
+        for (old, new, status) in [
+            ("chrome", "moz", "200"),
+            ("Origin", "Other", "200"),
+            ("localhost:1", "[::1]", "200"),
+            ("localhost", "127.0.0.1", "200"),
+            ("json", "JSON; charset=utf-8", "200"),
+            ("chrome-extension", "https", "403"),
+            ("chrome-extension://abc", "null", "403"),
+            ("localhost", "localhost.example.com", "403"),
+            ("POST", "OPTIONS", "405"),
+            ("Content-Length", "Other", "411"),
+            ("23", "99999999999", "413"),
+            ("application/json", "text/plain", "415"),
+            ("23", "22", "400"),
+            ("tests", "other", "400"),
+            ("\r\n\r\n", "\r\nX: ", "400"),
+            ("abc", &"x".repeat(30_000), "400"),
+            ("POST", "\0", "400"),
+        ] {
+            let found = match read_request(REQUEST.replace(old, new).as_bytes()) {
+                Ok(_) => "200",
+                Err(refusal) => &refusal.status[..3],
+            };
+            assert_eq!(found, status, "{old:?} as {new:.30}");
+        }
+    }
+}

@@ -120,3 +120,44 @@ fn holds_validator_tests(folder: &str) -> bool {
     let is_kind = |rest: &str| ["input", "output", "answer"].contains(&rest.trim_end_matches('s'));
     folder.strip_prefix("invalid_").or(folder.strip_prefix("valid_")).is_some_and(is_kind)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_pairs_with_its_only_answer() {
+        // Each row has the files, each case as NAME:INPUT, and the files that are left.
+        for (files, cases, unpaired) in [
+            ("t/10.in t/10.out t/9.ans t/9.in", "9:t/9.in 10:t/10.in", ""),
+            ("t/a/1.in t/a/1.ans t/b/1.in t/b/1.ans", "a-1:t/a/1.in b-1:t/b/1.in", ""),
+            ("out/in03.txt in/in03.txt", "03:in/in03.txt", ""),
+            ("out/input5.txt out/output5.txt", "5:out/input5.txt", ""),
+            ("1.in 1.out 1.ans 2.in readme", "", "1.ans 1.in 1.out 2.in readme"),
+            (
+                "invalid_input/8.in invalid_input/8.ans",
+                "",
+                "invalid_input/8.ans invalid_input/8.in",
+            ),
+        ] {
+            let entries: Vec<Entry> = files.split(' ').map(Entry::empty).collect();
+            let pairing = pair(&entries);
+            let found = pairing.pairs.iter().map(|it| format!("{}:{}", it.name, it.input.path));
+            assert_eq!(found.collect::<Vec<_>>().join(" "), cases);
+            assert_eq!(pairing.unpaired.join(" "), unpaired);
+        }
+    }
+
+    #[test]
+    fn a_case_name_is_a_safe_file_name() {
+        for (text, name) in [
+            ("测试_1.a", "测试_1.a"),
+            ("../a b/c:", "a-b-c"),
+            ("..", "case"),
+            ("NUL.1", "case-NUL.1"),
+            (&"题".repeat(100), &"题".repeat(66)),
+        ] {
+            assert_eq!(case_name(text), name);
+        }
+    }
+}

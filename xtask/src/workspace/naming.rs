@@ -101,3 +101,43 @@ fn kind_of(word: &str) -> Option<FileKind> {
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_gives_a_case_and_a_kind() {
+        for (input, answer, case) in [
+            ("game001.in", "game001.out", "game001"),
+            ("data/sample/1.in", "data/sample/1.ans", "data/sample/1"),
+            ("2.IN.txt", "./2.OUT", "2"),
+            ("input3.txt", "OUTPUT_3.TXT", "3"),
+            ("07_in.txt", "07_out.txt", "07"),
+            ("name.1.in", "name.1.out", "name.1"),
+            ("a.in1", "a.ou1", "a-1"),
+            ("x.in.1", "x.out.1", "x-1"),
+            ("01", "01.a", "01"),
+            ("in/4.txt", "out/4", "4"),
+            ("input/input04.txt", "output/output04.txt", "04"),
+        ] {
+            for (path, kind) in [(input, FileKind::Input), (answer, FileKind::Answer)] {
+                let case_path = case.split('/').map(String::from).collect();
+                assert_eq!(classify(path, Trust::File), Some(CaseFile { case_path, kind }));
+            }
+        }
+        for path in ["", "1.txt", "index.txt", "main", "input.cpp", "in/a.png", "lib.a", "../1.in"]
+        {
+            assert_eq!(classify(path, Trust::File), None, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_numbered_text_is_part_of_a_case() {
+        for (path, expected) in
+            [("1.txt", true), ("a/Test_5.TXT", true), ("notes-2024.txt", false), ("1.md", false)]
+        {
+            assert_eq!(is_numbered_text(path), expected, "{path}");
+        }
+    }
+}

@@ -239,3 +239,47 @@ fn number(name: &str, text: &str) -> Result<f64> {
     let digits = text.trim_matches(|c: char| c.is_whitespace() || "='\"".contains(c));
     digits.parse().with_context(|| format!("its {name} is {digits:?}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_become_a_rule_or_a_checker() {
+        for (flags, expected) in [
+            ("", "tokens within 0"),
+            ("float_tolerance 1e-4", "tokens within 0.0001"),
+            ("float_tolerance 2", "a checker"),
+            ("float_relative_tolerance 0.1 case_sensitive", "a checker"),
+            ("space_change_sensitive", "a checker"),
+            ("float_tolerance", "its float_tolerance is \"\""),
+            ("lenient", "the default validator has no flag \"lenient\""),
+        ] {
+            let mut package = Package::new(ProblemConfig::new("p", "kattis"));
+            let result = set_comparison(words(&Yaml::String(flags.into())), &mut package);
+            let ProblemConfig { compare, tolerance, checker, .. } = package.config;
+            let found = match (result, compare, checker) {
+                (Err(error), _, _) => error.to_string(),
+                (_, Some(Rule::Tokens), None) => {
+                    format!("tokens within {}", tolerance.unwrap_or(0.0))
+                }
+                (_, None, Some(checker)) if checker.args.join(" ") == flags => "a checker".into(),
+                _ => "something else".into(),
+            };
+            assert_eq!(found, expected, "{flags}");
+        }
+    }
+
+    #[test]
+    fn a_case_inherits_the_nearest_flags() {
+        let files = ["data/testdata.yaml", "data/a/test_group.yaml", "data/a/1.yaml"];
+        let settings = files.map(|file| (file.to_string(), vec![file.to_string()])).into();
+        for (input, file) in [
+            ("data/a/1.in", "data/a/1.yaml"),
+            ("data/a/b/1.in", "data/a/test_group.yaml"),
+            ("data/ab/1.in", "data/testdata.yaml"),
+        ] {
+            assert_eq!(inherited_flags(&settings, input), [file]);
+        }
+    }
+}
