@@ -127,3 +127,44 @@ impl SourceSize {
         self.size <= self.limit
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns the profiles of this very workspace.
+    fn profiles() -> Profiles {
+        let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
+        Profiles::new(&metadata.workspace_metadata["judges"]).unwrap()
+    }
+
+    #[test]
+    fn every_url_of_a_problem_gives_one_short_name() {
+        let profiles = profiles();
+        for (url, name) in [
+            ("https://codeforces.com/contest/2999/problem/E1#top", Some("cf2999-e1")),
+            ("http://m1.codeforces.com/problemset/problem/2999/e1/?locale=ru", Some("cf2999-e1")),
+            ("https://atcoder.jp/contests/abc300/tasks/abc300_a?lang=en", Some("abc300-a")),
+            ("https://www.luogu.com.cn/problem/P1001?contestId=7", Some("luogu-p1001")),
+            ("https://open.kattis.com/contests/x1/problems/hello", Some("kattis-hello")),
+            ("https://open.kattis.com/problems/hello", Some("kattis-hello")),
+            ("https://hydro.ac/d/school/p/1", None),
+            ("https://example.com/problem/1", None),
+        ] {
+            assert_eq!(profiles.short_name(url).as_deref(), name, "{url}");
+        }
+    }
+
+    #[test]
+    fn a_judge_is_recognised_by_its_host_and_then_by_its_name() {
+        let profiles = profiles();
+        for (url, judge, profile) in [
+            ("https://PINTIA.cn/problem-sets/1", "Luogu", "pta"),
+            ("https://example.com/atcoder.jp", "Luogu", "luogu"),
+            ("https://notcodeforces.com/", "Other", "default"),
+            ("", "", "default"),
+        ] {
+            assert_eq!(profiles.recognise(url, judge).name, profile, "{url}");
+        }
+    }
+}

@@ -113,3 +113,43 @@ fn mark_spaces(text: &str) -> String {
     }
     marked
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Rule;
+
+    #[test]
+    fn what_cannot_be_seen_is_escaped() {
+        for (bytes, text) in [
+            (r#"题 "a\b" 'c'"#.as_bytes(), r#"题 "a\b" 'c'"#),
+            (b"\x1b[0m\t\r\0", r"\u{1b}[0m\t\r\0"),
+            ("\u{feff}\u{202e}\u{a0}".as_bytes(), r"\u{feff}\u{202e}\u{a0}"),
+            (b"a\xff\xe9\xa2", r"a\xFF\xE9\xA2"),
+        ] {
+            assert_eq!(visible(bytes), text);
+        }
+    }
+
+    #[test]
+    fn a_diff_starts_near_the_first_difference_that_counts() {
+        for (rule, expected, output, shown) in [
+            (Rule::Exact, "a b\n", "a  b \n", "- a b|+ a··b·"),
+            (Rule::Exact, "a\nb\n", "a\n\nb\n", "  a|+ (empty line)|  b"),
+            (Rule::Exact, "a\n", "", "- a"),
+            (Rule::Exact, "1\n2\n3\n4\n", "1\n2\n3\nx\n", "@ from line 2|  2|  3|- 4|+ x"),
+            (Rule::Exact, "1\n2\n3\n4\n", "x\n2\n3\n4\n", "- 1|+ x|  2|  3"),
+            (Rule::Tokens, "Yes\n1\n", "YES 2", "  Yes|- 1|+ 2"),
+        ] {
+            let comparison = Comparison { rule, tolerance: None };
+            assert_eq!(diff(expected.as_bytes(), output.as_bytes(), comparison).join("|"), shown);
+        }
+    }
+
+    #[test]
+    fn a_long_text_is_cut() {
+        let text: String = (1..=100).map(|number| format!("{number}\n")).collect();
+        assert_eq!(preview(text.as_bytes())[15..], ["16", "… 82 more lines", "99", "100"]);
+        assert_eq!(cut("题".repeat(200).as_bytes(), 300), format!("…{}…", "题".repeat(53)));
+    }
+}

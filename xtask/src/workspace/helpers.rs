@@ -78,3 +78,28 @@ impl Sources {
         Ok(Self { language, roots, all })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_files_of_a_helper_give_its_language_and_roots() {
+        for (files, expected) in [
+            ("h/a.cpp h/b.cc h/c.h", r#"Cpp ["h/a.cpp", "h/b.cc"]"#),
+            ("h/a.py h/__main__.py", r#"Python ["h/__main__.py"]"#),
+            ("h/a.rs h/notes.txt", r#"Rust ["h/a.rs"]"#),
+            ("h/a.java h/run", r#"Scripts ["h"]"#),
+            ("h/a.rs h/b.rs", "of its several files, exactly one must be called main"),
+            ("h/a.c h/b.py", "it mixes languages"),
+            ("h/a.java", "it is not Rust, C, C++ or Python"),
+        ] {
+            let found = match Sources::among("h".into(), files.split(' ').map(Into::into).collect())
+            {
+                Ok(sources) => format!("{:?} {:?}", sources.language, sources.roots),
+                Err(error) => error.to_string(),
+            };
+            assert_eq!(found, expected);
+        }
+    }
+}

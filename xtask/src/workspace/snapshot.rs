@@ -67,3 +67,32 @@ impl Snapshot {
         format!("---\nsource: testdata/golden.rs\n{header}\n---\n{}", self.text)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Rule;
+
+    #[test]
+    fn a_snapshot_reads_back_as_it_was_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = Utf8Path::from_path(folder.path()).unwrap().join("a.snap");
+        let description = "it's: \"#\n---";
+        let exact = Comparison { rule: Rule::Exact, tolerance: None };
+        for output in ["1 2\n", "\n", "---\nx: y\n---\n", "\n a\n\n题\n"] {
+            let snapshot =
+                Snapshot::of(b"1", output.as_bytes(), exact, description.into()).unwrap();
+            let text = snapshot.render("a: #.in");
+            for saved in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
+                std::fs::write(&path, saved).unwrap();
+                let read = Snapshot::read(&path).unwrap();
+                assert_eq!(read.text, output);
+                assert_eq!(read.description.as_deref(), Some(description));
+                assert_eq!(read.input, Some(xtask_text::digest(b"1")));
+            }
+        }
+        for output in [&b"a \n"[..], b"a\n\n", b"\xff\n"] {
+            assert!(Snapshot::of(b"", output, exact, String::new()).is_none(), "{output:?}");
+        }
+    }
+}
