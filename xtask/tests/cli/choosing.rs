@@ -1,10 +1,10 @@
-//! Which problems a command takes, in a workspace that has grown.
+//! Tests which problems a command takes, in a workspace that has grown.
 
 use crate::sandbox::{Outcome, PUPPET, Sandbox};
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-/// Each passes its one case under `--program cat`. They were edited in this order.
+/// Makes problems that were edited in this order. Each passes its one case under `--program cat`.
 fn with_problems(names: &[&str]) -> Sandbox {
     let sandbox = Sandbox::with("fn main() {}");
     let manifest = sandbox.read("crates/p/Cargo.toml");

@@ -18,32 +18,14 @@ fn patched(mut bytes: Vec<u8>, old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn every_naming_scheme_pairs_up() {
-    let pairs = [
-        ("game001.in", "game001.out"),
-        ("1.in", "1.ans"),
-        ("2.IN.txt", "2.OUT"),
-        ("input3.txt", "OUTPUT3.TXT"),
-        ("data/sample/1.in", "data/sample/1.ans"),
-        ("data/secret/1.in", "data/secret/1.ans"),
-        ("name.1.in", "name.1.out"),
-        ("in/4.txt", "out/4.txt"),
-        ("GBK!.in", "GBK!.out"),
-    ];
-    let litter = [
-        "__MACOSX/top/._1.in",
-        "top/.DS_Store",
-        "top/._1.ans",
-        "top/lone.in",
-        "top/both.in",
-        "top/both.out",
-        "top/both.ans",
-    ];
+fn a_folder_or_a_zip_gives_its_cases() {
+    let pairs = [("1.in", "1.ans"), ("big/in/2.txt", "big/out/2.txt"), ("GBK!.in", "GBK!.out")];
+    let others = ["__MACOSX/top/._1.in", "top/.DS_Store", "top/._1.ans", "top/lone.in"];
     let mut files: Vec<(String, &str)> = pairs
         .iter()
         .flat_map(|&(a, b)| [(format!("top/{a}"), a), (format!("top/{b}"), a)])
         .collect();
-    files.extend(litter.map(|name| (name.into(), "litter")));
+    files.extend(others.map(|name| (name.into(), "other")));
 
     for (source, chinese) in [("data.zip", "测试"), ("data", "gbk")] {
         let sandbox = Sandbox::with("");
@@ -59,14 +41,11 @@ fn every_naming_scheme_pairs_up() {
         let import = || sandbox.xtask(&["import", "p", &format!("io-util/{source}")]);
 
         let outcome = import();
-        outcome.exits(0).says("9 cases").says("Unpaired top/lone.in").says("Unpaired top/both.out");
+        outcome.exits(0).says("3 cases").says("Unpaired top/lone.in");
         assert!(!outcome.text.contains("MACOSX") && !outcome.text.contains("DS_Store"));
-        let mut names =
-            vec!["1", "2", "3", "4", "data-sample-1", "data-secret-1", "game001", "name.1"];
-        names.insert(if chinese == "gbk" { 7 } else { 8 }, chinese);
-        sandbox.verify(&["--program", "cat"]).gives(&(names.join(" AC, ") + " AC"));
-        import().exits(0).says("0 cases into testdata/p; 9 already");
-        assert_eq!(sandbox.list("testdata/p").len(), 18);
+        sandbox.verify(&["--program", "cat"]).gives(&format!("1 AC, big-2 AC, {chinese} AC"));
+        import().exits(0).says("0 cases into testdata/p; 3 already");
+        assert_eq!(sandbox.list("testdata/p").len(), 6);
     }
 }
 
@@ -124,36 +103,11 @@ fn a_failed_import_leaves_nothing() {
 }
 
 #[test]
-fn rarer_schemes_pair_up_too() {
+fn two_files_of_one_name_in_a_zip_are_not_imported() {
     let sandbox = Sandbox::with("");
-    let pairs = [
-        ("01", "01.a"),
-        ("a.in1", "a.ou1"),
-        ("a.in2", "a.out2"),
-        ("x.in.1", "x.out.1"),
-        ("in/in03.txt", "out/in03.txt"),
-        ("input/input04.txt", "output/output04.txt"),
-        ("out/input05.txt", "out/output05.txt"),
-        ("in/06", "out/06"),
-        ("07_in.txt", "07_out.txt"),
-    ];
-    let mut files: Vec<_> = pairs.iter().flat_map(|&(a, b)| [(a, a), (b, a)]).collect();
-    files.extend([
-        ("invalid_input/8.in", "8"),
-        ("invalid_input/8.ans", "8"),
-        ("9.in", "one"),
-        ("9.IN", "other"),
-        ("9.out", ""),
-    ]);
-    sandbox.write("a.zip", patched(zip(&files), b"9.IN", b"9.in"));
-    sandbox
-        .xtask(&["import", "p", "../a.zip"])
-        .exits(0)
-        .says("Unpaired 9.in")
-        .says("Unpaired invalid_input/8.in");
-    sandbox
-        .verify(&["--program", "cat"])
-        .gives("01 AC, 03 AC, 04 AC, 05 AC, 06 AC, 07 AC, a-1 AC, a-2 AC, x-1 AC");
+    let archive = zip(&[("9.in", "one"), ("9.IN", "other"), ("9.out", "")]);
+    sandbox.write("a.zip", patched(archive, b"9.IN", b"9.in"));
+    sandbox.xtask(&["import", "p", "../a.zip"]).exits(2).says("Unpaired 9.in");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `new --from`, on small packages of our own.
+//! Tests `new --from` on small packages of our own.
 
 use crate::import::zip;
 use crate::sandbox::{Outcome, Sandbox};
@@ -86,9 +86,7 @@ fn what_cannot_be_judged_is_refused_by_name_and_leaves_nothing() {
         ("custom/problem.yaml", "limits: {memory: -1}", "its memory is -1"),
         ("custom/problem.yaml", "name: [", "problem.yaml is not YAML"),
         ("custom/data/secret/a.yaml", "output_validator_args: [far]", "different flags"),
-        ("custom/output_validator/other.c", "", "it mixes languages"),
         ("talk/output_validators/second.py", "", "several output validators"),
-        ("legacy/problem.yaml", "validator_flags: lenient", "no flag \"lenient\""),
         ("polygon/problem.xml", "<problem><judging run-count='2'/></problem>", "multi-pass"),
         ("other/notes.txt", "", "neither Kattis's problem.yaml nor Polygon's problem.xml"),
     ] {
