@@ -50,8 +50,8 @@ pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
     let text = manifest.trim_start_matches('\u{feff}');
     let byte_order_mark = &manifest[..manifest.len() - text.len()];
     let mut document: DocumentMut = text.parse()?;
-    let table = document["package"]["metadata"]["problem"].as_table_like_mut();
-    let table = table.context("it has no [package.metadata.problem]")?;
+    let problem = &mut document["package"]["metadata"]["problem"];
+    let table = problem.as_table_like_mut().context("it has no [package.metadata.problem]")?;
 
     // toml_edit adds a key only at the end of a table, so the entries are edited as a list.
     let entries = table.iter().filter_map(|(name, _)| table.get_key_value(name));
@@ -59,7 +59,16 @@ pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
     set_status(&mut entries, status)?;
     table.clear();
     for (key, item) in entries {
-        table.entry_format(&key).or_insert(item);
+        // Through `TableLike`, an inline table would lose the key's spacing and comments.
+        match (&mut *problem, item) {
+            (Item::Value(Value::InlineTable(table)), Item::Value(value)) => {
+                table.insert_formatted(&key, value);
+            }
+            (Item::Table(table), item) => {
+                table.insert_formatted(&key, item);
+            }
+            _ => unreachable!("an inline table holds only values"),
+        }
     }
     Ok(byte_order_mark.to_string() + &restore_line_ends(text, &document.to_string()))
 }
@@ -236,13 +245,17 @@ checker = { source = "c.py", protocol = "kattis" }
                 "\u{feff}[package.metadata.problem]\r\ntitle = '''\r\np'''\r\n|n = 1\r\n",
                 "status = \"unsolved\"\r\n",
             ),
+            (
+                "[package.metadata]\nproblem = {\n  # Why.\n  title = 'p',|\n  n = 1, # So.\n}\n",
+                "  status = \"unsolved\",",
+            ),
             ("[package.metadata.problem]\ntitle = 'p'|", "\nstatus = \"unsolved\""),
             (
                 "[package]\nmetadata.problem.title = 'p'\n|metadata.problem.checker.source = 'c'\n",
                 "metadata.problem.status = \"unsolved\"\n",
             ),
             (
-                "[package]\n[package.metadata]\r\nproblem = { title = 'p',| n = 1 }",
+                "[package]\n[package.metadata]\r\nproblem = { title = 'p',| 'n'  = 1 }",
                 " status = \"unsolved\",",
             ),
             (
