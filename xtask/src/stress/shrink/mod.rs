@@ -222,9 +222,9 @@ fn attempt(
     if tried().contains(&key) {
         return Ok(Attempt::Other);
     }
-    if let Trial::Finding(finding) = programs.try_input(runner, input)?
+    if programs.judge.validate_input(runner, &input)? == Validity::Legal
+        && let Trial::Finding(finding) = programs.try_input(runner, input)?
         && finding.fails_like(best)
-        && programs.judge.validate_input(runner, &finding.input)? == Validity::Legal
     {
         return Ok(Attempt::FailsAlike(finding));
     }
