@@ -1,7 +1,7 @@
-//! The parts that can be cut from a sheet, the boldest first. They guess freely at what counts
+//! The parts that can be cut from a grid, the boldest first. They guess freely at what counts
 //! what, since the rules then throw out the wrong guesses.
 
-use super::sheet::{Cell, Place, Sheet, Unit};
+use super::grid::{Position, Token, TokenGrid, WidthUnit};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -10,13 +10,13 @@ const FEW_LINES: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Cut {
-    part: Part,
+    part: CutTarget,
     /// The count that falls with it.
-    fall: Option<Fall>,
+    fall: Option<CountDecrement>,
 }
 
 #[derive(Clone, Debug)]
-enum Part {
+enum CutTarget {
     Lines(Range<usize>),
     /// The second run comes after the first.
     TwoRuns(Range<usize>, Range<usize>),
@@ -29,20 +29,21 @@ enum Part {
 struct Columns {
     lines: Range<usize>,
     columns: Range<usize>,
-    unit: Unit,
+    unit: WidthUnit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Fall {
-    count: Place,
+struct CountDecrement {
+    count: Position,
     by: usize,
 }
 
-pub fn all(sheet: &Sheet) -> impl Iterator<Item = Cut> + Send {
-    let parts = runs(sheet).chain(pairs(sheet));
-    let parts = parts.chain(columns(sheet, Unit::Token)).chain(columns(sheet, Unit::Character));
+pub fn all(grid: &TokenGrid) -> impl Iterator<Item = Cut> + Send {
+    let parts = runs(grid).chain(pairs(grid));
+    let parts =
+        parts.chain(columns(grid, WidthUnit::Token)).chain(columns(grid, WidthUnit::Character));
     parts.flat_map(|part| {
-        let falls = part.falls(sheet).into_iter().map(Some);
+        let falls = part.falls(grid).into_iter().map(Some);
         [None].into_iter().chain(falls).map(move |fall| Cut { part: part.clone(), fall })
     })
 }
@@ -57,17 +58,17 @@ pub fn chunks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send 
 
 /// Runs of lines. Each also goes with the run a count further on, so that two lists of `n` lines
 /// lose the same entries.
-fn runs(sheet: &Sheet) -> impl Iterator<Item = Part> + Send {
-    let (len, few) = (sheet.lines.len(), few_lines(sheet));
+fn runs(grid: &TokenGrid) -> impl Iterator<Item = CutTarget> + Send {
+    let (len, few) = (grid.lines.len(), few_lines(grid));
     let every_run =
         (1..=few).rev().flat_map(move |size| (0..=len - size).map(move |at| at..at + size));
     let strides: BTreeSet<usize> =
-        sheet.header().into_iter().filter_map(|place| sheet.count(place)).collect();
+        grid.header().into_iter().filter_map(|place| grid.count(place)).collect();
     chunks(1..len).chain(every_run).flat_map(move |run| {
-        let mut parts = vec![Part::Lines(run.clone())];
+        let mut parts = vec![CutTarget::Lines(run.clone())];
         for &stride in &strides {
             if (run.len()..=len - run.end).contains(&stride) {
-                parts.push(Part::TwoRuns(run.clone(), run.start + stride..run.end + stride));
+                parts.push(CutTarget::TwoRuns(run.clone(), run.start + stride..run.end + stride));
             }
         }
         parts
@@ -75,29 +76,29 @@ fn runs(sheet: &Sheet) -> impl Iterator<Item = Part> + Send {
 }
 
 /// Any two lines that are apart.
-fn pairs(sheet: &Sheet) -> impl Iterator<Item = Part> + Send {
-    let few = few_lines(sheet);
-    (1..few).flat_map(move |a| (a + 2..few).map(move |b| Part::TwoRuns(a..a + 1, b..b + 1)))
+fn pairs(grid: &TokenGrid) -> impl Iterator<Item = CutTarget> + Send {
+    let few = few_lines(grid);
+    (1..few).flat_map(move |a| (a + 2..few).map(move |b| CutTarget::TwoRuns(a..a + 1, b..b + 1)))
 }
 
-/// How many lines the sheet has, or 0 if they are too many to try in every way.
-fn few_lines(sheet: &Sheet) -> usize {
-    if sheet.lines.len() <= FEW_LINES { sheet.lines.len() } else { 0 }
+/// How many lines the grid has, or 0 if they are too many to try in every way.
+fn few_lines(grid: &TokenGrid) -> usize {
+    if grid.lines.len() <= FEW_LINES { grid.lines.len() } else { 0 }
 }
 
 /// Columns of each line. Parallel arrays and grids also lose the same ones in every line.
-fn columns(sheet: &Sheet, unit: Unit) -> impl Iterator<Item = Part> + Send {
-    (0..sheet.lines.len()).flat_map(move |line| {
-        let width = unit.width(&sheet.lines[line]);
-        let block = block(sheet, line, unit);
+fn columns(grid: &TokenGrid, unit: WidthUnit) -> impl Iterator<Item = CutTarget> + Send {
+    (0..grid.lines.len()).flat_map(move |line| {
+        let width = unit.width(&grid.lines[line]);
+        let block = block(grid, line, unit);
         chunks(0..width).flat_map(move |columns| {
             let of = |lines| Columns { lines, columns: columns.clone(), unit };
-            let mut parts = vec![Part::Columns(of(line..line + 1))];
+            let mut parts = vec![CutTarget::Columns(of(line..line + 1))];
             if block.len() > 1 {
-                parts.push(Part::Columns(of(block.clone())));
+                parts.push(CutTarget::Columns(of(block.clone())));
             }
             if block.len() == width {
-                parts.push(Part::Cross(of(block.clone())));
+                parts.push(CutTarget::Cross(of(block.clone())));
             }
             parts
         })
@@ -105,18 +106,18 @@ fn columns(sheet: &Sheet, unit: Unit) -> impl Iterator<Item = Part> + Send {
 }
 
 /// The lines of one width from `top` down. Below the header, only their first line starts a block.
-fn block(sheet: &Sheet, top: usize, unit: Unit) -> Range<usize> {
-    let width = unit.width(&sheet.lines[top]);
-    let is_alike = |line: &usize| unit.width(&sheet.lines[*line]) == width;
+fn block(grid: &TokenGrid, top: usize, unit: WidthUnit) -> Range<usize> {
+    let width = unit.width(&grid.lines[top]);
+    let is_alike = |line: &usize| unit.width(&grid.lines[*line]) == width;
     if top >= 3 && is_alike(&(top - 1)) {
         return top..top + 1;
     }
-    top..top + (top..sheet.lines.len()).take_while(is_alike).count()
+    top..top + (top..grid.lines.len()).take_while(is_alike).count()
 }
 
-impl Part {
+impl CutTarget {
     /// Every count that may count this part, with every amount by which it may fall.
-    fn falls(&self, sheet: &Sheet) -> BTreeSet<Fall> {
+    fn falls(&self, grid: &TokenGrid) -> BTreeSet<CountDecrement> {
         // An entry may take one, two or three lines, or be the whole run.
         let (line, amounts) = match self {
             Self::Lines(run) | Self::TwoRuns(run, _) => {
@@ -127,10 +128,10 @@ impl Part {
             }
         };
         let mut falls = BTreeSet::new();
-        for count in counts_above(sheet, line) {
-            let possible = 1..=sheet.count(count).unwrap_or(0);
+        for count in counts_above(grid, line) {
+            let possible = 1..=grid.count(count).unwrap_or(0);
             for &by in amounts.iter().filter(|by| possible.contains(by)) {
-                falls.insert(Fall { count, by });
+                falls.insert(CountDecrement { count, by });
             }
         }
         falls
@@ -138,30 +139,30 @@ impl Part {
 }
 
 /// What may count a cut at this line: the header, a number nearby, or the last lone number.
-fn counts_above(sheet: &Sheet, line: usize) -> Vec<Place> {
-    let mut counts = sheet.header();
-    counts.retain(|&count| count.line == 0 || count <= Place::new(line, 1));
+fn counts_above(grid: &TokenGrid, line: usize) -> Vec<Position> {
+    let mut counts = grid.header();
+    counts.retain(|&count| count.line == 0 || count <= Position::new(line, 1));
     for nearby in line.saturating_sub(2)..=line {
-        counts.extend([Place::new(nearby, 0), Place::new(nearby, 1)]);
+        counts.extend([Position::new(nearby, 0), Position::new(nearby, 1)]);
     }
-    let lone = (0..line).rev().take(FEW_LINES).find(|&above| sheet.lines[above].len() == 1);
-    counts.extend(lone.map(|above| Place::new(above, 0)));
+    let lone = (0..line).rev().take(FEW_LINES).find(|&above| grid.lines[above].len() == 1);
+    counts.extend(lone.map(|above| Position::new(above, 0)));
     counts
 }
 
 impl Cut {
-    pub fn apply(&self, old: &Sheet) -> Option<Sheet> {
+    pub fn apply(&self, old: &TokenGrid) -> Option<TokenGrid> {
         let mut new = old.clone();
-        if let Some(Fall { count, by }) = self.fall {
+        if let Some(CountDecrement { count, by }) = self.fall {
             new.set(count, old.number(count)? - by as i64);
         }
         match &self.part {
-            Part::Lines(run) => drop(new.lines.drain(run.clone())),
-            Part::TwoRuns(first, second) => {
+            CutTarget::Lines(run) => drop(new.lines.drain(run.clone())),
+            CutTarget::TwoRuns(first, second) => {
                 new.lines.drain(second.clone());
                 new.lines.drain(first.clone());
             }
-            Part::Columns(it) | Part::Cross(it) => {
+            CutTarget::Columns(it) | CutTarget::Cross(it) => {
                 if self.splits_a_number(old, it) {
                     return None;
                 }
@@ -170,23 +171,23 @@ impl Cut {
                 }
             }
         }
-        if let Part::Cross(Columns { lines, columns, .. }) = &self.part {
+        if let CutTarget::Cross(Columns { lines, columns, .. }) = &self.part {
             new.lines.drain(lines.start + columns.start..lines.start + columns.end);
         }
         (!new.lines.is_empty()).then_some(new)
     }
 
     /// Digits are cut only from what a count shows to be a string.
-    fn splits_a_number(&self, sheet: &Sheet, part: &Columns) -> bool {
-        let top = &sheet.lines[part.lines.start];
-        let count = self.fall.and_then(|fall| sheet.count(fall.count));
+    fn splits_a_number(&self, grid: &TokenGrid, part: &Columns) -> bool {
+        let top = &grid.lines[part.lines.start];
+        let count = self.fall.and_then(|fall| grid.count(fall.count));
         part.unit.counts_digits(top) && count != Some(part.unit.width(top))
     }
 }
 
 /// Closes the gaps that a cut left among the numbers below the first line, as a permutation needs.
 /// Nothing, unless they look like indices.
-pub fn renumber(old: &Sheet, cut: &Sheet) -> Option<Sheet> {
+pub fn renumber(old: &TokenGrid, cut: &TokenGrid) -> Option<TokenGrid> {
     let base = body(old).min().filter(|least| (0..=1).contains(least))?;
     let mut left: Vec<i64> = body(cut).collect();
     left.sort_unstable();
@@ -202,6 +203,6 @@ pub fn renumber(old: &Sheet, cut: &Sheet) -> Option<Sheet> {
 }
 
 /// The numbers below the first line.
-fn body(sheet: &Sheet) -> impl Iterator<Item = i64> {
-    sheet.lines.iter().skip(1).flat_map(|line| line.iter()).filter_map(Cell::number)
+fn body(grid: &TokenGrid) -> impl Iterator<Item = i64> {
+    grid.lines.iter().skip(1).flat_map(|line| line.iter()).filter_map(Token::number)
 }

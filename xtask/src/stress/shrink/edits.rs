@@ -1,27 +1,27 @@
 //! Ways to make one case smaller, the boldest first.
 
 use super::cuts::{self, Cut};
-use super::merge::{self, Merge};
+use super::grid::{Position, TokenGrid};
 use super::rules::{Effect, Rule};
-use super::sheet::{Place, Sheet};
+use super::vertices::{self, VertexRemoval};
 
 #[derive(Clone, Debug)]
 pub enum Change {
     Cut(Cut),
     CutAndRenumber(Cut),
-    Merge(Merge),
-    Lower { place: Place, to: i64 },
+    VertexRemoval(VertexRemoval),
+    Lower { place: Position, to: i64 },
 }
 
-pub fn all(sheet: &Sheet, rules: &[Rule]) -> impl Iterator<Item = Change> + Send {
+pub fn all(grid: &TokenGrid, rules: &[Rule]) -> impl Iterator<Item = Change> + Send {
     let cuts =
-        cuts::all(sheet).flat_map(|cut| [Change::Cut(cut.clone()), Change::CutAndRenumber(cut)]);
-    let places = (0..sheet.lines.len()).flat_map(|line| sheet.places(line));
+        cuts::all(grid).flat_map(|cut| [Change::Cut(cut.clone()), Change::CutAndRenumber(cut)]);
+    let places = (0..grid.lines.len()).flat_map(|line| grid.places(line));
     let lowerings = places.flat_map(|place| {
-        let values = sheet.number(place).into_iter().flat_map(nearer_to_zero);
+        let values = grid.number(place).into_iter().flat_map(nearer_to_zero);
         values.map(move |to| Change::Lower { place, to })
     });
-    cuts.chain(merge::all(sheet, rules).map(Change::Merge)).chain(lowerings)
+    cuts.chain(vertices::all(grid, rules).map(Change::VertexRemoval)).chain(lowerings)
 }
 
 /// The smallest values, then steps that halve: for 20, these are 0, 1, 10, 15, 18 and 19.
@@ -37,11 +37,11 @@ impl Change {
     }
 
     /// Nothing, if the result would break a rule.
-    pub fn apply(&self, old: &Sheet, rules: &[Rule]) -> Option<Sheet> {
+    pub fn apply(&self, old: &TokenGrid, rules: &[Rule]) -> Option<TokenGrid> {
         let new = match self {
             Self::Cut(cut) => cut.apply(old)?,
             Self::CutAndRenumber(cut) => renumber(old, &cut.apply(old)?, rules)?,
-            Self::Merge(merge) => merge.apply(old, rules)?,
+            Self::VertexRemoval(merge) => merge.apply(old, rules)?,
             Self::Lower { place, to } => {
                 let mut new = old.clone();
                 new.set(*place, *to);
@@ -53,7 +53,7 @@ impl Change {
 }
 
 /// Renumbering lowers numbers, so it gets none of the freedom of a cut.
-fn renumber(old: &Sheet, cut: &Sheet, rules: &[Rule]) -> Option<Sheet> {
+fn renumber(old: &TokenGrid, cut: &TokenGrid, rules: &[Rule]) -> Option<TokenGrid> {
     // Most cuts leave the wrong number of lines or tokens, which is quicker to see.
     let mut totals = rules.iter().take_while(|rule| rule.is_total());
     if !totals.all(|rule| rule.allows(Effect::Cut, old, cut)) {

@@ -3,11 +3,11 @@
 //! A wrong guess costs little, since it is dropped at the first sample that refutes it. A rule that
 //! holds by chance only keeps an input from shrinking further.
 
-use super::layout::Layout;
+use super::grid::{Position, Token, TokenGrid, WidthUnit};
+use super::line_formula::LineFormula;
 use super::measure::{Counter, Measure, Property, Size, Span};
 use super::region::{Boundary, Field, Region};
 use super::rules::{Rule, SMALL, Terms};
-use super::sheet::{Cell, Place, Sheet, Unit};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
@@ -23,14 +23,14 @@ const OFFSETS: RangeInclusive<i128> = -2..=SMALL;
 const TIGHT: RangeInclusive<i128> = 0..=1;
 
 struct Learner<'a> {
-    samples: &'a [Sheet],
+    samples: &'a [TokenGrid],
     /// The numbers of the header that may count something.
-    counts: Vec<Place>,
+    counts: Vec<Position>,
     rules: Vec<Rule>,
 }
 
 /// There is at least one sample. The rules of size come first, because they are cheap and refuse most edits.
-pub fn learn(samples: &[Sheet]) -> Vec<Rule> {
+pub fn learn(samples: &[TokenGrid]) -> Vec<Rule> {
     let mut learner = Learner { samples, counts: counts(samples), rules: Vec::new() };
     learner.totals();
     let regions = learner.regions();
@@ -51,13 +51,13 @@ pub fn learn(samples: &[Sheet]) -> Vec<Rule> {
 
 /// A number that is always the same, and small, is a constant of the format. Below the first line,
 /// one on a line of varying width is an entry of a list.
-fn counts(samples: &[Sheet]) -> Vec<Place> {
-    let is_count = |place: &Place| {
+fn counts(samples: &[TokenGrid]) -> Vec<Position> {
+    let is_count = |place: &Position| {
         let values: Option<BTreeSet<i64>> = samples.iter().map(|it| it.number(*place)).collect();
         values.is_some_and(|all| all.len() > 1 || all.iter().any(|&it| i128::from(it) > SMALL))
     };
-    let is_entry = |place: &Place| {
-        let width = |sample: &Sheet| sample.lines[place.line].len();
+    let is_entry = |place: &Position| {
+        let width = |sample: &TokenGrid| sample.lines[place.line].len();
         place.line > 0 && samples.iter().any(|sample| width(sample) != width(&samples[0]))
     };
     samples[0].header().into_iter().filter(|place| is_count(place) && !is_entry(place)).collect()
@@ -96,7 +96,7 @@ impl Learner<'_> {
 
     /// Whether its lines are like edges or queries: neither lists nor all lone tokens.
     fn holds_records(&self, region: &Region) -> bool {
-        let width = Measure::Width(region.clone(), Unit::Token);
+        let width = Measure::Width(region.clone(), WidthUnit::Token);
         !region.is_one_line()
             && self.span(&width, |span| span.most <= MAX_RECORD).is_some_and(|span| span.most > 1)
     }
@@ -122,7 +122,7 @@ impl Learner<'_> {
 
 /// What to guess.
 impl Learner<'_> {
-    /// How the whole sheet is counted.
+    /// How the whole grid is counted.
     fn totals(&mut self) {
         // Sums such as n, 2n and n + m.
         let mut sums = Vec::new();
@@ -152,7 +152,7 @@ impl Learner<'_> {
 
     /// Sections that bring their own counts: once, or as often as the first line says.
     fn blocks(&mut self) {
-        let layouts = Layout::guesses();
+        let layouts = LineFormula::guesses();
         let fitting = layouts.iter().find(|layout| self.samples.iter().all(|it| layout.fits(it)));
         if let Some(layout) = fitting {
             self.rules.push(Rule::Fits(layout.clone()));
@@ -172,25 +172,26 @@ impl Learner<'_> {
         for lines in 0..3 {
             counters.extend((0..2).map(|column| Counter::Above { lines, column }));
         }
-        for unit in [Unit::Token, Unit::Character] {
-            let overhangs = counters.iter().map(|&it| Measure::Overhang(region.clone(), unit, it));
+        for unit in [WidthUnit::Token, WidthUnit::Character] {
+            let overhangs =
+                counters.iter().map(|&it| Measure::WidthMinusCount(region.clone(), unit, it));
             self.try_size(Measure::Width(region.clone(), unit), overhangs.collect());
         }
-        self.try_floor(Measure::Width(region.clone(), Unit::Token), 1..=1);
+        self.try_floor(Measure::Width(region.clone(), WidthUnit::Token), 1..=1);
     }
 
     /// The vocabulary, and the characters that must occur, such as the start of a maze.
     fn words(&mut self) {
         self.try_among(Terms::Words, MAX_VOCABULARY);
         self.try_among(Terms::LastToken, 1);
-        let words = self.samples[0].cells().filter_map(Cell::word);
+        let words = self.samples[0].cells().filter_map(Token::word);
         let characters: BTreeSet<char> = words.flat_map(str::chars).collect();
         if characters.contains(&'(') {
             self.try_exactly(Measure::UnmatchedBrackets, 0..=0);
         }
         for measure in characters.into_iter().map(Measure::Character) {
             // A common character is in every sample too, but is seldom there just once.
-            let is_once = |it: &&Sheet| measure.read(it).is_some_and(|span| span.least == 1);
+            let is_once = |it: &&TokenGrid| measure.read(it).is_some_and(|span| span.least == 1);
             if !self.try_exactly(measure.clone(), 1..=2)
                 && self.span(&measure, |span| span.least >= 1).is_some()
                 && self.samples.iter().filter(is_once).count() > self.samples.len() / 10
@@ -235,7 +236,7 @@ impl Learner<'_> {
         self.try_floor(Measure::Value(field.clone()), 1..=i128::MAX);
         self.try_ceiling(Measure::Value(field.clone()), i128::MIN..=-1);
         for count in self.counts.clone() {
-            self.try_floor(Measure::Headroom(field.clone(), count), TIGHT);
+            self.try_floor(Measure::CountMinusValue(field.clone(), count), TIGHT);
         }
     }
 

@@ -1,24 +1,24 @@
-//! The numbers that can be read off a sheet, and that a format often fixes or bounds.
+//! The numbers that can be read off a grid, and that a format often fixes or bounds.
 
-use super::layout::Layout;
+use super::grid::{Line, Position, Token, TokenGrid, WidthUnit};
+use super::line_formula::LineFormula;
 use super::region::{Field, Region};
-use super::sheet::{Cell, Line, Place, Sheet, Unit};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Measure {
-    /// A size of the whole sheet, less the sum of some counts.
-    Total { size: Size, less: Vec<Place> },
+    /// A size of the whole grid, less the sum of some counts.
+    Total { size: Size, less: Vec<Position> },
     /// The width of each line. How many digits a number has is left out.
-    Width(Region, Unit),
+    Width(Region, WidthUnit),
     /// The width of each line, less its count.
-    Overhang(Region, Unit, Counter),
+    WidthMinusCount(Region, WidthUnit, Counter),
     /// Each number.
     Value(Field),
     /// Each number less the one before it. A sorted list has none below 0.
     Step(Field),
     /// A count less each number. Vertices, and indices into an array, have none below 0.
-    Headroom(Field, Place),
+    CountMinusValue(Field, Position),
     /// Each number's position in the field, less the number. Parents have none below -1.
     Lag(Field),
     /// On each line, one column less another, as `r - l`.
@@ -42,7 +42,7 @@ pub enum Measure {
     /// In each word, how many round brackets lack a partner.
     UnmatchedBrackets,
     /// 1 if a count is odd, else 0.
-    Parity(Place),
+    Parity(Position),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +51,7 @@ pub enum Size {
     Tokens,
     /// How many times the layout repeats from line `start` on.
     Blocks {
-        layout: Layout,
+        layout: LineFormula,
         start: usize,
     },
 }
@@ -59,7 +59,7 @@ pub enum Size {
 /// Where the count of a line stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Counter {
-    Header(Place),
+    Header(Position),
     /// So many lines above, or with 0, on the line itself.
     Above {
         lines: usize,
@@ -69,7 +69,7 @@ pub enum Counter {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Property {
-    /// The sheet's first number counts the vertices.
+    /// The grid's first number counts the vertices.
     Components,
     /// The edges that close a cycle.
     Cycles,
@@ -85,39 +85,39 @@ pub struct Span {
 }
 
 impl Measure {
-    /// Nothing, if the sheet lacks a number that the measure needs.
-    pub fn read(&self, sheet: &Sheet) -> Option<Span> {
+    /// Nothing, if the grid lacks a number that the measure needs.
+    pub fn read(&self, grid: &TokenGrid) -> Option<Span> {
         let mut span = Span::EMPTY;
-        let number = |place| sheet.number(place).map(i128::from);
+        let number = |place| grid.number(place).map(i128::from);
         match self {
             Self::Total { size, less } => {
                 let sum: Option<i128> = less.iter().map(|&count| number(count)).sum();
-                span.add(size.of(sheet)? as i128 - sum?);
+                span.add(size.of(grid)? as i128 - sum?);
             }
             Self::Width(region, unit) => {
-                for cells in region.lines(sheet).map(|line| &sheet.lines[line]) {
+                for cells in region.lines(grid).map(|line| &grid.lines[line]) {
                     if !unit.counts_digits(cells) {
                         span.add(unit.width(cells) as i128);
                     }
                 }
             }
-            Self::Overhang(region, unit, counter) => {
-                for line in region.lines(sheet) {
+            Self::WidthMinusCount(region, unit, counter) => {
+                for line in region.lines(grid) {
                     let count = number(counter.place(line)?)?;
-                    span.add(unit.width(&sheet.lines[line]) as i128 - count);
+                    span.add(unit.width(&grid.lines[line]) as i128 - count);
                 }
             }
-            Self::Value(field) => field.each_number(sheet, |_, value| span.add(value)),
+            Self::Value(field) => field.each_number(grid, |_, value| span.add(value)),
             Self::Step(field) => {
                 let mut previous = None;
-                field.each_number(sheet, |_, value| {
+                field.each_number(grid, |_, value| {
                     if let Some(previous) = previous.replace(value) {
                         span.add(value - previous);
                     }
                 });
             }
-            Self::Headroom(field, count) => {
-                field.each_number(sheet, |_, value| span.add(-value));
+            Self::CountMinusValue(field, count) => {
+                field.each_number(grid, |_, value| span.add(-value));
                 if !span.is_empty() {
                     let count = number(*count)?;
                     span = Span { least: count + span.least, most: count + span.most };
@@ -125,46 +125,46 @@ impl Measure {
             }
             Self::Lag(field) => {
                 let mut position = 0;
-                field.each_number(sheet, |_, value| {
+                field.each_number(grid, |_, value| {
                     span.add(position - value);
                     position += 1;
                 });
             }
             Self::Rise { region, from, to } => {
-                for line in region.lines(sheet) {
-                    let from = number(Place::new(line, *from));
-                    if let (Some(from), Some(to)) = (from, number(Place::new(line, *to))) {
+                for line in region.lines(grid) {
+                    let from = number(Position::new(line, *from));
+                    if let (Some(from), Some(to)) = (from, number(Position::new(line, *to))) {
                         span.add(to - from);
                     }
                 }
             }
             Self::RepeatedTokens(field) => {
                 let mut cells = Vec::new();
-                field.each_cell(sheet, |_, cell| cells.push(cell));
+                field.each_cell(grid, |_, cell| cells.push(cell));
                 span.add(repeats(cells));
             }
             Self::RepeatedLines(region) => {
-                span.add(repeats(region.lines(sheet).map(|line| &sheet.lines[line]).collect()));
+                span.add(repeats(region.lines(grid).map(|line| &grid.lines[line]).collect()));
             }
             Self::RepeatsInLine(region, tokens) => {
-                for line in region.lines(sheet) {
-                    span.add(repeats(sheet.lines[line].iter().take(*tokens).collect()));
+                for line in region.lines(grid) {
+                    span.add(repeats(grid.lines[line].iter().take(*tokens).collect()));
                 }
             }
-            Self::Graph(region, property) => span.add(property.of(sheet, region)?),
-            Self::Asymmetry => span.add(asymmetry(sheet.lines.get(1..)?)?),
+            Self::Graph(region, property) => span.add(property.of(grid, region)?),
+            Self::Asymmetry => span.add(asymmetry(grid.lines.get(1..)?)?),
             Self::Diagonal => {
-                for line in 1..sheet.lines.len() {
-                    span.add(number(Place::new(line, line - 1))?);
+                for line in 1..grid.lines.len() {
+                    span.add(number(Position::new(line, line - 1))?);
                 }
             }
             Self::Character(character) => {
-                let words = sheet.cells().filter_map(Cell::word);
+                let words = grid.cells().filter_map(Token::word);
                 span.add(words.flat_map(|word| word.matches(*character)).count() as i128);
             }
             Self::Occurrences(field, wanted) => {
                 let mut found = Vec::new();
-                field.each_number(sheet, |place, value| {
+                field.each_number(grid, |place, value| {
                     if value == i128::from(*wanted) {
                         found.push(place);
                     }
@@ -172,7 +172,7 @@ impl Measure {
                 span.add(found.len() as i128);
             }
             Self::UnmatchedBrackets => {
-                for word in sheet.cells().filter_map(Cell::word) {
+                for word in grid.cells().filter_map(Token::word) {
                     span.add(unmatched_brackets(word));
                 }
             }
@@ -183,33 +183,34 @@ impl Measure {
 }
 
 impl Size {
-    fn of(&self, sheet: &Sheet) -> Option<usize> {
+    fn of(&self, grid: &TokenGrid) -> Option<usize> {
         match self {
-            Self::Lines => Some(sheet.lines.len()),
-            Self::Tokens => Some(sheet.lines.iter().map(|line| line.len()).sum()),
-            Self::Blocks { layout, start } => Some(layout.split(sheet, *start)?.len()),
+            Self::Lines => Some(grid.lines.len()),
+            Self::Tokens => Some(grid.lines.iter().map(|line| line.len()).sum()),
+            Self::Blocks { layout, start } => Some(layout.split(grid, *start)?.len()),
         }
     }
 }
 
 impl Counter {
-    pub fn place(self, line: usize) -> Option<Place> {
+    pub fn place(self, line: usize) -> Option<Position> {
         match self {
             Self::Header(place) => Some(place),
-            Self::Above { lines, column } => Some(Place::new(line.checked_sub(lines)?, column)),
+            Self::Above { lines, column } => Some(Position::new(line.checked_sub(lines)?, column)),
         }
     }
 }
 
 impl Property {
-    fn of(self, sheet: &Sheet, region: &Region) -> Option<i128> {
+    fn of(self, grid: &TokenGrid, region: &Region) -> Option<i128> {
         let mut edges = Vec::new();
-        for line in region.lines(sheet) {
-            let (a, b) = (sheet.number(Place::new(line, 0))?, sheet.number(Place::new(line, 1))?);
+        for line in region.lines(grid) {
+            let (a, b) =
+                (grid.number(Position::new(line, 0))?, grid.number(Position::new(line, 1))?);
             edges.push([a.min(b), a.max(b)]);
         }
         Some(match self {
-            Self::Components => i128::from(sheet.number(Place::FIRST)?) - forest_size(&edges),
+            Self::Components => i128::from(grid.number(Position::FIRST)?) - forest_size(&edges),
             Self::Cycles => edges.len() as i128 - forest_size(&edges),
             Self::ParallelEdges => repeats(edges),
         })

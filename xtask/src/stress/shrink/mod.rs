@@ -1,7 +1,7 @@
 //! From a failing input to a small one that fails in the same way.
 //!
 //! First the generator is asked for smaller inputs, which are legal. Then the smallest is edited,
-//! with only the edits that keep its [`Format`], which is learnt from the generator's other inputs.
+//! with only the edits that keep its [`InputShape`], which is learnt from the generator's other inputs.
 //!
 //! Say the input is `t` arrays, and the solver fails whenever an array holds a 7:
 //!
@@ -27,22 +27,22 @@
 
 mod cuts;
 mod edits;
-mod format;
-mod layout;
+mod grid;
 mod learn;
+mod line_formula;
 mod measure;
-mod merge;
 mod region;
 mod rules;
-mod sheet;
+mod shape;
 #[cfg(test)]
 mod tests;
+mod vertices;
 
 use super::trial::{GeneratorArgs, StressPrograms, Trial};
 use crate::judge::{HelperOutput, Validity};
 use crate::model::{Failure, Outcome, hash};
 use anyhow::Result;
-use format::{Edit, Format};
+use shape::{Edit, InputShape};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -122,7 +122,7 @@ impl Shrinker<'_> {
     }
 
     /// Nothing, if the finding is not worth editing, or too few samples came in time.
-    fn learn(&mut self, finding: &Outcome) -> Result<Option<Format>> {
+    fn learn(&mut self, finding: &Outcome) -> Result<Option<InputShape>> {
         if finding.input.len()
             > if is_exhaustion(finding) { EXHAUSTING_BYTES } else { SAMPLE_BYTES }
         {
@@ -147,11 +147,11 @@ impl Shrinker<'_> {
             bytes += sample.len();
             bytes <= SAMPLE_BYTES
         });
-        Ok(Format::learn(&finding.input, &samples))
+        Ok(InputShape::learn(&finding.input, &samples))
     }
 
     /// Until no edit helps. Nothing, if none ever did.
-    fn edit(&mut self, finding: &Outcome, format: &Format) -> Result<Option<Outcome>> {
+    fn edit(&mut self, finding: &Outcome, format: &InputShape) -> Result<Option<Outcome>> {
         let (mut edited, mut resume, start) = (None, 0, Instant::now());
         loop {
             let best = edited.as_ref().unwrap_or(finding);
@@ -181,10 +181,10 @@ impl Shrinker<'_> {
         candidates: impl Iterator<Item = Candidate> + Send,
         input_of: impl Fn(&mut Runner, Candidate) -> Result<Option<Vec<u8>>> + Sync,
     ) -> Result<Option<(usize, Outcome)>> {
-        let (programs, tried, bulk) = (self.programs, &self.tried, sheet::bulk(&best.input));
+        let (programs, tried, bulk) = (self.programs, &self.tried, grid::bulk(&best.input));
         let work = |runner: &mut Runner, candidate| {
             Ok(match input_of(runner, candidate)? {
-                Some(input) if sheet::bulk(&input) < bulk => {
+                Some(input) if grid::bulk(&input) < bulk => {
                     attempt(programs, runner, tried, best, input)?
                 }
                 _ => Attempt::NoSmaller,

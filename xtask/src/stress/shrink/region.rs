@@ -1,9 +1,9 @@
-//! The parts of a sheet that a rule can speak of.
+//! The parts of a grid that a rule can speak of.
 //!
 //! Learning spends its time walking these. The walks are plain loops, because xtask runs
 //! unoptimised, where `step_by` and `filter` were the top of the profile.
 
-use super::sheet::{Cell, Place, Sheet};
+use super::grid::{Position, Token, TokenGrid};
 
 /// Every `step`th line from `start` up to `end`.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +12,7 @@ pub struct Region {
     pub end: Boundary,
     pub step: usize,
     /// Keeps only the lines that begin with this token, as one kind of query does.
-    pub tag: Option<Cell>,
+    pub tag: Option<Token>,
 }
 
 /// A gap between two lines.
@@ -23,7 +23,7 @@ pub enum Boundary {
     /// Before the last so many.
     Bottom(usize),
     /// After `count + extra` lines, as where the edges end and the queries begin.
-    Counted { count: Place, extra: usize },
+    Counted { count: Position, extra: usize },
 }
 
 /// One column of a region, or all of its tokens.
@@ -55,14 +55,14 @@ impl Region {
     }
 
     /// The indices of its lines.
-    pub fn lines(&self, sheet: &Sheet) -> impl Iterator<Item = usize> {
-        let (mut next, end) = (self.start.find(sheet), self.end.find(sheet));
+    pub fn lines(&self, grid: &TokenGrid) -> impl Iterator<Item = usize> {
+        let (mut next, end) = (self.start.find(grid), self.end.find(grid));
         std::iter::from_fn(move || {
             while next < end {
                 let line = next;
                 next += self.step;
                 match &self.tag {
-                    Some(tag) if sheet.lines[line].first() != Some(tag) => {}
+                    Some(tag) if grid.lines[line].first() != Some(tag) => {}
                     _ => return Some(line),
                 }
             }
@@ -72,14 +72,14 @@ impl Region {
 }
 
 impl Boundary {
-    /// How many of the sheet's lines come before it.
-    fn find(self, sheet: &Sheet) -> usize {
-        let len = sheet.lines.len();
+    /// How many of the grid's lines come before it.
+    fn find(self, grid: &TokenGrid) -> usize {
+        let len = grid.lines.len();
         match self {
             Self::Top(lines) => lines.min(len),
             Self::Bottom(lines) => len.saturating_sub(lines),
             Self::Counted { count, extra } => {
-                sheet.count(count).map_or(len, |count| count.saturating_add(extra).min(len))
+                grid.count(count).map_or(len, |count| count.saturating_add(extra).min(len))
             }
         }
     }
@@ -87,23 +87,23 @@ impl Boundary {
 
 impl Field {
     /// Visits its cells in reading order.
-    pub fn each_cell<'a>(&self, sheet: &'a Sheet, mut visit: impl FnMut(Place, &'a Cell)) {
-        for line in self.region.lines(sheet) {
-            let cells = sheet.lines[line].as_slice();
+    pub fn each_cell<'a>(&self, grid: &'a TokenGrid, mut visit: impl FnMut(Position, &'a Token)) {
+        for line in self.region.lines(grid) {
+            let cells = grid.lines[line].as_slice();
             let (mut column, end) = match self.column {
                 Some(column) => (column, cells.len().min(column + 1)),
                 None => (0, cells.len()),
             };
             while column < end {
-                visit(Place { line, column }, &cells[column]);
+                visit(Position { line, column }, &cells[column]);
                 column += 1;
             }
         }
     }
 
-    pub fn each_number(&self, sheet: &Sheet, mut visit: impl FnMut(Place, i128)) {
-        self.each_cell(sheet, |place, cell| {
-            if let Cell::Number(number) = *cell {
+    pub fn each_number(&self, grid: &TokenGrid, mut visit: impl FnMut(Position, i128)) {
+        self.each_cell(grid, |place, cell| {
+            if let Token::Number(number) = *cell {
                 visit(place, number as i128);
             }
         });

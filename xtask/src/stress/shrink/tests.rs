@@ -1,11 +1,11 @@
 //! Inputs are written on one line, with `/` for each line break.
 
-use super::format::Format;
+use super::grid::{Position, TokenGrid, WidthUnit, bulk};
 use super::learn::learn;
 use super::measure::{Counter, Measure, Property, Span};
 use super::region::{Boundary, Region};
 use super::rules::Rule;
-use super::sheet::{Place, Sheet, Unit, bulk};
+use super::shape::InputShape;
 use fastrand::Rng;
 
 type Generator = fn(&mut Rng) -> String;
@@ -14,8 +14,8 @@ fn bytes(input: &str) -> Vec<u8> {
     format!("{input}/").replace('/', "\n").into_bytes()
 }
 
-fn sheet(input: &str) -> Sheet {
-    Sheet::parse(&bytes(input)).unwrap()
+fn grid(input: &str) -> TokenGrid {
+    TokenGrid::parse(&bytes(input)).unwrap()
 }
 
 fn samples(generate: impl Fn(&mut Rng) -> String) -> Vec<String> {
@@ -23,13 +23,13 @@ fn samples(generate: impl Fn(&mut Rng) -> String) -> Vec<String> {
 }
 
 /// The format, learnt with `failing` among the samples.
-fn format(generate: impl Fn(&mut Rng) -> String, failing: &str) -> Format {
+fn format(generate: impl Fn(&mut Rng) -> String, failing: &str) -> InputShape {
     let samples: Vec<Vec<u8>> = samples(generate).iter().map(|sample| bytes(sample)).collect();
-    Format::learn(&bytes(failing), &samples).unwrap()
+    InputShape::learn(&bytes(failing), &samples).unwrap()
 }
 
 /// Every input that one edit makes of this one.
-fn edited(format: &Format, input: &str) -> Vec<String> {
+fn edited(format: &InputShape, input: &str) -> Vec<String> {
     let input = format.read(&bytes(input)).unwrap();
     let texts = input.edits().filter_map(|edit| String::from_utf8(input.apply(&edit)?).ok());
     texts.map(|text| text.strip_suffix('\n').unwrap().replace('\n', "/")).collect()
@@ -77,11 +77,11 @@ fn edges(rng: &mut Rng, n: usize) -> String {
 #[test]
 fn a_sheet_prints_back_as_it_was_written() {
     for input in ["1 -2/abc", "007 +1 -0 1.50 99999999999999999999", "1//2", "石头 0"] {
-        assert_eq!(sheet(input).to_string().as_bytes(), bytes(input));
+        assert_eq!(grid(input).to_string().as_bytes(), bytes(input));
     }
-    assert_eq!(Sheet::parse(b"1 2 \r\n3"), Some(sheet("1 2/3")));
+    assert_eq!(TokenGrid::parse(b"1 2 \r\n3"), Some(grid("1 2/3")));
     for spaced in [&b" 1"[..], b"#  #", b"\xff"] {
-        assert_eq!(Sheet::parse(spaced), None);
+        assert_eq!(TokenGrid::parse(spaced), None);
     }
 }
 
@@ -95,11 +95,11 @@ fn bulk_weighs_lines_then_tokens_then_bytes_then_numbers() {
 fn measures_read_what_they_name() {
     let body = || Region::below(Boundary::Top(1));
     let all = || body().field(None);
-    let n = Counter::Header(Place::FIRST);
+    let n = Counter::Header(Position::FIRST);
     for (measure, input, least, most) in [
-        (Measure::Overhang(body(), Unit::Character, n), "3/abc/1010", 0, 1),
+        (Measure::WidthMinusCount(body(), WidthUnit::Character, n), "3/abc/1010", 0, 1),
         (Measure::Step(all()), "3/1 5 4", -1, 4),
-        (Measure::Headroom(all(), Place::FIRST), "5/1 5 4", 0, 4),
+        (Measure::CountMinusValue(all(), Position::FIRST), "5/1 5 4", 0, 4),
         (Measure::Lag(all()), "4/1 1 3", -1, 0),
         (Measure::Rise { region: body(), from: 0, to: 1 }, "2/1 4/3 3", 0, 3),
         (Measure::RepeatedTokens(all()), "1/1 2 1 1", 2, 2),
@@ -110,15 +110,16 @@ fn measures_read_what_they_name() {
         (Measure::Character('S'), "S./.S", 2, 2),
         (Measure::UnmatchedBrackets, "(())/)(", 0, 2),
     ] {
-        assert_eq!(measure.read(&sheet(input)), Some(Span { least, most }), "{measure:?}");
+        assert_eq!(measure.read(&grid(input)), Some(Span { least, most }), "{measure:?}");
     }
 }
 
 #[test]
 fn an_array_has_a_length_and_a_floor_but_no_order() {
-    let sheets: Vec<Sheet> = samples(array).iter().map(|sample| sheet(sample)).collect();
-    let (rules, list) = (learn(&sheets), Region::line(1));
-    let length = Measure::Overhang(list.clone(), Unit::Token, Counter::Header(Place::FIRST));
+    let grids: Vec<TokenGrid> = samples(array).iter().map(|sample| grid(sample)).collect();
+    let (rules, list) = (learn(&grids), Region::line(1));
+    let length =
+        Measure::WidthMinusCount(list.clone(), WidthUnit::Token, Counter::Header(Position::FIRST));
     assert!(rules.contains(&Rule::Exactly(length, 0)), "{rules:#?}");
     assert!(rules.contains(&Rule::AtLeast(Measure::Value(list.field(None)), 1)), "{rules:#?}");
     assert!(!rules.iter().any(|rule| matches!(rule, Rule::AtLeast(Measure::Step(_), _))));
