@@ -49,8 +49,10 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use xtask_runner::{Pool, Runner};
 
-/// Regenerating, learning and editing may each take this long.
-const STAGE_TIME: Duration = Duration::from_secs(10);
+// No stage starts a candidate after its deadline, which counts from the start of shrinking.
+const REGENERATION_DEADLINE: Duration = Duration::from_secs(10);
+const SAMPLING_DEADLINE: Duration = Duration::from_secs(15);
+const EDITING_DEADLINE: Duration = Duration::from_secs(20);
 const REGENERATIONS: usize = 1000;
 /// The sizes rise, so once this many inputs in a row are no smaller than the best, few will be.
 const PATIENCE: usize = 50;
@@ -74,6 +76,7 @@ struct Shrinker<'a> {
     programs: &'a StressPrograms<'a>,
     pool: &'a mut Pool,
     seed: u64,
+    start: Instant,
     /// The hashes of inputs that did not fail alike.
     tried: Mutex<HashSet<u64>>,
 }
@@ -86,7 +89,8 @@ pub fn shrink(
     size: u64,
     finding: Outcome,
 ) -> Result<Shrunk> {
-    let mut shrinker = Shrinker { programs, pool, seed: !seed, tried: Mutex::default() };
+    let mut shrinker =
+        Shrinker { programs, pool, seed: !seed, start: Instant::now(), tried: Mutex::default() };
     let printed = shrinker.regenerate(finding, size)?;
     let edited = match shrinker.learn(&printed)? {
         Some(format) => shrinker.edit(&printed, &format)?,
@@ -103,7 +107,8 @@ pub fn shrink(
 impl Shrinker<'_> {
     /// The smallest finding among the generator's inputs, with most tries at the small sizes.
     fn regenerate(&mut self, mut best: Outcome, size: u64) -> Result<Outcome> {
-        let (programs, seed, start) = (self.programs, self.seed, Instant::now());
+        let programs = self.programs;
+        let seed = self.seed;
         let largest = if is_exhaustion(&best) { size.min(GeneratorArgs::MAX_SIZE) } else { size };
         let args = |number: usize| {
             let size = (largest as f64).powf(number as f64 / REGENERATIONS as f64);
@@ -114,7 +119,7 @@ impl Shrinker<'_> {
             let generate =
                 |runner: &mut Runner, args| Ok(printed(programs.generate(runner, args)?));
             let all_args = (next..REGENERATIONS).map(args);
-            match self.improve(&best, start, PATIENCE, all_args, generate)? {
+            match self.improve(&best, REGENERATION_DEADLINE, PATIENCE, all_args, generate)? {
                 Some((index, smaller)) => (best, next) = (smaller, next + index + 1),
                 None => return Ok(best),
             }
@@ -130,13 +135,16 @@ impl Shrinker<'_> {
         }
         // Half are tiny, to show the lower bounds.
         let size = |i: usize| if i.is_multiple_of(2) { 1 + i as u64 % 3 } else { 1 + i as u64 / 2 };
-        let (programs, seed, start) = (self.programs, self.seed, Instant::now());
+        let programs = self.programs;
+        let seed = self.seed;
         let all_args = (0..SAMPLES).map(|i| GeneratorArgs::nth(seed, i, size(i)));
         let is_short = |sample: &Vec<u8>| sample.len() < SAMPLE_BYTES / MIN_SAMPLES;
         let work = |runner: &mut Runner, args| {
             Ok(printed(programs.generate(runner, args)?).filter(is_short))
         };
-        let samples = self.pool.map(all_args.take_while(|_| start.elapsed() < STAGE_TIME), work)?;
+        let samples = self
+            .pool
+            .map(all_args.take_while(|_| self.start.elapsed() < SAMPLING_DEADLINE), work)?;
         let mut samples: Vec<Vec<u8>> = samples.into_iter().flatten().collect();
         if samples.len() < MIN_SAMPLES {
             return Ok(None);
@@ -152,12 +160,19 @@ impl Shrinker<'_> {
 
     /// Until no edit helps. Nothing, if none ever did.
     fn edit(&mut self, finding: &Outcome, format: &InputShape) -> Result<Option<Outcome>> {
-        let (mut edited, mut resume, start) = (None, 0, Instant::now());
+        let mut edited = None;
+        let mut resume = 0;
         loop {
             let best = edited.as_ref().unwrap_or(finding);
             let Some(input) = format.read(&best.input) else { return Ok(edited) };
             let apply = |_: &mut Runner, edit: Edit| Ok(input.apply(&edit));
-            match self.improve(best, start, usize::MAX, input.edits().skip(resume), apply)? {
+            match self.improve(
+                best,
+                EDITING_DEADLINE,
+                usize::MAX,
+                input.edits().skip(resume),
+                apply,
+            )? {
                 // After a cut, bigger cuts may work. After a lowered number, carry on to the next.
                 Some((index, smaller)) => {
                     let was_cut =
@@ -172,11 +187,11 @@ impl Shrinker<'_> {
     }
 
     /// The first candidate that is smaller, legal and fails alike, with its index. It gives up when
-    /// the stage that began at `start` is over, or `patience` candidates in a row were no smaller.
+    /// the deadline has passed, or `patience` candidates in a row were no smaller.
     fn improve<Candidate>(
         &mut self,
         best: &Outcome,
-        start: Instant,
+        deadline: Duration,
         patience: usize,
         candidates: impl Iterator<Item = Candidate> + Send,
         input_of: impl Fn(&mut Runner, Candidate) -> Result<Option<Vec<u8>>> + Sync,
@@ -191,7 +206,7 @@ impl Shrinker<'_> {
             })
         };
         let (mut index, mut in_vain) = (0, 0);
-        let in_time = candidates.take_while(|_| start.elapsed() < STAGE_TIME);
+        let in_time = candidates.take_while(|_| self.start.elapsed() < deadline);
         let end = self.pool.each(in_time, work, |attempt| {
             match attempt {
                 Attempt::FailsAlike(smaller) => return ControlFlow::Break(Some((index, *smaller))),
