@@ -1,28 +1,27 @@
-//! The parts that can be cut from a grid, the boldest first. They guess freely at what counts
-//! what, since the rules then throw out the wrong guesses.
+//! The lines, tokens and characters that can be cut from an instance, each with a count that may
+//! fall. These are free guesses, since the constraints and the validator refuse the wrong ones.
 
 use super::grid::{Position, Token, TokenGrid, WidthUnit};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-/// Up to this many lines, any two may be cut together, and any run of them.
+/// In an instance of up to this many lines, any two may be cut together.
 const FEW_LINES: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Cut {
-    part: CutTarget,
-    /// The count that falls with it.
-    fall: Option<CountDecrement>,
+    target: CutTarget,
+    decrement: Option<CountDecrement>,
 }
 
 #[derive(Clone, Debug)]
 enum CutTarget {
     Lines(Range<usize>),
-    /// The second run comes after the first.
-    TwoRuns(Range<usize>, Range<usize>),
+    /// A line and a later one, as where two lists have one count.
+    TwoLines(usize, usize),
     Columns(Columns),
-    /// The same rows and columns of a square.
-    Cross(Columns),
+    /// Columns of a square, and the rows with the same numbers.
+    RowsAndColumns(Columns),
 }
 
 #[derive(Clone, Debug)]
@@ -38,17 +37,20 @@ struct CountDecrement {
     by: usize,
 }
 
+/// Yields the cuts, the largest of each kind first.
 pub fn all(grid: &TokenGrid) -> impl Iterator<Item = Cut> + Send {
-    let parts = runs(grid).chain(pairs(grid));
-    let parts =
-        parts.chain(columns(grid, WidthUnit::Token)).chain(columns(grid, WidthUnit::Character));
-    parts.flat_map(|part| {
-        let falls = part.falls(grid).into_iter().map(Some);
-        [None].into_iter().chain(falls).map(move |fall| Cut { part: part.clone(), fall })
+    let len = grid.lines.len();
+    let few = if len <= FEW_LINES { len } else { 0 };
+    let pairs = (1..few).flat_map(move |a| (a + 1..few).map(move |b| CutTarget::TwoLines(a, b)));
+    let targets = chunks(0..len).map(CutTarget::Lines).chain(pairs);
+    let targets = targets.chain(columns(grid, WidthUnit::Token));
+    targets.chain(columns(grid, WidthUnit::Character)).flat_map(|target| {
+        let decrements = [None].into_iter().chain(target.decrements(grid).into_iter().map(Some));
+        decrements.map(move |decrement| Cut { target: target.clone(), decrement })
     })
 }
 
-/// The range in pieces of every power of two, largest first, each size from the end.
+/// Yields the range in pieces of every power of two, largest first, each size from the end.
 pub fn chunks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send {
     let sizes = (0..usize::BITS - range.len().leading_zeros()).rev().map(|bit| 1 << bit);
     sizes.flat_map(move |size| {
@@ -56,153 +58,115 @@ pub fn chunks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send 
     })
 }
 
-/// Runs of lines. Each also goes with the run a count further on, so that two lists of `n` lines
-/// lose the same entries.
-fn runs(grid: &TokenGrid) -> impl Iterator<Item = CutTarget> + Send {
-    let (len, few) = (grid.lines.len(), few_lines(grid));
-    let every_run =
-        (1..=few).rev().flat_map(move |size| (0..=len - size).map(move |at| at..at + size));
-    let strides: BTreeSet<usize> =
-        grid.header().into_iter().filter_map(|place| grid.count(place)).collect();
-    chunks(1..len).chain(every_run).flat_map(move |run| {
-        let mut parts = vec![CutTarget::Lines(run.clone())];
-        for &stride in &strides {
-            if (run.len()..=len - run.end).contains(&stride) {
-                parts.push(CutTarget::TwoRuns(run.clone(), run.start + stride..run.end + stride));
-            }
-        }
-        parts
-    })
-}
-
-/// Any two lines that are apart.
-fn pairs(grid: &TokenGrid) -> impl Iterator<Item = CutTarget> + Send {
-    let few = few_lines(grid);
-    (1..few).flat_map(move |a| (a + 2..few).map(move |b| CutTarget::TwoRuns(a..a + 1, b..b + 1)))
-}
-
-/// How many lines the grid has, or 0 if they are too many to try in every way.
-fn few_lines(grid: &TokenGrid) -> usize {
-    if grid.lines.len() <= FEW_LINES { grid.lines.len() } else { 0 }
-}
-
-/// Columns of each line. Parallel arrays and grids also lose the same ones in every line.
+/// Yields the columns of each line. Parallel arrays and tables also lose them in every line at once.
 fn columns(grid: &TokenGrid, unit: WidthUnit) -> impl Iterator<Item = CutTarget> + Send {
-    (0..grid.lines.len()).flat_map(move |line| {
-        let width = unit.width(&grid.lines[line]);
-        let block = block(grid, line, unit);
+    (0..grid.lines.len()).flat_map(move |top| {
+        let width = grid.width(top, unit);
+        let is_as_wide = |line: &usize| grid.width(*line, unit) == width;
+        // A table starts in the header, or where the width changes.
+        let last = if top > 2 && is_as_wide(&(top - 1)) { top } else { grid.lines.len() - 1 };
+        let table = top..top + (top..=last).take_while(is_as_wide).count();
         chunks(0..width).flat_map(move |columns| {
             let of = |lines| Columns { lines, columns: columns.clone(), unit };
-            let mut parts = vec![CutTarget::Columns(of(line..line + 1))];
-            if block.len() > 1 {
-                parts.push(CutTarget::Columns(of(block.clone())));
+            let mut targets = vec![CutTarget::Columns(of(top..top + 1))];
+            if table.len() > 1 {
+                targets.push(CutTarget::Columns(of(table.clone())));
             }
-            if block.len() == width {
-                parts.push(CutTarget::Cross(of(block.clone())));
+            if table.len() == width {
+                targets.push(CutTarget::RowsAndColumns(of(table.clone())));
             }
-            parts
+            targets
         })
     })
 }
 
-/// The lines of one width from `top` down. Below the header, only their first line starts a block.
-fn block(grid: &TokenGrid, top: usize, unit: WidthUnit) -> Range<usize> {
-    let width = unit.width(&grid.lines[top]);
-    let is_alike = |line: &usize| unit.width(&grid.lines[*line]) == width;
-    if top >= 3 && is_alike(&(top - 1)) {
-        return top..top + 1;
-    }
-    top..top + (top..grid.lines.len()).take_while(is_alike).count()
-}
-
 impl CutTarget {
-    /// Every count that may count this part, with every amount by which it may fall.
-    fn falls(&self, grid: &TokenGrid) -> BTreeSet<CountDecrement> {
-        // An entry may take one, two or three lines, or be the whole run.
-        let (line, amounts) = match self {
-            Self::Lines(run) | Self::TwoRuns(run, _) => {
-                (run.start, vec![1, run.len() / 3, run.len() / 2, run.len()])
-            }
-            Self::Columns(it) | Self::Cross(it) => {
-                (it.lines.start, vec![it.columns.len() / 2, it.columns.len()])
-            }
+    /// Returns every number that may count the target, with every amount by which it may fall.
+    fn decrements(&self, grid: &TokenGrid) -> BTreeSet<CountDecrement> {
+        let (line, len) = match self {
+            Self::Lines(lines) => (lines.start, lines.len()),
+            Self::TwoLines(first, _) => (*first, 2),
+            Self::Columns(it) | Self::RowsAndColumns(it) => (it.lines.start, it.columns.len()),
         };
-        let mut falls = BTreeSet::new();
-        for count in counts_above(grid, line) {
+        // A count is in the header, at the start of the line, or alone on a line above.
+        let lone = (0..line).rev().take(FEW_LINES).find(|&above| grid.lines[above].len() == 1);
+        let header = Position::HEADER.into_iter().filter(|count| count.line < line);
+        let starts = lone.into_iter().chain([line]).map(|line| Position::new(line, 0));
+        let mut decrements = BTreeSet::new();
+        for count in header.chain(starts) {
+            // An entry may take one line or token, or two.
             let possible = 1..=grid.count(count).unwrap_or(0);
-            for &by in amounts.iter().filter(|by| possible.contains(by)) {
-                falls.insert(CountDecrement { count, by });
-            }
+            let amounts = [len, len / 2].into_iter().filter(|by| possible.contains(by));
+            decrements.extend(amounts.map(|by| CountDecrement { count, by }));
         }
-        falls
+        decrements
     }
-}
-
-/// What may count a cut at this line: the header, a number nearby, or the last lone number.
-fn counts_above(grid: &TokenGrid, line: usize) -> Vec<Position> {
-    let mut counts = grid.header();
-    counts.retain(|&count| count.line == 0 || count <= Position::new(line, 1));
-    for nearby in line.saturating_sub(2)..=line {
-        counts.extend([Position::new(nearby, 0), Position::new(nearby, 1)]);
-    }
-    let lone = (0..line).rev().take(FEW_LINES).find(|&above| grid.lines[above].len() == 1);
-    counts.extend(lone.map(|above| Position::new(above, 0)));
-    counts
 }
 
 impl Cut {
+    /// Returns what the cut leaves, or `None` if it cannot be made or leaves nothing.
     pub fn apply(&self, old: &TokenGrid) -> Option<TokenGrid> {
         let mut new = old.clone();
-        if let Some(CountDecrement { count, by }) = self.fall {
+        if let Some(CountDecrement { count, by }) = self.decrement {
             new.set(count, old.number(count)? - by as i64);
         }
-        match &self.part {
-            CutTarget::Lines(run) => drop(new.lines.drain(run.clone())),
-            CutTarget::TwoRuns(first, second) => {
-                new.lines.drain(second.clone());
-                new.lines.drain(first.clone());
+        match &self.target {
+            CutTarget::Lines(lines) => drop(new.lines.drain(lines.clone())),
+            CutTarget::TwoLines(first, second) => {
+                new.lines.remove(*second);
+                new.lines.remove(*first);
             }
-            CutTarget::Columns(it) | CutTarget::Cross(it) => {
+            CutTarget::Columns(it) | CutTarget::RowsAndColumns(it) => {
                 if self.splits_a_number(old, it) {
                     return None;
                 }
                 for line in it.lines.clone() {
-                    it.unit.cut(new.line_mut(line), it.columns.clone())?;
+                    new.cut(line, it.unit, it.columns.clone())?;
                 }
             }
         }
-        if let CutTarget::Cross(Columns { lines, columns, .. }) = &self.part {
+        if let CutTarget::RowsAndColumns(Columns { lines, columns, .. }) = &self.target {
             new.lines.drain(lines.start + columns.start..lines.start + columns.end);
         }
         (!new.lines.is_empty()).then_some(new)
     }
 
-    /// Digits are cut only from what a count shows to be a string.
-    fn splits_a_number(&self, grid: &TokenGrid, part: &Columns) -> bool {
-        let top = &grid.lines[part.lines.start];
-        let count = self.fall.and_then(|fall| grid.count(fall.count));
-        part.unit.counts_digits(top) && count != Some(part.unit.width(top))
+    /// Returns whether the columns are digits that no count shows to be a string.
+    fn splits_a_number(&self, grid: &TokenGrid, columns: &Columns) -> bool {
+        let top = columns.lines.start;
+        let count = self.decrement.and_then(|decrement| grid.count(decrement.count));
+        columns.unit == WidthUnit::Character
+            && matches!(grid.lines[top].last(), Some(Token::Number(_)))
+            && count != Some(grid.width(top, columns.unit))
     }
 }
 
-/// Closes the gaps that a cut left among the numbers below the first line, as a permutation needs.
-/// Nothing, unless they look like indices.
-pub fn renumber(old: &TokenGrid, cut: &TokenGrid) -> Option<TokenGrid> {
-    let base = body(old).min().filter(|least| (0..=1).contains(least))?;
-    let mut left: Vec<i64> = body(cut).collect();
-    left.sort_unstable();
-    left.dedup();
-    if *left.last()? > 4 * left.len() as i64 {
-        return None;
-    }
-    let mut new = cut.clone();
-    for place in (1..cut.lines.len()).flat_map(|line| cut.places(line)) {
-        new.set(place, base + left.binary_search(&cut.number(place)?).ok()? as i64);
-    }
-    Some(new)
-}
+#[cfg(test)]
+mod tests {
+    use super::super::grid::tests::grid;
+    use super::*;
 
-/// The numbers below the first line.
-fn body(grid: &TokenGrid) -> impl Iterator<Item = i64> {
-    grid.lines.iter().skip(1).flat_map(|line| line.iter()).filter_map(Token::number)
+    #[test]
+    fn chunks_halve_and_start_from_the_end() {
+        assert_eq!(Vec::from_iter(chunks(0..5)), [1..5, 3..5, 1..3, 4..5, 3..4, 2..3, 1..2, 0..1]);
+    }
+
+    #[test]
+    fn a_cut_takes_its_count_with_it() {
+        for (input, result, is_made) in [
+            ("3/a/b/c", "1/a", true),
+            ("2/a/b/c/d", "1/a/d", true),
+            ("3/5 6 7/7 8 9", "2/5 7/7 9", true),
+            ("3/abc/def/ghi", "2/ac/gi", true),
+            ("a/b/c/2/x/y", "a/b/c/1/y", true),
+            ("a/b b/c c/d d/2 8 9", "a/b b/c c/d d/1 9", true),
+            ("3/101", "2/11", true),
+            ("9/101", "8/11", false),
+            ("9/101", "9/11", false),
+        ] {
+            let input = grid(input);
+            let found = all(&input).any(|cut| cut.apply(&input) == Some(grid(result)));
+            assert_eq!(found, is_made, "{result}");
+        }
+    }
 }

@@ -6,20 +6,18 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TokenGrid {
-    pub lines: Vec<Line>,
+    /// The lines are shared, so that an edited grid copies only those that differ.
+    pub lines: Vec<Arc<Vec<Token>>>,
 }
 
-/// Shared, so that an edited grid copies only the lines that differ.
-pub type Line = Arc<Vec<Token>>;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Number(i64),
     /// Any token that a number would not print back as, such as `abc`, `007` or `1.5`.
     Word(Arc<str>),
 }
 
-/// Both count from 0.
+/// Where a token stands. Lines and columns count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: usize,
@@ -30,82 +28,75 @@ pub struct Position {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WidthUnit {
     Token,
-    /// Of the line's last token.
+    /// The characters of the line's last token.
     Character,
 }
 
-/// What shrinking lowers, the weightiest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct InputSize {
-    lines: usize,
-    tokens: usize,
-    bytes: usize,
-    /// The sum of the numbers, without their signs.
-    magnitude: u128,
-}
-
-pub fn bulk(input: &[u8]) -> InputSize {
-    let text = String::from_utf8_lossy(input);
-    let mut bulk =
-        InputSize { lines: text.lines().count(), tokens: 0, bytes: input.len(), magnitude: 0 };
-    for token in text.split_ascii_whitespace() {
-        bulk.tokens += 1;
-        if let Ok(number) = token.parse::<i64>() {
-            bulk.magnitude += u128::from(number.unsigned_abs());
-        }
-    }
-    bulk
-}
-
 impl TokenGrid {
-    /// Nothing, if the spacing itself may carry meaning.
+    /// Returns the input's tokens, or `None` if its spacing may carry meaning.
     pub fn parse(input: &[u8]) -> Option<Self> {
         let mut lines = Vec::new();
-        for line in str::from_utf8(input).ok()?.lines() {
-            if line.trim_end().starts_with(' ') || line.trim_end().contains("  ") {
+        for line in str::from_utf8(input).ok()?.lines().map(str::trim_end) {
+            if line.starts_with(' ') || line.contains("  ") {
                 return None;
             }
-            lines.push(Arc::new(line.trim_end().split_terminator(' ').map(Token::new).collect()));
+            lines.push(Arc::new(line.split_terminator(' ').map(Token::new).collect()));
         }
         Some(Self { lines })
     }
 
-    pub fn cells(&self) -> impl DoubleEndedIterator<Item = &Token> {
-        self.lines.iter().flat_map(|line| line.iter())
+    pub fn number(&self, position: Position) -> Option<i64> {
+        match self.lines.get(position.line)?.get(position.column)? {
+            Token::Number(number) => Some(*number),
+            Token::Word(_) => None,
+        }
     }
 
-    pub fn number(&self, place: Position) -> Option<i64> {
-        self.lines.get(place.line)?.get(place.column)?.number()
+    /// Returns the number at `position`, or `None` if there is none or it is negative.
+    pub fn count(&self, position: Position) -> Option<usize> {
+        self.number(position)?.try_into().ok()
     }
 
-    /// The number, if it is not negative.
-    pub fn count(&self, place: Position) -> Option<usize> {
-        self.number(place)?.try_into().ok()
+    pub fn set(&mut self, position: Position, number: i64) {
+        Arc::make_mut(&mut self.lines[position.line])[position.column] = Token::Number(number);
     }
 
-    pub fn set(&mut self, place: Position, number: i64) {
-        self.line_mut(place.line)[place.column] = Token::Number(number);
+    pub fn width(&self, line: usize, unit: WidthUnit) -> usize {
+        match (unit, self.lines[line].last()) {
+            (WidthUnit::Character, Some(token)) => token.to_string().chars().count(),
+            _ => self.lines[line].len(),
+        }
     }
 
-    pub fn line_mut(&mut self, line: usize) -> &mut Vec<Token> {
-        Arc::make_mut(&mut self.lines[line])
-    }
-
-    /// Where the numbers of a line stand.
-    pub fn places(&self, line: usize) -> impl Iterator<Item = Position> {
-        let places = (0..self.lines[line].len()).map(move |column| Position { line, column });
-        places.filter(|&place| self.number(place).is_some())
-    }
-
-    /// Where a count may stand: among the first four tokens of the first three lines.
-    pub fn header(&self) -> Vec<Position> {
-        let top = 0..self.lines.len().min(3);
-        top.flat_map(|line| self.places(line).take_while(|place| place.column < 4)).collect()
+    /// Cuts columns from a line. Returns `None` if it is too narrow, or a token would be left empty.
+    pub fn cut(&mut self, line: usize, unit: WidthUnit, columns: Range<usize>) -> Option<()> {
+        let width = self.width(line, unit);
+        let tokens = Arc::make_mut(&mut self.lines[line]);
+        match unit {
+            _ if columns.end > width => return None,
+            WidthUnit::Token => drop(tokens.drain(columns)),
+            WidthUnit::Character if columns.len() == width => return None,
+            WidthUnit::Character => {
+                let mut characters: Vec<char> = tokens.pop()?.to_string().chars().collect();
+                characters.drain(columns);
+                tokens.push(Token::new(&String::from_iter(characters)));
+            }
+        }
+        Some(())
     }
 }
 
 impl Position {
     pub const FIRST: Self = Self::new(0, 0);
+    /// Where an input's counts may stand.
+    pub const HEADER: [Self; 6] = [
+        Self::FIRST,
+        Self::new(0, 1),
+        Self::new(0, 2),
+        Self::new(1, 0),
+        Self::new(1, 1),
+        Self::new(2, 0),
+    ];
 
     pub const fn new(line: usize, column: usize) -> Self {
         Self { line, column }
@@ -113,64 +104,20 @@ impl Position {
 }
 
 impl Token {
-    pub fn new(token: &str) -> Self {
-        let is_padded = matches!(token.as_bytes(), [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]);
-        match token.parse() {
+    fn new(text: &str) -> Self {
+        let is_padded = matches!(text.as_bytes(), [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]);
+        match text.parse() {
             Ok(number) if !is_padded => Self::Number(number),
-            _ => Self::Word(token.into()),
+            _ => Self::Word(text.into()),
         }
-    }
-
-    pub fn number(&self) -> Option<i64> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
-    }
-
-    pub fn word(&self) -> Option<&str> {
-        if let Self::Word(word) = self { Some(word) } else { None }
-    }
-}
-
-impl WidthUnit {
-    pub fn width(self, cells: &[Token]) -> usize {
-        match (self, cells.last()) {
-            (Self::Token, _) | (_, None) => cells.len(),
-            (Self::Character, Some(Token::Word(word))) => word.chars().count(),
-            (Self::Character, Some(Token::Number(number))) => number.to_string().len(),
-        }
-    }
-
-    /// Whether the width is that of a number, which may or may not be a string of digits.
-    pub fn counts_digits(self, cells: &[Token]) -> bool {
-        self == Self::Character && matches!(cells.last(), Some(Token::Number(_)))
-    }
-
-    /// Nothing, if the line is too narrow, or a token would be left with no character.
-    pub fn cut(self, cells: &mut Vec<Token>, columns: Range<usize>) -> Option<()> {
-        let width = self.width(cells);
-        match self {
-            _ if columns.end > width => return None,
-            Self::Token => drop(cells.drain(columns)),
-            Self::Character if columns.len() == width => return None,
-            Self::Character => {
-                let mut characters: Vec<char> = cells.pop()?.to_string().chars().collect();
-                characters.drain(columns);
-                cells.push(Token::new(&String::from_iter(characters)));
-            }
-        }
-        Some(())
     }
 }
 
 impl fmt::Display for TokenGrid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for line in &self.lines {
-            for (column, cell) in line.iter().enumerate() {
-                if column > 0 {
-                    f.write_str(" ")?;
-                }
-                cell.fmt(f)?;
-            }
-            f.write_str("\n")?;
+            let tokens: Vec<String> = line.iter().map(Token::to_string).collect();
+            writeln!(f, "{}", tokens.join(" "))?;
         }
         Ok(())
     }
@@ -181,6 +128,31 @@ impl fmt::Display for Token {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Word(word) => word.fmt(f),
+        }
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    /// Parses an input that is written on one line, with `/` for each line break.
+    pub fn grid(input: &str) -> TokenGrid {
+        TokenGrid::parse(format!("{input}/").replace('/', "\n").as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn a_grid_prints_back_as_it_was_written() {
+        for input in ["1 -2\nabc\n", "007 +1 -0 1.50 99999999999999999999\n", "1\n\n石头\n"] {
+            assert_eq!(TokenGrid::parse(input.as_bytes()).unwrap().to_string(), input);
+        }
+        assert_eq!(TokenGrid::parse(b"1 2 \r\n3"), Some(grid("1 2/3")));
+    }
+
+    #[test]
+    fn an_input_that_would_not_print_back_is_refused() {
+        for input in [&b" 1"[..], b"#  #", b"\xff"] {
+            assert_eq!(TokenGrid::parse(input), None);
         }
     }
 }

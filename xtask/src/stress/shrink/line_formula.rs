@@ -1,66 +1,57 @@
-//! How many lines a case takes, and so where the next one starts.
+//! How many lines an instance takes, and so where the next one starts.
 
 use super::grid::{Position, TokenGrid};
 
-/// The sections of a case. A tree and then `q` queries has two: `n` lines, and `q + 1` lines.
-#[derive(Clone, Debug, PartialEq)]
+const MAX_EXTRA_LINES: usize = 6;
+
+/// The sections of an instance. A tree and then `q` queries has two: `n` lines, and `q + 1` lines.
+#[derive(Clone, Debug)]
 pub struct LineFormula(Vec<Section>);
 
 /// As many lines as the sum of some counts, and `extra` more.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 struct Section {
     /// Line 0 is the section's first.
     counts: Vec<Position>,
     extra: usize,
 }
 
-/// Where in a section its counts may stand.
-const COUNTS: [Position; 6] = [
-    Position::new(0, 0),
-    Position::new(0, 1),
-    Position::new(0, 2),
-    Position::new(1, 0),
-    Position::new(1, 1),
-    Position::new(2, 0),
-];
-const MAX_EXTRA: usize = 6;
-
 impl LineFormula {
-    /// The layouts that are worth a try, the simplest first.
-    pub fn guesses() -> Vec<Self> {
-        let fixed = sections(&[]);
-        let counted: Vec<Section> = COUNTS.iter().flat_map(|&count| sections(&[count])).collect();
-        let mut guesses: Vec<Self> =
-            fixed.iter().chain(&counted).map(|section| Self(vec![section.clone()])).collect();
-        for (index, &a) in COUNTS.iter().enumerate() {
-            for &b in &COUNTS[index..] {
-                guesses.extend(sections(&[a, b]).into_iter().map(|section| Self(vec![section])));
+    /// Returns the formulas that are worth a try, the simplest first.
+    pub fn guesses() -> impl Iterator<Item = Self> {
+        let mut guesses: Vec<Vec<Section>> = sections(vec![]).map(|only| vec![only]).collect();
+        for a in Position::HEADER {
+            guesses.extend(sections(vec![a]).map(|only| vec![only]));
+        }
+        for a in Position::HEADER {
+            for b in Position::HEADER.into_iter().filter(|&b| b >= a) {
+                guesses.extend(sections(vec![a, b]).map(|only| vec![only]));
+            }
+            for first in sections(vec![a]) {
+                guesses.extend(sections(vec![Position::FIRST]).map(|it| vec![first.clone(), it]));
             }
         }
-        for first in &counted {
-            let seconds = sections(&[Position::FIRST]).into_iter();
-            guesses.extend(seconds.map(|second| Self(vec![first.clone(), second])));
-        }
-        guesses
+        guesses.into_iter().map(Self)
     }
 
-    /// The cases from line `start` on. Nothing, unless the last of them ends with the grid.
-    pub fn split(&self, grid: &TokenGrid, mut start: usize) -> Option<Vec<TokenGrid>> {
-        let mut cases = Vec::new();
-        while start < grid.lines.len() {
+    /// Returns the instances of a grid that is the line `t` and `t` instances, or else `None`.
+    pub fn split(&self, grid: &TokenGrid) -> Option<Vec<TokenGrid>> {
+        let mut instances = Vec::new();
+        let mut start = 1;
+        for _ in 0..grid.count(Position::FIRST)? {
             let end = self.end(grid, start)?;
-            cases.push(TokenGrid { lines: grid.lines[start..end].to_vec() });
+            instances.push(TokenGrid { lines: grid.lines[start..end].to_vec() });
             start = end;
         }
-        Some(cases)
+        (grid.lines[0].len() == 1 && start == grid.lines.len()).then_some(instances)
     }
 
-    /// Whether the grid is exactly one case.
+    /// Returns whether the grid is exactly one instance.
     pub fn fits(&self, grid: &TokenGrid) -> bool {
         self.end(grid, 0) == Some(grid.lines.len())
     }
 
-    /// The line after the case that begins at `start`.
+    /// Returns the line after the instance that begins at `start`, or `None` if it is cut short.
     fn end(&self, grid: &TokenGrid, start: usize) -> Option<usize> {
         let mut end = start;
         for section in &self.0 {
@@ -78,6 +69,26 @@ impl LineFormula {
     }
 }
 
-fn sections(counts: &[Position]) -> Vec<Section> {
-    (0..=MAX_EXTRA).map(|extra| Section { counts: counts.to_vec(), extra }).collect()
+fn sections(counts: Vec<Position>) -> impl Iterator<Item = Section> {
+    (0..=MAX_EXTRA_LINES).map(move |extra| Section { counts: counts.clone(), extra })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::grid::tests::grid;
+    use super::*;
+
+    #[test]
+    fn an_input_is_split_into_its_instances() {
+        for (input, instances) in [
+            ("2/1/5/2/6 7", Some(vec!["1/5", "2/6 7"])),
+            ("2/2/1 2/3/1 2/1 3", Some(vec!["2/1 2", "3/1 2/1 3"])),
+            ("2/1/a/1/b/2/c/d/2/e/f", Some(vec!["1/a/1/b", "2/c/d/2/e/f"])),
+            ("2 2/a/b", None),
+            ("3/a/b", None),
+        ] {
+            let found = LineFormula::guesses().find_map(|formula| formula.split(&grid(input)));
+            assert_eq!(found, instances.map(|all| all.into_iter().map(grid).collect()), "{input}");
+        }
+    }
 }

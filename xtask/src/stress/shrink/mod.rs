@@ -1,9 +1,8 @@
 //! From a failing input to a small one that fails in the same way.
 //!
-//! First the generator is asked for smaller inputs, which are legal. Then the smallest is edited,
-//! with only the edits that keep its [`InputShape`], which is learnt from the generator's other inputs.
-//!
-//! Say the input is `t` arrays, and the solver fails whenever an array holds a 7:
+//! First the generator is asked for smaller inputs. Then the smallest is edited, in ways that keep
+//! the counts and bounds of the generator's other inputs, the samples. Say the input is `t` arrays,
+//! and the solver fails whenever an array holds a 7:
 //!
 //! ```text
 //! 2           1           1           1
@@ -13,35 +12,29 @@
 //! 9 7 4 8
 //! ```
 //!
-//! 1. Every sample is a number, and then that many pairs of lines. So a pair is a case ([`layout`]).
-//! 2. Of many guesses ([`learn`]), a few hold in every case and become [`rules`]. One says that the
-//!    width of the second line, less the number on the first, is exactly 0 ([`measure`]).
-//! 3. The edits come boldest first. Without its second case the input passes, so the first one goes.
-//! 4. Cutting `4 8` alone breaks the rule, so no program is run on it. Cutting it while the 4 falls
-//!    to 2 keeps the rule, and still fails ([`cuts`]). The 9 goes in the same way.
-//! 5. Vertices would be merged next ([`merge`]), and last, numbers are lowered ([`edits`]). No value
-//!    below 7 fails, so the search ends.
+//! 1. Every sample is a number and then that many pairs of lines, so a pair is one instance of the
+//!    problem ([`line_formula`]). Its first line counts the tokens of its second ([`constraints`]).
+//! 2. Whole instances go first ([`shape`]). Without the second the input passes, so the first goes.
+//! 3. Cutting `4 8` alone breaks the count, so no program is run on it. Cutting it while the 4 falls
+//!    to 2 keeps the count, and still fails ([`cuts`]). The 9 goes in the same way.
+//! 4. Vertices would be removed next ([`vertices`]), and last, numbers are lowered. No value below 7
+//!    fails, so the search ends.
 //!
-//! The rules are guesses. One such as "n is prime" is never learnt, and an edit may break it. So
-//! an edited input may be saved only if the problem has a validator, which every edit must pass.
+//! Only a validator knows that edges must form a tree, or that `n` is prime. So an edited input may
+//! be saved only if the problem has one, which every edit must pass.
 
+mod constraints;
 mod cuts;
-mod edits;
 mod grid;
-mod learn;
 mod line_formula;
-mod measure;
-mod region;
-mod rules;
 mod shape;
-#[cfg(test)]
-mod tests;
 mod vertices;
 
 use super::trial::{GeneratorArgs, StressPrograms, Trial};
 use crate::judge::{HelperOutput, Validity};
 use crate::model::{Failure, Outcome, hash};
 use anyhow::Result;
+use grid::TokenGrid;
 use shape::{Edit, InputShape};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -53,16 +46,17 @@ use xtask_runner::{Pool, Runner};
 const REGENERATION_DEADLINE: Duration = Duration::from_secs(10);
 const SAMPLING_DEADLINE: Duration = Duration::from_secs(15);
 const EDITING_DEADLINE: Duration = Duration::from_secs(20);
+
 const REGENERATIONS: usize = 1000;
 /// The sizes rise, so once this many inputs in a row are no smaller than the best, few will be.
 const PATIENCE: usize = 50;
 const SAMPLES: usize = 200;
 const MIN_SAMPLES: usize = 20;
-/// The bytes of examples to learn from. A finding longer than this is not edited.
+/// The most bytes of samples to learn from. A finding longer than this is not edited.
 const SAMPLE_BYTES: usize = 512 << 10;
-/// A longer input that goes over a limit does so by its size. Edits would only bring it to the edge
-/// of the limit, where it fails on some runs and not on others.
-const EXHAUSTING_BYTES: usize = 4 << 10;
+/// The longest finding over a time or memory limit that is edited. Edits would only bring a longer
+/// one to the edge of the limit, where it fails on some runs and not on others.
+const OVER_LIMIT_BYTES: usize = 4 << 10;
 
 pub struct Shrunk {
     /// The smallest finding that is known to be legal.
@@ -77,11 +71,27 @@ struct Shrinker<'a> {
     pool: &'a mut Pool,
     seed: u64,
     start: Instant,
-    /// The hashes of inputs that did not fail alike.
-    tried: Mutex<HashSet<u64>>,
+    /// The hashes of the inputs that were illegal, or did not fail alike.
+    rejected: Mutex<HashSet<u64>>,
 }
 
-/// `size` is the one at which the generator made the finding.
+enum Attempt {
+    NoSmaller,
+    Rejected,
+    FailsAlike(Box<Outcome>),
+}
+
+/// What shrinking lowers, in order of importance.
+#[derive(Debug, Default, PartialEq, PartialOrd)]
+struct InputSize {
+    lines: usize,
+    tokens: usize,
+    bytes: usize,
+    /// The sum of the numbers, without their signs.
+    magnitude: u128,
+}
+
+/// Returns the smallest input found that fails like `finding`, which was generated at `size`.
 pub fn shrink(
     programs: &StressPrograms,
     pool: &mut Pool,
@@ -89,62 +99,57 @@ pub fn shrink(
     size: u64,
     finding: Outcome,
 ) -> Result<Shrunk> {
-    let mut shrinker =
-        Shrinker { programs, pool, seed: !seed, start: Instant::now(), tried: Mutex::default() };
-    let printed = shrinker.regenerate(finding, size)?;
-    let edited = match shrinker.learn(&printed)? {
-        Some(format) => shrinker.edit(&printed, &format)?,
+    let start = Instant::now();
+    let mut shrinker = Shrinker { programs, pool, seed: !seed, start, rejected: Mutex::default() };
+    let generated = shrinker.regenerate(finding, size)?;
+    let edited = match shrinker.learn(&generated)? {
+        Some(shape) => shrinker.edit(&generated, &shape)?,
         None => None,
     };
     Ok(match edited {
         Some(finding) if programs.judge.has_validator() => {
             Shrunk { finding, is_edited: true, lead: None }
         }
-        lead => Shrunk { finding: printed, is_edited: false, lead },
+        lead => Shrunk { finding: generated, is_edited: false, lead },
     })
 }
 
 impl Shrinker<'_> {
-    /// The smallest finding among the generator's inputs, with most tries at the small sizes.
+    /// Returns the smallest finding among the generator's inputs, with most tries at small sizes.
     fn regenerate(&mut self, mut best: Outcome, size: u64) -> Result<Outcome> {
         let programs = self.programs;
         let seed = self.seed;
-        let largest = if is_exhaustion(&best) { size.min(GeneratorArgs::MAX_SIZE) } else { size };
-        let args = |number: usize| {
-            let size = (largest as f64).powf(number as f64 / REGENERATIONS as f64);
-            GeneratorArgs::nth(seed, SAMPLES + number, size.round() as u64)
+        let largest = if is_over_limit(&best) { size.min(GeneratorArgs::MAX_SIZE) } else { size };
+        let generate = |runner: &mut Runner, &run: &usize| {
+            let size = (largest as f64).powf(run as f64 / REGENERATIONS as f64);
+            let args = GeneratorArgs::nth(seed, SAMPLES + run, size.round() as u64);
+            Ok(printed(programs.generate(runner, args)?))
         };
-        let mut next = 0;
-        loop {
-            let generate =
-                |runner: &mut Runner, args| Ok(printed(programs.generate(runner, args)?));
-            let all_args = (next..REGENERATIONS).map(args);
-            match self.improve(&best, REGENERATION_DEADLINE, PATIENCE, all_args, generate)? {
-                Some((index, smaller)) => (best, next) = (smaller, next + index + 1),
-                None => return Ok(best),
-            }
+        let mut runs = 0..REGENERATIONS;
+        while let Some((run, smaller)) =
+            self.improve(&best, REGENERATION_DEADLINE, PATIENCE, runs.clone(), generate)?
+        {
+            best = smaller;
+            runs.start = run + 1;
         }
+        Ok(best)
     }
 
-    /// Nothing, if the finding is not worth editing, or too few samples came in time.
+    /// Returns the shape of the generator's inputs, or `None` if the finding is too long to edit,
+    /// the inputs are more than tokens on lines, or too few came in time.
     fn learn(&mut self, finding: &Outcome) -> Result<Option<InputShape>> {
-        if finding.input.len()
-            > if is_exhaustion(finding) { EXHAUSTING_BYTES } else { SAMPLE_BYTES }
-        {
+        let longest = if is_over_limit(finding) { OVER_LIMIT_BYTES } else { SAMPLE_BYTES };
+        if finding.input.len() > longest {
             return Ok(None);
         }
-        // Half are tiny, to show the lower bounds.
-        let size = |i: usize| if i.is_multiple_of(2) { 1 + i as u64 % 3 } else { 1 + i as u64 / 2 };
-        let programs = self.programs;
-        let seed = self.seed;
-        let all_args = (0..SAMPLES).map(|i| GeneratorArgs::nth(seed, i, size(i)));
-        let is_short = |sample: &Vec<u8>| sample.len() < SAMPLE_BYTES / MIN_SAMPLES;
-        let work = |runner: &mut Runner, args| {
-            Ok(printed(programs.generate(runner, args)?).filter(is_short))
-        };
-        let samples = self
-            .pool
-            .map(all_args.take_while(|_| self.start.elapsed() < SAMPLING_DEADLINE), work)?;
+        let runs = (0..SAMPLES).take_while(|_| self.start.elapsed() < SAMPLING_DEADLINE);
+        let samples = self.pool.map(runs, |runner, run| {
+            // Half are tiny, to show the lower bounds.
+            let size = if run.is_multiple_of(2) { 1 + run % 3 } else { 1 + run / 2 };
+            let args = GeneratorArgs::nth(self.seed, run, size as u64);
+            let sample = printed(self.programs.generate(runner, args)?);
+            Ok(sample.filter(|sample| sample.len() < SAMPLE_BYTES / MIN_SAMPLES))
+        })?;
         let mut samples: Vec<Vec<u8>> = samples.into_iter().flatten().collect();
         if samples.len() < MIN_SAMPLES {
             return Ok(None);
@@ -155,29 +160,26 @@ impl Shrinker<'_> {
             bytes += sample.len();
             bytes <= SAMPLE_BYTES
         });
-        Ok(InputShape::learn(&finding.input, &samples))
+        let inputs = [&finding.input].into_iter().chain(&samples);
+        let grids: Option<Vec<TokenGrid>> = inputs.map(|input| TokenGrid::parse(input)).collect();
+        Ok(grids.map(|grids| InputShape::learn(&grids)))
     }
 
-    /// Until no edit helps. Nothing, if none ever did.
-    fn edit(&mut self, finding: &Outcome, format: &InputShape) -> Result<Option<Outcome>> {
+    /// Edits the finding until no edit helps. Returns the result, or `None` if no edit ever did.
+    fn edit(&mut self, finding: &Outcome, shape: &InputShape) -> Result<Option<Outcome>> {
         let mut edited = None;
         let mut resume = 0;
         loop {
             let best = edited.as_ref().unwrap_or(finding);
-            let Some(input) = format.read(&best.input) else { return Ok(edited) };
-            let apply = |_: &mut Runner, edit: Edit| Ok(input.apply(&edit));
-            match self.improve(
-                best,
-                EDITING_DEADLINE,
-                usize::MAX,
-                input.edits().skip(resume),
-                apply,
-            )? {
-                // After a cut, bigger cuts may work. After a lowered number, carry on to the next.
-                Some((index, smaller)) => {
-                    let was_cut =
-                        input.edits().nth(resume + index).is_some_and(|edit| edit.is_cut());
-                    resume = if was_cut { 0 } else { resume + index };
+            let Some(grid) = TokenGrid::parse(&best.input) else { return Ok(edited) };
+            let instances = shape.split(&grid);
+            let edits = shape.edits(&instances).enumerate().skip(resume);
+            let apply =
+                |_: &mut Runner, (_, edit): &(usize, Edit)| Ok(shape.apply(&instances, edit));
+            match self.improve(best, EDITING_DEADLINE, usize::MAX, edits, apply)? {
+                // After a lowered number, carry on to the next. After a cut, bigger cuts may work.
+                Some(((index, edit), smaller)) => {
+                    resume = if matches!(edit, Edit::Lower(..)) { index } else { 0 };
                     edited = Some(smaller);
                 }
                 None if resume > 0 => resume = 0,
@@ -186,56 +188,51 @@ impl Shrinker<'_> {
         }
     }
 
-    /// The first candidate that is smaller, legal and fails alike, with its index. It gives up when
-    /// the deadline has passed, or `patience` candidates in a row were no smaller.
-    fn improve<Candidate>(
+    /// Returns the first candidate whose input is smaller, legal and fails alike, with its outcome.
+    /// It gives up at the deadline, or when `patience` candidates in a row were no smaller.
+    fn improve<Candidate: Send>(
         &mut self,
         best: &Outcome,
         deadline: Duration,
         patience: usize,
         candidates: impl Iterator<Item = Candidate> + Send,
-        input_of: impl Fn(&mut Runner, Candidate) -> Result<Option<Vec<u8>>> + Sync,
-    ) -> Result<Option<(usize, Outcome)>> {
-        let (programs, tried, bulk) = (self.programs, &self.tried, grid::bulk(&best.input));
-        let work = |runner: &mut Runner, candidate| {
-            Ok(match input_of(runner, candidate)? {
-                Some(input) if grid::bulk(&input) < bulk => {
-                    attempt(programs, runner, tried, best, input)?
-                }
-                _ => Attempt::NoSmaller,
-            })
-        };
-        let (mut index, mut in_vain) = (0, 0);
-        let in_time = candidates.take_while(|_| self.start.elapsed() < deadline);
-        let end = self.pool.each(in_time, work, |attempt| {
-            match attempt {
-                Attempt::FailsAlike(smaller) => return ControlFlow::Break(Some((index, *smaller))),
-                Attempt::NoSmaller => in_vain += 1,
-                Attempt::Other => in_vain = 0,
+        input_of: impl Fn(&mut Runner, &Candidate) -> Result<Option<Vec<u8>>> + Sync,
+    ) -> Result<Option<(Candidate, Outcome)>> {
+        let best_size = InputSize::of(&best.input);
+        let work = |runner: &mut Runner, candidate| match input_of(runner, &candidate)? {
+            Some(input) if InputSize::of(&input) < best_size => {
+                Ok((candidate, attempt(self.programs, runner, &self.rejected, best, input)?))
             }
-            index += 1;
-            if in_vain < patience { ControlFlow::Continue(()) } else { ControlFlow::Break(None) }
+            _ => Ok((candidate, Attempt::NoSmaller)),
+        };
+        let mut no_smaller = 0;
+        let in_time = candidates.take_while(|_| self.start.elapsed() < deadline);
+        let found = self.pool.each(in_time, work, |(candidate, attempt)| {
+            match attempt {
+                Attempt::FailsAlike(smaller) => {
+                    return ControlFlow::Break(Some((candidate, *smaller)));
+                }
+                Attempt::NoSmaller => no_smaller += 1,
+                Attempt::Rejected => no_smaller = 0,
+            }
+            if no_smaller < patience { ControlFlow::Continue(()) } else { ControlFlow::Break(None) }
         })?;
-        Ok(end.flatten())
+        Ok(found.flatten())
     }
 }
 
-enum Attempt {
-    NoSmaller,
-    FailsAlike(Box<Outcome>),
-    Other,
-}
-
+/// Tries one input. The validator goes first, since an illegal input may hang the other programs.
 fn attempt(
     programs: &StressPrograms,
     runner: &mut Runner,
-    tried: &Mutex<HashSet<u64>>,
+    rejected: &Mutex<HashSet<u64>>,
     best: &Outcome,
     input: Vec<u8>,
 ) -> Result<Attempt> {
-    let (key, tried) = (hash(&input), || tried.lock().expect("no job panics"));
-    if tried().contains(&key) {
-        return Ok(Attempt::Other);
+    let key = hash(&input);
+    let rejected = || rejected.lock().expect("no job panics");
+    if rejected().contains(&key) {
+        return Ok(Attempt::Rejected);
     }
     if programs.judge.validate_input(runner, &input)? == Validity::Legal
         && let Trial::Finding(finding) = programs.try_input(runner, input)?
@@ -243,11 +240,11 @@ fn attempt(
     {
         return Ok(Attempt::FailsAlike(finding));
     }
-    tried().insert(key);
-    Ok(Attempt::Other)
+    rejected().insert(key);
+    Ok(Attempt::Rejected)
 }
 
-fn is_exhaustion(finding: &Outcome) -> bool {
+fn is_over_limit(finding: &Outcome) -> bool {
     finding.failure.as_ref().is_some_and(Failure::is_exhaustion)
 }
 
@@ -255,5 +252,28 @@ fn printed(output: HelperOutput) -> Option<Vec<u8>> {
     match output {
         HelperOutput::Printed(input) => Some(input),
         HelperOutput::Failed(_) => None,
+    }
+}
+
+impl InputSize {
+    fn of(input: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(input);
+        let mut size = Self { lines: text.lines().count(), bytes: input.len(), ..Self::default() };
+        for token in text.split_ascii_whitespace() {
+            size.tokens += 1;
+            size.magnitude += u128::from(token.parse().map_or(0, i64::unsigned_abs));
+        }
+        size
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::InputSize;
+
+    #[test]
+    fn size_weighs_lines_then_tokens_then_bytes_then_numbers() {
+        let rising = ["8", "9", "-1", "100000", "1 1", "1\n1"];
+        assert!(rising.map(|it| InputSize::of(it.as_bytes())).is_sorted_by(|a, b| a < b));
     }
 }

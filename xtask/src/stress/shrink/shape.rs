@@ -1,133 +1,147 @@
-//! The format of a problem's input, learnt from samples, and the edits that keep it.
+//! The shape of a problem's input, learnt from samples, and the edits that keep it.
 
-use super::cuts::chunks;
-use super::edits::{self, Change};
+use super::constraints::{Constraints, numbers};
+use super::cuts::{self, Cut, chunks};
 use super::grid::{Position, TokenGrid};
-use super::learn::learn;
 use super::line_formula::LineFormula;
-use super::rules::{Effect, Rule};
+use super::vertices::{self, VertexRemoval};
 use std::ops::Range;
 
-/// More cases of each sample would slow learning down, and teach little.
-const CASES_PER_SAMPLE: usize = 4;
+/// More instances of each sample would slow learning down, and teach little.
+const INSTANCES_PER_SAMPLE: usize = 4;
 
 #[derive(Debug)]
 pub struct InputShape {
-    framing: Framing,
-    /// Of one case.
-    rules: Vec<Rule>,
+    /// The lines of one instance if the input is `t` of them, or `None` if it is just one.
+    instance_lines: Option<LineFormula>,
+    /// What holds in each instance.
+    constraints: Constraints,
 }
 
-/// How an input holds its cases.
-#[derive(Debug)]
-enum Framing {
-    /// It is one case.
-    Bare,
-    /// The line `1`, and then one case.
-    One,
-    /// The line `t`, and then `t` cases.
-    Many(LineFormula),
-}
-
-/// An input that has been split into its cases.
-pub struct Input<'a> {
-    format: &'a InputShape,
-    cases: Vec<TokenGrid>,
-}
-
+/// One way to make an input smaller. A `usize` is the index of the instance that it changes.
 #[derive(Clone, Debug)]
 pub enum Edit {
-    CutCases(Range<usize>),
-    Within { case: usize, change: Change },
+    CutInstances(Range<usize>),
+    Cut(usize, Cut),
+    RemoveVertex(usize, VertexRemoval),
+    Lower(usize, Position, i64),
 }
 
 impl InputShape {
-    /// Nothing, if an input is more than tokens on lines.
-    pub fn learn(failing: &[u8], samples: &[Vec<u8>]) -> Option<Self> {
-        let mut grids = vec![TokenGrid::parse(failing)?];
-        for sample in samples {
-            grids.push(TokenGrid::parse(sample)?);
-        }
-        let framing = Framing::learn(&grids);
-        let mut cases = framing.split(&grids[0])?;
-        for grid in &grids[1..] {
-            cases.extend(framing.split(grid)?.into_iter().take(CASES_PER_SAMPLE));
-        }
-        Some(Self { framing, rules: learn(&cases) })
-    }
-
-    /// Nothing, if it cannot be split like the samples.
-    pub fn read(&self, input: &[u8]) -> Option<Input<'_>> {
-        Some(Input { format: self, cases: self.framing.split(&TokenGrid::parse(input)?)? })
-    }
-}
-
-impl Framing {
-    fn learn(grids: &[TokenGrid]) -> Self {
-        let mut guesses =
-            [Self::One].into_iter().chain(LineFormula::guesses().into_iter().map(Self::Many));
-        let fits = |framing: &Self| grids.iter().all(|grid| framing.split(grid).is_some());
-        // Cases of one line may be the rows of a grid or a list of points, which share rules.
-        let is_list =
-            |grid: &TokenGrid| grid.count(Position::FIRST) == grid.lines.len().checked_sub(1);
-        if grids.iter().all(is_list) {
-            return Self::Bare;
-        }
-        guesses.find(fits).unwrap_or(Self::Bare)
-    }
-
-    fn split(&self, grid: &TokenGrid) -> Option<Vec<TokenGrid>> {
-        let cases = match self {
-            Self::Bare => return Some(vec![grid.clone()]),
-            Self::One => vec![TokenGrid { lines: grid.lines.get(1..)?.to_vec() }],
-            Self::Many(layout) => layout.split(grid, 1)?,
+    /// Learns from the samples, of which the first is the input to be edited.
+    pub fn learn(samples: &[TokenGrid]) -> Self {
+        // Instances of one line may be the rows of a table, whose width the header gives.
+        let is_list = |it: &TokenGrid| it.count(Position::FIRST) == it.lines.len().checked_sub(1);
+        let splits_all =
+            |formula: &LineFormula| samples.iter().all(|it| formula.split(it).is_some());
+        let instance_lines = if samples.iter().all(is_list) {
+            None
+        } else {
+            LineFormula::guesses().find(splits_all)
         };
-        let is_counted =
-            grid.count(Position::FIRST) == Some(cases.len()) && grid.lines[0].len() == 1;
-        is_counted.then_some(cases)
+        let mut shape = Self { instance_lines, constraints: Constraints::default() };
+        let mut instances = shape.split(&samples[0]);
+        for sample in &samples[1..] {
+            instances.extend(shape.split(sample).into_iter().take(INSTANCES_PER_SAMPLE));
+        }
+        shape.constraints = Constraints::learn(&instances);
+        shape
     }
 
-    fn join(&self, cases: &[TokenGrid]) -> Vec<u8> {
-        let mut text = match self {
-            Self::Bare => String::new(),
-            Self::One | Self::Many(_) => format!("{}\n", cases.len()),
+    /// Returns the instances of an input, or none if it does not have this shape.
+    pub fn split(&self, input: &TokenGrid) -> Vec<TokenGrid> {
+        match &self.instance_lines {
+            Some(formula) => formula.split(input).unwrap_or_default(),
+            None => vec![input.clone()],
+        }
+    }
+
+    /// Yields the edits of an input, the boldest first. Most of them break a constraint.
+    pub fn edits(&self, instances: &[TokenGrid]) -> impl Iterator<Item = Edit> + Send {
+        let some_instances = chunks(0..instances.len()).filter(|cut| cut.len() < instances.len());
+        let within = instances.iter().enumerate().flat_map(move |(index, grid)| {
+            let cuts = cuts::all(grid).map(move |cut| Edit::Cut(index, cut));
+            let removals = vertices::all(grid, &self.constraints);
+            let lowerings = numbers(grid, 0..grid.lines.len(), None).flat_map(move |(at, from)| {
+                let values = values_towards(from, self.constraints.simplest_value(at));
+                values.map(move |to| Edit::Lower(index, at, to))
+            });
+            cuts.chain(removals.map(move |it| Edit::RemoveVertex(index, it))).chain(lowerings)
+        });
+        some_instances.map(Edit::CutInstances).chain(within)
+    }
+
+    /// Returns the text of the edited input, or `None` if the edit breaks a constraint.
+    pub fn apply(&self, instances: &[TokenGrid], edit: &Edit) -> Option<Vec<u8>> {
+        let (index, edited) = match *edit {
+            Edit::CutInstances(ref cut) => {
+                return Some(self.join(&[&instances[..cut.start], &instances[cut.end..]].concat()));
+            }
+            Edit::Cut(index, ref cut) => (index, cut.apply(&instances[index])?),
+            Edit::RemoveVertex(index, ref removal) => {
+                (index, removal.apply(&instances[index], &self.constraints)?)
+            }
+            Edit::Lower(index, position, value) => {
+                let mut edited = instances[index].clone();
+                edited.set(position, value);
+                (index, edited)
+            }
         };
-        text.extend(cases.iter().map(TokenGrid::to_string));
+        if !self.constraints.hold_in(&edited) {
+            return None;
+        }
+        Some(self.join(&[&instances[..index], &[edited], &instances[index + 1..]].concat()))
+    }
+
+    fn join(&self, instances: &[TokenGrid]) -> Vec<u8> {
+        let mut text = match self.instance_lines {
+            Some(_) => format!("{}\n", instances.len()),
+            None => String::new(),
+        };
+        text.extend(instances.iter().map(TokenGrid::to_string));
         text.into_bytes()
     }
 }
 
-impl Input<'_> {
-    /// The boldest first, and always in the same order. Most of them break the format.
-    pub fn edits(&self) -> impl Iterator<Item = Edit> + Send {
-        let all = self.cases.len();
-        let cuts = chunks(0..all).filter(move |cases| cases.len() < all).map(Edit::CutCases);
-        cuts.chain(self.cases.iter().enumerate().flat_map(|(case, grid)| {
-            edits::all(grid, &self.format.rules).map(move |change| Edit::Within { case, change })
-        }))
-    }
-
-    /// Makes one of its own edits. Nothing, if that would break the format.
-    pub fn apply(&self, edit: &Edit) -> Option<Vec<u8>> {
-        let InputShape { framing, rules } = self.format;
-        let (replaced, replacement) = match edit {
-            Edit::CutCases(cases) => (cases.clone(), None),
-            Edit::Within { case, change } => {
-                (*case..case + 1, Some(change.apply(&self.cases[*case], rules)?))
-            }
-        };
-        let mut cases = self.cases.clone();
-        cases.splice(replaced, replacement);
-        Some(framing.join(&cases))
-    }
+/// Yields the goal, then steps that halve: from 20 towards 0, these are 0, 10, 15, 18 and 19.
+fn values_towards(from: i64, goal: i64) -> impl Iterator<Item = i64> {
+    let steps = std::iter::successors(from.checked_sub(goal), |step| Some(step / 2));
+    steps.take_while(|&step| step != 0).map(move |step| from - step)
 }
 
-impl Edit {
-    /// Whether it takes something out, and does not just lower a number.
-    pub fn is_cut(&self) -> bool {
-        match self {
-            Self::CutCases(_) => true,
-            Self::Within { change, .. } => change.effect() == Effect::Cut,
+#[cfg(test)]
+mod tests {
+    use super::super::grid::tests::grid;
+    use super::*;
+
+    #[test]
+    fn a_number_moves_by_halves() {
+        for (from, goal, values) in [
+            (20, 0, &[0, 10, 15, 18, 19][..]),
+            (7, 3, &[3, 5, 6]),
+            (-4, 0, &[0, -2, -3]),
+            (3, 3, &[]),
+        ] {
+            assert_eq!(Vec::from_iter(values_towards(from, goal)), values);
+        }
+    }
+
+    #[test]
+    fn whole_instances_go_first_and_every_edit_keeps_counts_and_bounds() {
+        let samples = ["2/2/5 3/4/9 7 4 8", "1/1/3", "3/1/8/3/3 3 3/2/9 9"].map(grid);
+        let shape = InputShape::learn(&samples);
+        let instances = shape.split(&samples[0]);
+        let texts = shape.edits(&instances).filter_map(|edit| shape.apply(&instances, &edit));
+        let results: Vec<TokenGrid> = texts.map(|text| TokenGrid::parse(&text).unwrap()).collect();
+        assert_eq!(results[..2], ["1/2/5 3", "1/4/9 7 4 8"].map(grid));
+        for (result, is_made) in [
+            ("2/2/5 3/2/9 7", true),
+            ("2/2/3 3/4/9 7 4 8", true),
+            ("2/2/5 3/4/9 7", false),
+            ("2/2/2 3/4/9 7 4 8", false),
+            ("0", false),
+        ] {
+            assert_eq!(results.contains(&grid(result)), is_made, "{result}");
         }
     }
 }

@@ -1,121 +1,106 @@
-//! Removes one of the `n` things that an input numbers, such as a vertex.
+//! Removes one of the `n` things that an instance numbers, such as a vertex.
 //!
-//! No cut can do that to a tree with a value on each vertex: `n` falls, an edge and a value go,
-//! and the later vertices move down, all at once. The rules tell which numbers are indices (those
+//! No cut can do that to a tree with a value on each vertex: `n` falls, an edge and a value go, and
+//! the later vertices move down, all at once. The constraints tell which numbers are vertices (those
 //! that `n` bounds) and which lines have an entry for each (those that `n` counts).
 
+use super::constraints::Constraints;
 use super::grid::{Position, TokenGrid};
-use super::measure::{Counter, Measure};
-use super::rules::Rule;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug)]
 pub struct VertexRemoval {
     count: Position,
-    index: i64,
-    /// What stands for `index` from now on. It is less.
-    into: i64,
-    /// The one that joined the two.
-    edge: Option<Edge>,
+    vertex: i64,
+    /// The line of an edge to contract, and the count of the edges, which a tree does without.
+    edge: Option<(usize, Option<Position>)>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Edge {
-    line: usize,
-    /// A tree has none.
-    count: Option<Position>,
-}
-
-/// For each count on the first line: the ends of each edge, then each index with the one before.
-pub fn all(grid: &TokenGrid, rules: &[Rule]) -> impl Iterator<Item = VertexRemoval> + Send {
-    let counts = grid.header().into_iter().filter(|count| count.line == 0);
-    counts.flat_map(|count| {
-        let indices = indices(grid, rules, count);
-        let mut merges = Vec::new();
-        if indices.is_empty() {
-            return merges;
-        }
+/// Yields, for each count on the first line, the contraction of each edge and then each lone vertex.
+pub fn all(grid: &TokenGrid, constraints: &Constraints) -> impl Iterator<Item = VertexRemoval> {
+    let counts = Position::HEADER.into_iter().filter(|count| count.line == 0);
+    counts.clone().flat_map(move |count| {
+        let vertices = constraints.indices(grid, count);
+        let mut removals = Vec::new();
         for line in (1..grid.lines.len()).rev() {
-            let ends = [0, 1].map(|column| indices.get(&Position::new(line, column)));
+            let ends = [0, 1].map(|column| vertices.get(&Position::new(line, column)));
             let [Some(&a), Some(&b)] = ends else { continue };
-            let others = grid.places(0).take(3).filter(|&other| other != count).map(Some);
-            for edge in [None].into_iter().chain(others).map(|count| Edge { line, count }) {
-                merges.push(VertexRemoval {
-                    count,
-                    index: a.max(b),
-                    into: a.min(b),
-                    edge: Some(edge),
-                });
+            for edge_count in counts.clone().map(|other| (other != count).then_some(other)) {
+                let edge = Some((line, edge_count));
+                removals.push(VertexRemoval { count, vertex: a.max(b), edge });
             }
         }
-        // Only those in use, their successors and the last: `n` may be too large to walk through.
-        let mut near: BTreeSet<i64> =
-            indices.values().flat_map(|&index| [index, index.saturating_add(1)]).collect();
-        near.extend(grid.number(count));
-        let later = near.into_iter().rev().filter(|&index| index > 0);
-        merges.extend(later.map(|index| VertexRemoval {
+        // `n` may be too large to walk through, so only those in use and their successors are tried.
+        let near: BTreeSet<i64> =
+            vertices.values().flat_map(|&v| [v, v.saturating_add(1)]).collect();
+        removals.extend(near.iter().rev().map(|&vertex| VertexRemoval {
             count,
-            index,
-            into: index - 1,
+            vertex,
             edge: None,
         }));
-        merges
+        removals
     })
 }
 
-/// The numbers that the count bounds, by place.
-fn indices(grid: &TokenGrid, rules: &[Rule], count: Position) -> BTreeMap<Position, i64> {
-    let mut indices = BTreeMap::new();
-    for rule in rules {
-        if let Rule::AtLeast(Measure::CountMinusValue(field, bound), _) = rule
-            && *bound == count
-        {
-            field
-                .each_cell(grid, |place, cell| indices.extend(cell.number().map(|it| (place, it))));
-        }
-    }
-    indices.remove(&count);
-    indices
-}
-
 impl VertexRemoval {
-    pub fn apply(&self, old: &TokenGrid, rules: &[Rule]) -> Option<TokenGrid> {
-        let mut new = old.clone();
-        let indices = indices(old, rules, self.count);
-        for (&place, &index) in &indices {
-            if index == self.index {
-                new.set(place, self.into);
-            } else if index > self.index {
-                new.set(place, index - 1);
-            }
+    /// Returns the grid without the vertex, or `None` if it has no such count or entry.
+    pub fn apply(&self, old: &TokenGrid, constraints: &Constraints) -> Option<TokenGrid> {
+        let vertices = constraints.indices(old, self.count);
+        let first_vertex = if vertices.values().any(|&vertex| vertex == 0) { 0 } else { 1 };
+        // What takes the vertex's place: its neighbour on the edge, or else its own entry in a list
+        // of parents or a permutation, or else the vertex before it.
+        let mut heir = self.vertex.checked_sub(1)?;
+        let mut entries = Vec::new();
+        for (line, (unit, difference)) in constraints.lists(old, self.count) {
+            // A list of parents is one short, and it is the first entry that it lacks.
+            let column =
+                usize::try_from(self.vertex.checked_add(difference - first_vertex)?).ok()?;
+            heir = vertices.get(&Position::new(line, column)).copied().unwrap_or(heir);
+            entries.push((line, unit, column));
         }
-        for count in [Some(self.count), self.edge.and_then(|edge| edge.count)].into_iter().flatten()
+        if let Some((line, _)) = self.edge {
+            heir = old.number(Position::new(line, 0))?.min(old.number(Position::new(line, 1))?);
+        }
+
+        let mut new = old.clone();
+        for (position, vertex) in vertices {
+            let vertex = if vertex == self.vertex { heir } else { vertex };
+            new.set(position, if vertex > self.vertex { vertex - 1 } else { vertex });
+        }
+        for count in
+            [Some(self.count), self.edge.and_then(|(_, count)| count)].into_iter().flatten()
         {
             new.set(count, old.count(count)?.checked_sub(1)? as i64);
         }
-        let first_index = if indices.values().any(|&index| index == 0) { 0 } else { 1 };
-        self.cut_entries(&mut new, rules, i128::from(self.index) - first_index)?;
-        if let Some(edge) = self.edge {
-            new.lines.remove(edge.line);
+        for (line, unit, column) in entries {
+            new.cut(line, unit, column..column + 1)?;
+        }
+        if let Some((line, _)) = self.edge {
+            new.lines.remove(line);
         }
         Some(new)
     }
+}
 
-    /// Cuts the entry at this position from each line that the count counts.
-    fn cut_entries(&self, grid: &mut TokenGrid, rules: &[Rule], position: i128) -> Option<()> {
-        let mut entries = BTreeMap::new();
-        for rule in rules {
-            if let Rule::Exactly(Measure::WidthMinusCount(region, unit, counter), overhang) = rule
-                && *counter == Counter::Header(self.count)
-            {
-                // A list of parents is one short, and it is the first entry that it lacks.
-                let column = usize::try_from(position + overhang).ok()?;
-                entries.extend(region.lines(grid).map(|line| (line, (*unit, column))));
-            }
+#[cfg(test)]
+mod tests {
+    use super::super::grid::tests::grid;
+    use super::*;
+
+    #[test]
+    fn a_vertex_goes_with_its_edge_and_its_entries() {
+        for (input, other_sample, result) in [
+            ("4/1 2/2 3/2 4", "2/2 1", "3/1 2/1 3"),
+            ("4/50 60 70 80/1 2/2 3/2 4", "2/90 90/2 1", "3/50 70 80/1 2/1 3"),
+            ("3 3/1 2/2 3/3 1", "9 1/9 9", "2 2/1 2/2 1"),
+            ("6/1 1 3 4 1", "2/1", "5/1 1 3 1"),
+            ("4/3 1 4 2", "1/1", "3/3 1 2"),
+        ] {
+            let samples = [grid(input), grid(other_sample)];
+            let constraints = Constraints::learn(&samples);
+            let mut results =
+                all(&samples[0], &constraints).map(|it| it.apply(&samples[0], &constraints));
+            assert!(results.any(|it| it == Some(grid(result))), "{input} never became {result}");
         }
-        for (line, (unit, column)) in entries {
-            unit.cut(grid.line_mut(line), column..column + 1)?;
-        }
-        Some(())
     }
 }
