@@ -3,7 +3,7 @@
 //! Each is guessed for every line range, and dropped at the first sample that refutes it. One that
 //! holds by chance only keeps an input from shrinking further.
 
-use super::grid::{Position, Token, TokenGrid, WidthUnit};
+use super::grid::{Position, TokenGrid, WidthUnit};
 use super::line_formula::LineFormula;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -101,8 +101,8 @@ impl Constraints {
 }
 
 impl WidthMinusCount {
-    /// A small width that never changes is fixed. A large one follows a count if it can, since the
-    /// generator may just be keeping that count fixed.
+    /// Returns what gives the width of these lines. A small one that never changes is fixed. A large
+    /// one follows a count if it can, since the generator may just be keeping that count fixed.
     fn learn(samples: &[TokenGrid], lines: &Range<usize>, unit: WidthUnit) -> Vec<Self> {
         let guess = |count: Count| {
             let mut guess = Self { lines: lines.clone(), unit, count, difference: 0 };
@@ -113,9 +113,16 @@ impl WidthMinusCount {
         let counts = Position::HEADER.map(Count::Header).into_iter().chain([Count::LineStart]);
         let counted: Vec<Self> =
             counts.filter_map(guess).filter(|it| (-2..=SMALL).contains(&it.difference)).collect();
-        match guess(Count::Zero) {
-            Some(fixed) if fixed.difference <= SMALL || counted.is_empty() => vec![fixed],
-            _ => counted,
+        let Some(fixed) = guess(Count::Zero) else { return counted };
+        if fixed.difference > SMALL && !counted.is_empty() {
+            return counted;
+        }
+        // A number must be free to lose digits.
+        let has_number = |it: &TokenGrid| lines_in(it, lines).any(|line| it.ends_in_number(line));
+        if unit == WidthUnit::Character && samples.iter().any(has_number) {
+            vec![]
+        } else {
+            vec![fixed]
         }
     }
 
@@ -125,13 +132,7 @@ impl WidthMinusCount {
 
     /// Yields each line's width minus its count, or `None` where the count is missing.
     fn differences(&self, grid: &TokenGrid) -> impl Iterator<Item = Option<i64>> {
-        // How many digits a number has is no fixed width: it must be free to fall.
-        let is_digits = |line: usize| {
-            self.unit == WidthUnit::Character
-                && self.count == Count::Zero
-                && matches!(grid.lines[line].last(), Some(Token::Number(_)))
-        };
-        lines_in(grid, &self.lines).filter(move |&line| !is_digits(line)).map(|line| {
+        lines_in(grid, &self.lines).map(|line| {
             let count = match self.count {
                 Count::Zero => 0,
                 Count::Header(position) => grid.number(position)?,
@@ -206,7 +207,9 @@ mod tests {
         let strings = &["2/ab", "3/010", "1/c"][..];
         let edges = &["2 1/1 2", "4 2/4 1/2 3", "3 3/1 3/3 2/1 1"][..];
         let own_counts = &["2/1 9/3 9 8 7", "1/2 8 8"][..];
+        let two_digits = &["10/2", "25/2"][..];
         for (samples, input, holds) in [
+            (two_digits, "7/2", true),
             (arrays, "2/9 9", true),
             (arrays, "3/9 9", false),
             (arrays, "0/", false),

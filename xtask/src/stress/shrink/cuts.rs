@@ -1,7 +1,7 @@
 //! The lines, tokens and characters that can be cut from an instance, each with a count that may
 //! fall. These are free guesses, since the constraints and the validator refuse the wrong ones.
 
-use super::grid::{Position, Token, TokenGrid, WidthUnit};
+use super::grid::{Position, TokenGrid, WidthUnit};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -136,7 +136,7 @@ impl Cut {
         let top = columns.lines.start;
         let count = self.decrement.and_then(|decrement| grid.count(decrement.count));
         columns.unit == WidthUnit::Character
-            && matches!(grid.lines[top].last(), Some(Token::Number(_)))
+            && grid.ends_in_number(top)
             && count != Some(grid.width(top, columns.unit))
     }
 }

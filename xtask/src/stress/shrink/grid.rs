@@ -7,14 +7,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub struct TokenGrid {
     /// The lines are shared, so that an edited grid copies only those that differ.
-    pub lines: Vec<Arc<Vec<Token>>>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Token {
-    Number(i64),
-    /// Any token that a number would not print back as, such as `abc`, `007` or `1.5`.
-    Word(Arc<str>),
+    pub lines: Vec<Arc<Vec<Arc<str>>>>,
 }
 
 /// Where a token stands. Lines and columns count from 0.
@@ -40,16 +33,20 @@ impl TokenGrid {
             if line.starts_with(' ') || line.contains("  ") {
                 return None;
             }
-            lines.push(Arc::new(line.split_terminator(' ').map(Token::new).collect()));
+            lines.push(Arc::new(line.split_terminator(' ').map(Arc::from).collect()));
         }
         Some(Self { lines })
     }
 
+    /// Returns the number at `position`, or `None` for any other token, such as `abc` or `007`.
     pub fn number(&self, position: Position) -> Option<i64> {
-        match self.lines.get(position.line)?.get(position.column)? {
-            Token::Number(number) => Some(*number),
-            Token::Word(_) => None,
-        }
+        let token = self.lines.get(position.line)?.get(position.column)?;
+        let is_padded = matches!(token.as_bytes(), [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]);
+        if is_padded { None } else { token.parse().ok() }
+    }
+
+    pub fn ends_in_number(&self, line: usize) -> bool {
+        self.number(Position::new(line, self.lines[line].len().saturating_sub(1))).is_some()
     }
 
     /// Returns the number at `position`, or `None` if there is none or it is negative.
@@ -58,12 +55,12 @@ impl TokenGrid {
     }
 
     pub fn set(&mut self, position: Position, number: i64) {
-        Arc::make_mut(&mut self.lines[position.line])[position.column] = Token::Number(number);
+        Arc::make_mut(&mut self.lines[position.line])[position.column] = number.to_string().into();
     }
 
     pub fn width(&self, line: usize, unit: WidthUnit) -> usize {
         match (unit, self.lines[line].last()) {
-            (WidthUnit::Character, Some(token)) => token.to_string().chars().count(),
+            (WidthUnit::Character, Some(token)) => token.chars().count(),
             _ => self.lines[line].len(),
         }
     }
@@ -77,9 +74,9 @@ impl TokenGrid {
             WidthUnit::Token => drop(tokens.drain(columns)),
             WidthUnit::Character if columns.len() == width => return None,
             WidthUnit::Character => {
-                let mut characters: Vec<char> = tokens.pop()?.to_string().chars().collect();
+                let mut characters: Vec<char> = tokens.pop()?.chars().collect();
                 characters.drain(columns);
-                tokens.push(Token::new(&String::from_iter(characters)));
+                tokens.push(String::from_iter(characters).into());
             }
         }
         Some(())
@@ -103,32 +100,9 @@ impl Position {
     }
 }
 
-impl Token {
-    fn new(text: &str) -> Self {
-        let is_padded = matches!(text.as_bytes(), [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]);
-        match text.parse() {
-            Ok(number) if !is_padded => Self::Number(number),
-            _ => Self::Word(text.into()),
-        }
-    }
-}
-
 impl fmt::Display for TokenGrid {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for line in &self.lines {
-            let tokens: Vec<String> = line.iter().map(Token::to_string).collect();
-            writeln!(f, "{}", tokens.join(" "))?;
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Display for Token {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Word(word) => word.fmt(f),
-        }
+        self.lines.iter().try_for_each(|line| writeln!(f, "{}", line.join(" ")))
     }
 }
 

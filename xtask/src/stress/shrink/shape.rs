@@ -7,9 +7,6 @@ use super::line_formula::LineFormula;
 use super::vertices::{self, VertexRemoval};
 use std::ops::Range;
 
-/// More instances of each sample would slow learning down, and teach little.
-const INSTANCES_PER_SAMPLE: usize = 4;
-
 #[derive(Debug)]
 pub struct InputShape {
     /// The lines of one instance if the input is `t` of them, or `None` if it is just one.
@@ -28,7 +25,6 @@ pub enum Edit {
 }
 
 impl InputShape {
-    /// Learns from the samples, of which the first is the input to be edited.
     pub fn learn(samples: &[TokenGrid]) -> Self {
         // Instances of one line may be the rows of a table, whose width the header gives.
         let is_list = |it: &TokenGrid| it.count(Position::FIRST) == it.lines.len().checked_sub(1);
@@ -40,10 +36,7 @@ impl InputShape {
             LineFormula::guesses().find(splits_all)
         };
         let mut shape = Self { instance_lines, constraints: Constraints::default() };
-        let mut instances = shape.split(&samples[0]);
-        for sample in &samples[1..] {
-            instances.extend(shape.split(sample).into_iter().take(INSTANCES_PER_SAMPLE));
-        }
+        let instances: Vec<TokenGrid> = samples.iter().flat_map(|it| shape.split(it)).collect();
         shape.constraints = Constraints::learn(&instances);
         shape
     }
