@@ -8,20 +8,12 @@ use std::ops::Range;
 /// In an instance of up to this many lines, any two may be cut together.
 const FEW_LINES: usize = 32;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Cut {
-    target: CutTarget,
+    /// The lines that go, in rising order.
+    lines: Vec<usize>,
+    columns: Option<Columns>,
     decrement: Option<CountDecrement>,
-}
-
-#[derive(Clone, Debug)]
-enum CutTarget {
-    Lines(Range<usize>),
-    /// A line and a later one, as where two lists have one count.
-    TwoLines(usize, usize),
-    Columns(Columns),
-    /// Columns of a square, and the rows with the same numbers.
-    RowsAndColumns(Columns),
 }
 
 #[derive(Clone, Debug)]
@@ -41,12 +33,15 @@ struct CountDecrement {
 pub fn all(grid: &TokenGrid) -> impl Iterator<Item = Cut> + Send {
     let len = grid.lines.len();
     let few = if len <= FEW_LINES { len } else { 0 };
-    let pairs = (1..few).flat_map(move |a| (a + 1..few).map(move |b| CutTarget::TwoLines(a, b)));
-    let targets = chunks(0..len).map(CutTarget::Lines).chain(pairs);
-    let targets = targets.chain(columns(grid, WidthUnit::Token));
-    targets.chain(columns(grid, WidthUnit::Character)).flat_map(|target| {
-        let decrements = [None].into_iter().chain(target.decrements(grid).into_iter().map(Some));
-        decrements.map(move |decrement| Cut { target: target.clone(), decrement })
+    // Two lists with one count must each lose a line.
+    let pairs = (1..few).flat_map(move |a| (a + 1..few).map(move |b| vec![a, b]));
+    let lines = chunks(0..len).map(Vec::from_iter).chain(pairs);
+    let cuts = lines.map(|lines| Cut { lines, ..Cut::default() });
+    let cuts =
+        cuts.chain(columns(grid, WidthUnit::Token)).chain(columns(grid, WidthUnit::Character));
+    cuts.flat_map(|cut| {
+        let decrements = [None].into_iter().chain(cut.decrements(grid).into_iter().map(Some));
+        decrements.map(move |decrement| Cut { decrement, ..cut.clone() })
     })
 }
 
@@ -58,8 +53,9 @@ pub fn chunks(range: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send 
     })
 }
 
-/// Yields the columns of each line. Parallel arrays and tables also lose them in every line at once.
-fn columns(grid: &TokenGrid, unit: WidthUnit) -> impl Iterator<Item = CutTarget> + Send {
+/// Yields the columns of each line. Parallel arrays and tables also lose them in every line at once,
+/// and a square loses the same rows too.
+fn columns(grid: &TokenGrid, unit: WidthUnit) -> impl Iterator<Item = Cut> + Send {
     (0..grid.lines.len()).flat_map(move |top| {
         let width = grid.width(top, unit);
         let is_as_wide = |line: &usize| grid.width(*line, unit) == width;
@@ -67,26 +63,29 @@ fn columns(grid: &TokenGrid, unit: WidthUnit) -> impl Iterator<Item = CutTarget>
         let last = if top > 2 && is_as_wide(&(top - 1)) { top } else { grid.lines.len() - 1 };
         let table = top..top + (top..=last).take_while(is_as_wide).count();
         chunks(0..width).flat_map(move |columns| {
-            let of = |lines| Columns { lines, columns: columns.clone(), unit };
-            let mut targets = vec![CutTarget::Columns(of(top..top + 1))];
+            let of = |lines| {
+                let columns = Some(Columns { lines, columns: columns.clone(), unit });
+                Cut { columns, ..Cut::default() }
+            };
+            let mut cuts = vec![of(top..top + 1)];
             if table.len() > 1 {
-                targets.push(CutTarget::Columns(of(table.clone())));
+                cuts.push(of(table.clone()));
             }
             if table.len() == width {
-                targets.push(CutTarget::RowsAndColumns(of(table.clone())));
+                let lines = columns.clone().map(|column| top + column).collect();
+                cuts.push(Cut { lines, ..of(table.clone()) });
             }
-            targets
+            cuts
         })
     })
 }
 
-impl CutTarget {
-    /// Returns every number that may count the target, with every amount by which it may fall.
+impl Cut {
+    /// Returns every number that may count what is cut, with every amount by which it may fall.
     fn decrements(&self, grid: &TokenGrid) -> BTreeSet<CountDecrement> {
-        let (line, len) = match self {
-            Self::Lines(lines) => (lines.start, lines.len()),
-            Self::TwoLines(first, _) => (*first, 2),
-            Self::Columns(it) | Self::RowsAndColumns(it) => (it.lines.start, it.columns.len()),
+        let (line, len) = match &self.columns {
+            Some(Columns { lines, columns, .. }) => (lines.start, columns.len()),
+            None => (self.lines[0], self.lines.len()),
         };
         // A count is in the header, at the start of the line, or alone on a line above.
         let lone = (0..line).rev().take(FEW_LINES).find(|&above| grid.lines[above].len() == 1);
@@ -101,43 +100,27 @@ impl CutTarget {
         }
         decrements
     }
-}
 
-impl Cut {
     /// Returns what the cut leaves, or `None` if it cannot be made or leaves nothing.
     pub fn apply(&self, old: &TokenGrid) -> Option<TokenGrid> {
         let mut new = old.clone();
         if let Some(CountDecrement { count, by }) = self.decrement {
             new.set(count, old.number(count)? - by as i64);
         }
-        match &self.target {
-            CutTarget::Lines(lines) => drop(new.lines.drain(lines.clone())),
-            CutTarget::TwoLines(first, second) => {
-                new.lines.remove(*second);
-                new.lines.remove(*first);
+        if let Some(Columns { lines, columns, unit }) = &self.columns {
+            // Digits are cut only from what a count shows to be a string.
+            let count = self.decrement.and_then(|decrement| old.count(decrement.count));
+            let is_digits = *unit == WidthUnit::Character && old.ends_in_number(lines.start);
+            if is_digits && count != Some(old.width(lines.start, *unit)) {
+                return None;
             }
-            CutTarget::Columns(it) | CutTarget::RowsAndColumns(it) => {
-                if self.splits_a_number(old, it) {
-                    return None;
-                }
-                for line in it.lines.clone() {
-                    new.cut(line, it.unit, it.columns.clone())?;
-                }
+            for line in lines.clone() {
+                new.cut(line, *unit, columns.clone())?;
             }
         }
-        if let CutTarget::RowsAndColumns(Columns { lines, columns, .. }) = &self.target {
-            new.lines.drain(lines.start + columns.start..lines.start + columns.end);
-        }
+        let kept = (0..new.lines.len()).filter(|line| self.lines.binary_search(line).is_err());
+        new.lines = kept.map(|line| new.lines[line].clone()).collect();
         (!new.lines.is_empty()).then_some(new)
-    }
-
-    /// Returns whether the columns are digits that no count shows to be a string.
-    fn splits_a_number(&self, grid: &TokenGrid, columns: &Columns) -> bool {
-        let top = columns.lines.start;
-        let count = self.decrement.and_then(|decrement| grid.count(decrement.count));
-        columns.unit == WidthUnit::Character
-            && grid.ends_in_number(top)
-            && count != Some(grid.width(top, columns.unit))
     }
 }
 
