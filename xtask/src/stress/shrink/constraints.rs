@@ -151,7 +151,7 @@ impl Bounds {
         let maxima: Vec<(&TokenGrid, i64)> =
             samples.iter().filter_map(|it| Some((it, values(it).max()?))).collect();
         let mut count_minus_value = BTreeMap::new();
-        for count in Position::HEADER {
+        for count in Position::FIRST_LINE {
             let gaps = maxima.iter().map(|&(sample, most)| sample.number(count)?.checked_sub(most));
             // A wider gap is chance. A missing count is `None`, which is the least of all.
             if let Some(gap @ 0..=1) = gaps.min().flatten() {
@@ -207,6 +207,7 @@ mod tests {
         let strings = &["2/ab", "3/010", "1/c"][..];
         let edges = &["2 1/1 2", "4 2/4 1/2 3", "3 3/1 3/3 2/1 1"][..];
         let own_counts = &["2/1 9/3 9 8 7", "1/2 8 8"][..];
+        let two_rows_or_more = &["5/3/3/3/3/3", "6/3/4/5/6/7/8"][..];
         let two_digits = &["10/2", "25/2"][..];
         for (samples, input, holds) in [
             (two_digits, "7/2", true),
@@ -223,6 +224,7 @@ mod tests {
             (edges, "3 1/3", false),
             (edges, "2 1/3 1", false),
             (edges, "3 1/0 1", false),
+            (two_rows_or_more, "1/3", true),
             (own_counts, "1/1 8", true),
             (own_counts, "1/2 8", false),
         ] {

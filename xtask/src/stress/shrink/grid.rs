@@ -85,7 +85,9 @@ impl TokenGrid {
 
 impl Position {
     pub const FIRST: Self = Self::new(0, 0);
-    /// Where an input's counts may stand.
+    /// Where a count that bounds other numbers may stand.
+    pub const FIRST_LINE: [Self; 3] = [Self::FIRST, Self::new(0, 1), Self::new(0, 2)];
+    /// Where a count of lines or tokens may stand.
     pub const HEADER: [Self; 6] = [
         Self::FIRST,
         Self::new(0, 1),

@@ -18,14 +18,13 @@ pub struct VertexRemoval {
 
 /// Yields, for each count on the first line, the contraction of each edge and then each lone vertex.
 pub fn all(grid: &TokenGrid, constraints: &Constraints) -> impl Iterator<Item = VertexRemoval> {
-    let counts = Position::HEADER.into_iter().filter(|count| count.line == 0);
-    counts.clone().flat_map(move |count| {
+    Position::FIRST_LINE.into_iter().flat_map(move |count| {
         let vertices = constraints.indices(grid, count);
         let mut removals = Vec::new();
         for line in (1..grid.lines.len()).rev() {
             let ends = [0, 1].map(|column| vertices.get(&Position::new(line, column)));
             let [Some(&a), Some(&b)] = ends else { continue };
-            for edge_count in counts.clone().map(|other| (other != count).then_some(other)) {
+            for edge_count in Position::FIRST_LINE.map(|other| (other != count).then_some(other)) {
                 let edge = Some((line, edge_count));
                 removals.push(VertexRemoval { count, vertex: a.max(b), edge });
             }
