@@ -83,7 +83,7 @@ mod tests {
         for (input, instances) in [
             ("2/1/5/2/6 7", Some(vec!["1/5", "2/6 7"])),
             ("2/2/1 2/3/1 2/1 3", Some(vec!["2/1 2", "3/1 2/1 3"])),
-            ("2/1/a/1/b/2/c/d/2/e/f", Some(vec!["1/a/1/b", "2/c/d/2/e/f"])),
+            ("2/1/a/1/b/2/c/d/3/e/f/g", Some(vec!["1/a/1/b", "2/c/d/3/e/f/g"])),
             ("2 2/a/b", None),
             ("3/a/b", None),
         ] {
