@@ -16,14 +16,14 @@ fn an_edited_input_is_saved_only_if_a_validator_accepts_it() {
     let faulty = "--program=read n; [ $n -lt 393 ] && echo $n";
     let stress =
         || sandbox.xtask(&["stress", "--seed=1", "--runs=9", generator, faulty, "--reference=cat"]);
-    stress().exits(1).says("as the generator printed it").says("Lead").says("  394");
+    stress().exits(1).says("as the generator printed it").says("Lead").says("  393");
     assert_eq!(sandbox.read("testdata/p/stress-1.in"), "400\n");
 
     sandbox.helper("validator", "testlib", "read n; [ $((n % 10)) = 0 ]");
-    stress().exits(1).says("stress-1.in already").never_says("394");
+    stress().exits(1).says("stress-1.in already").never_says("393");
     sandbox.helper("validator", "testlib", "true");
     stress().exits(1).says("accepted by the validator").never_says("Lead");
-    assert_eq!(sandbox.read("testdata/p/stress-2.in"), "394\n");
+    assert_eq!(sandbox.read("testdata/p/stress-2.in"), "393\n");
 
     sandbox.helper("validator", "testlib", "echo too large >&2; exit 3");
     stress()
