@@ -1,7 +1,7 @@
 //! Lists and reads the files of a folder or a zip. Nothing outside it is ever read.
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{BufReader, Read, Seek, SeekFrom};

@@ -8,10 +8,6 @@ const MAX_NAME: usize = 48;
 /// Cargo or rustc refuses these names.
 const RESERVED: &str = "alloc build core deps examples incremental proc-macro proc_macro std test";
 
-const KEYWORDS: &str = "Self abstract as async await become box break const continue crate do dyn else enum \
-    extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return \
-    self static struct super trait true try type typeof unsafe unsized use virtual where while yield";
-
 /// Returns an unused crate name for any title. Other scripts are transliterated: Chinese to pinyin.
 pub fn free(workspace: &Workspace, title: &str) -> String {
     let mut slug = model::slug(&deunicode::deunicode_with_tofu(title, " "));
@@ -35,7 +31,7 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     let lower = name.to_ascii_lowercase();
     if model::is_device(name)
         || RESERVED.split(' ').any(|word| word == lower)
-        || KEYWORDS.split(' ').any(|word| word == name)
+        || xtask_bundler::is_reserved_word(name)
     {
         bail!("`{name}` is a reserved name; choose another");
     }

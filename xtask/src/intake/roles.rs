@@ -3,7 +3,7 @@
 use crate::model::{Problem, Role};
 use crate::workspace::{files, helpers, layout};
 use anyhow::Result;
-use cargo_metadata::camino::Utf8PathBuf;
+use camino::Utf8PathBuf;
 
 #[derive(Debug)]
 pub enum Started {

@@ -18,7 +18,8 @@ pub use outcome::{
     CheckerResult, Damage, Failure, HelperFailure, Hint, NoAnswer, Outcome, Panic, ReferenceCheck,
 };
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
-pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack, slug};
+pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack};
+pub use url::slug;
 pub use verdict::Verdict;
 pub use xtask_bundler::{BlockNotes, BlockWarning, EditionDifference, ModuleSize};
 pub use xtask_runner::{

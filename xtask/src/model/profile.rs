@@ -1,6 +1,5 @@
 //! A profile says how a judge compiles and compares. Profiles are data in the root `Cargo.toml`.
 
-pub use super::url::slug;
 use super::{JudgeCrates, Rule, url};
 use anyhow::{Context, Result};
 use serde::Deserialize;

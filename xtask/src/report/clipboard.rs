@@ -1,6 +1,6 @@
 //! Copies text to the clipboard, through whichever of the system's own tools is installed.
 
-use super::Reporter;
+use super::reporter::Reporter;
 use anyhow::{Result, bail};
 use std::env;
 use std::io::{self, Write};

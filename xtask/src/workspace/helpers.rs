@@ -3,7 +3,7 @@
 use super::layout;
 use crate::model::{Helper, Problem, Protocol, Role};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {

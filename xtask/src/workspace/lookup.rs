@@ -8,8 +8,8 @@
 
 use super::{Workspace, layout};
 use anyhow::{Result, bail};
+use camino::Utf8Path;
 use cargo_metadata::Package;
-use cargo_metadata::camino::Utf8Path;
 use std::fs;
 use std::time::SystemTime;
 

@@ -3,7 +3,7 @@
 use super::files;
 use crate::model::{Comparison, Snapshot};
 use anyhow::{Context, Result, anyhow, ensure};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use serde_json::json;
 
 /// A snapshot's `expression` is this text and then the input's digest.

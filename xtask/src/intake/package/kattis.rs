@@ -6,7 +6,7 @@ use crate::model::{Helper, ProblemConfig, Protocol, Role, Rule};
 use crate::workspace::helpers::Language;
 use crate::workspace::layout;
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 use std::collections::{BTreeSet, HashMap};
 use yaml_rust2::{Yaml, YamlLoader};
 

@@ -7,7 +7,7 @@ use crate::intake::pairing::{Pair, case_name};
 use crate::model::{FileName, Helper, ProblemConfig, Protocol, Role};
 use crate::workspace::layout;
 use anyhow::{Context, Error, Result, bail, ensure};
-use cargo_metadata::camino::Utf8Path;
+use camino::Utf8Path;
 
 pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> {
     let text = files.text("problem.xml")?.unwrap_or_default();
