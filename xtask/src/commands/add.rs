@@ -1,4 +1,4 @@
-use crate::intake::roles::{self, Started};
+use crate::intake::roles::{self, AddedHelper};
 use crate::model::Role;
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
@@ -16,9 +16,9 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let problem = Workspace::find()?.one_problem(&args.problem)?;
     let mut status = Status::Passed;
     for &role in &args.roles {
-        let started = roles::start(&problem, role)?;
-        reporter.tell(IntakeEvent::Helper(&problem, &started));
-        if let Started::Exists(_) = started {
+        let added = roles::add_example(&problem, role)?;
+        reporter.tell(IntakeEvent::Helper(&problem, &added));
+        if let AddedHelper::Exists(_) = added {
             status = Status::SetUpIsWrong;
         }
     }

@@ -1,4 +1,4 @@
-use crate::intake::companion::{self, Refusal, Task};
+use crate::intake::companion::{self, CompanionProblem, HttpError};
 use crate::intake::inbox::{self, Inbox};
 use crate::intake::receive::receive;
 use crate::pipeline::Status;
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 /// A problem in the inbox, for which Ctrl-C waits, or a request that was refused.
-type Arrival = Result<InterruptGuard, Refusal>;
+type Arrival = Result<InterruptGuard, HttpError>;
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let inbox = Arc::new(Inbox::new(&Workspace::find()?));
@@ -45,14 +45,14 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
 }
 
 fn accept(listener: &TcpListener, inbox: &Inbox, arrivals: &Sender<Arrival>) {
-    let keep = |task: Result<Task, Refusal>| -> Arrival {
+    let keep = |task: Result<CompanionProblem, HttpError>| -> Arrival {
         let hold = interrupt::defer();
         inbox.put(&task?)?;
         Ok(hold)
     };
     let deliver = |task| {
         let arrival = keep(task);
-        let reply = arrival.as_ref().map(|_| ()).map_err(Refusal::clone);
+        let reply = arrival.as_ref().map(|_| ()).map_err(HttpError::clone);
         arrivals.send(arrival).ok();
         reply
     };

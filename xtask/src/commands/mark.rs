@@ -13,7 +13,7 @@ pub struct Args {
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let Selection { problems, unsolved, .. } =
-        Workspace::find()?.select(&args.problems)?.readable()?;
+        Workspace::find()?.select(&args.problems)?.fail_if_unreadable()?;
     // To mark a contest accepted says nothing of the problems that were given up.
     let unsolved = unsolved.iter().filter(|_| args.status != ProblemStatus::Accepted);
     for problem in problems.iter().chain(unsolved) {

@@ -35,7 +35,8 @@ enum Mode {
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let workspace = Workspace::find()?;
     let store = Store::open(&workspace.target_dir)?;
-    let Selection { problems, unsolved, .. } = workspace.select(&args.problems)?.readable()?;
+    let Selection { problems, unsolved, .. } =
+        workspace.select(&args.problems)?.fail_if_unreadable()?;
     let pipeline = Pipeline::new(&workspace, &store, None)?;
     let mut runner = Runner::new()?;
     let mode = match args {

@@ -81,7 +81,7 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
     }
 
     if args.problems.is_empty() && args.case.is_none() {
-        for name in workspace.ownerless_testdata() {
+        for name in workspace.orphaned_testdata() {
             let testdata = workspace.relative(&workspace.testdata(&name));
             status.worsen(tell_fault(reporter, &name, &Fault::Ownerless { testdata }));
         }

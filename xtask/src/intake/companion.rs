@@ -13,7 +13,7 @@ const READ_TIMEOUT: Duration = Duration::from_secs(5);
 /// Holds one problem as the extension sends it.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Task {
+pub struct CompanionProblem {
     pub name: String,
     /// Names the judge, and may go on with " - " and a category.
     #[serde(default)]
@@ -26,8 +26,8 @@ pub struct Task {
     /// The unit is the megabyte.
     pub memory_limit: Option<f64>,
     pub tests: Vec<Sample>,
-    pub input: Option<Channel>,
-    pub output: Option<Channel>,
+    pub input: Option<IoSpec>,
+    pub output: Option<IoSpec>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,19 +39,19 @@ pub struct Sample {
 /// Says where the solver reads or writes.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Channel {
+pub struct IoSpec {
     /// Names the file, if the judge uses one instead of a standard stream.
     pub file_name: Option<String>,
 }
 
 /// Says why a request was refused, and with which HTTP status.
 #[derive(Clone, Debug)]
-pub struct Refusal {
+pub struct HttpError {
     status: &'static str,
     pub reason: String,
 }
 
-impl From<anyhow::Error> for Refusal {
+impl From<anyhow::Error> for HttpError {
     fn from(error: anyhow::Error) -> Self {
         Self { status: "500 Internal Server Error", reason: format!("{error:#}") }
     }
@@ -70,7 +70,7 @@ pub fn bind(port: u16) -> Result<Vec<TcpListener>> {
 /// Answers one request. The reply is a success only once `deliver` has stored the problem.
 pub fn serve(
     mut stream: TcpStream,
-    deliver: impl FnOnce(Result<Task, Refusal>) -> Result<(), Refusal>,
+    deliver: impl FnOnce(Result<CompanionProblem, HttpError>) -> Result<(), HttpError>,
 ) -> io::Result<()> {
     stream.set_read_timeout(Some(READ_TIMEOUT))?;
     let (status, body) = match deliver(read_request(&mut stream)) {
@@ -87,7 +87,7 @@ pub fn serve(
     Ok(())
 }
 
-fn read_request(mut stream: impl Read) -> Result<Task, Refusal> {
+fn read_request(mut stream: impl Read) -> Result<CompanionProblem, HttpError> {
     let mut bytes = Vec::new();
     loop {
         let mut chunk = [0; 4096];
@@ -108,12 +108,12 @@ fn read_request(mut stream: impl Read) -> Result<Task, Refusal> {
 
 /// Checks that the extension sent the request, and returns the length of its body. A web page cannot
 /// hide its origin, forge the host, or post JSON without a CORS preflight.
-fn check_headers(request: &httparse::Request) -> Result<usize, Refusal> {
+fn check_headers(request: &httparse::Request) -> Result<usize, HttpError> {
     let header = |name: &str| {
         let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
         found.map(|header| String::from_utf8_lossy(header.value).to_lowercase())
     };
-    let refuse = |status, reason: &str| Err(Refusal { status, reason: reason.into() });
+    let refuse = |status, reason: &str| Err(HttpError { status, reason: reason.into() });
     let is_extension = |origin: String| {
         origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
     };
@@ -140,8 +140,8 @@ fn check_headers(request: &httparse::Request) -> Result<usize, Refusal> {
     }
 }
 
-fn malformed(cause: impl std::fmt::Display) -> Refusal {
-    Refusal {
+fn malformed(cause: impl std::fmt::Display) -> HttpError {
+    HttpError {
         status: "400 Bad Request",
         reason: format!("it is malformed: {cause:.200}", cause = cause.to_string()),
     }

@@ -1,7 +1,7 @@
 //! Problems that have been acknowledged and not yet stored. They wait on the disk, so that none is
 //! lost if `listen` is killed, or the workspace is broken just then.
 
-use super::companion::Task;
+use super::companion::CompanionProblem;
 use crate::store;
 use crate::workspace::{Workspace, files};
 use anyhow::{Context, Result};
@@ -20,7 +20,7 @@ impl Inbox {
         Self { dir: store::inbox(&workspace.target_dir), arrivals: AtomicUsize::new(0) }
     }
 
-    pub fn put(&self, task: &Task) -> Result<()> {
+    pub fn put(&self, task: &CompanionProblem) -> Result<()> {
         let time = SystemTime::UNIX_EPOCH.elapsed()?.as_micros();
         let number = self.arrivals.fetch_add(1, Ordering::Relaxed);
         files::write(&self.dir.join(format!("{time}-{number}.json")), &serde_json::to_vec(task)?)
@@ -37,7 +37,7 @@ impl Inbox {
 }
 
 /// Takes a task out of the inbox, if it can be stored.
-pub fn take<T>(path: &Utf8Path, store: impl FnOnce(&Task) -> Result<T>) -> Result<T> {
+pub fn take<T>(path: &Utf8Path, store: impl FnOnce(&CompanionProblem) -> Result<T>) -> Result<T> {
     let attempt = || store(&serde_json::from_slice(&fs::read(path)?)?);
     let stored = attempt().with_context(|| {
         format!("a problem could not be stored, and waits in {path} for the next try")

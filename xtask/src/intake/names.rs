@@ -9,7 +9,7 @@ const MAX_NAME: usize = 48;
 const RESERVED: &str = "alloc build core deps examples incremental proc-macro proc_macro std test";
 
 /// Returns an unused crate name for any title. Other scripts are transliterated: Chinese to pinyin.
-pub fn free(workspace: &Workspace, title: &str) -> String {
+pub fn unused_name(workspace: &Workspace, title: &str) -> String {
     let mut slug = model::slug(&deunicode::deunicode_with_tofu(title, " "));
     if !slug.starts_with(char::is_alphabetic) {
         slug.insert_str(0, "problem-");

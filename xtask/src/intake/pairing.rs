@@ -3,7 +3,7 @@
 use super::archive::{Archive, Entry};
 use super::import::NewCase;
 use crate::model::is_device;
-use crate::workspace::naming::{self, CaseFile, FileKind, Trust};
+use crate::workspace::naming::{self, CaseFile, FileKind, Prefer};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -12,14 +12,14 @@ const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Debug)]
 pub struct Pairing {
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<CaseFiles>,
     /// Lists the paths of all the other files.
     pub unpaired: Vec<String>,
 }
 
 /// Holds the files of one case.
 #[derive(Debug)]
-pub struct Pair {
+pub struct CaseFiles {
     /// The name is safe to use as a file name.
     pub name: String,
     pub input: Entry,
@@ -43,13 +43,13 @@ pub fn pair(entries: &[Entry]) -> Pairing {
         .iter()
         .cloned()
         .partition(|entry| !entry.path.split('/').any(holds_validator_tests));
-    let mut found = take_pairs(&mut rest, Trust::File);
-    found.extend(take_pairs(&mut rest, Trust::Folder));
+    let mut found = take_pairs(&mut rest, Prefer::FileName);
+    found.extend(take_pairs(&mut rest, Prefer::FolderName));
 
     let common = common_folders(&found.iter().map(|(path, _, _)| path).collect::<Vec<_>>());
     let mut pairs = Vec::new();
     for (path, input, answer) in found {
-        pairs.push(Pair {
+        pairs.push(CaseFiles {
             name: case_name(&path[common..].join("-")),
             input,
             answer: Some(answer),
@@ -62,7 +62,7 @@ pub fn pair(entries: &[Entry]) -> Pairing {
     Pairing { pairs, unpaired }
 }
 
-impl Pair {
+impl CaseFiles {
     pub fn read(&self, archive: &mut Archive) -> Result<NewCase> {
         let answer = self.answer.as_ref().map(|answer| archive.read(answer)).transpose()?;
         Ok(NewCase { name: self.name.clone(), input: archive.read(&self.input)?, answer })
@@ -81,10 +81,10 @@ pub fn case_name(text: &str) -> String {
 }
 
 /// Takes out each input that has exactly one answer, with that answer.
-fn take_pairs(entries: &mut Vec<Entry>, trust: Trust) -> Vec<(CasePath, Entry, Entry)> {
+fn take_pairs(entries: &mut Vec<Entry>, prefer: Prefer) -> Vec<(CasePath, Entry, Entry)> {
     let mut groups: BTreeMap<CasePath, Group> = BTreeMap::new();
     for entry in std::mem::take(entries) {
-        match naming::classify(&entry.path, trust) {
+        match naming::classify(&entry.path, prefer) {
             Some(CaseFile { case_path, kind: FileKind::Input }) => {
                 groups.entry(case_path).or_default().inputs.push(entry)
             }

@@ -1,6 +1,6 @@
 //! From what Competitive Companion sent to a problem with its samples.
 
-use super::companion::{Channel, Task};
+use super::companion::{CompanionProblem, IoSpec};
 use super::import::{Conflicts, Imported, NewCase, import};
 use super::names;
 use super::scaffold::{self, one_line};
@@ -18,7 +18,7 @@ pub struct Received {
     pub needs_interactor: bool,
 }
 
-pub fn receive(task: &Task) -> Result<Received> {
+pub fn receive(task: &CompanionProblem) -> Result<Received> {
     let workspace = Workspace::find()?;
     let config = config(&workspace, task);
     let short_name = workspace.profiles.short_name(&task.url);
@@ -29,7 +29,7 @@ pub fn receive(task: &Task) -> Result<Received> {
     let problem = match known {
         Some(problem) => problem,
         None => {
-            let name = names::free(&workspace, short_name.as_ref().unwrap_or(&config.title));
+            let name = names::unused_name(&workspace, short_name.as_ref().unwrap_or(&config.title));
             scaffold::create(&workspace, &name, &config, |_| Ok(()))?.0
         }
     };
@@ -69,10 +69,9 @@ fn page(url: &str) -> &str {
     place.trim_start_matches("www.").trim_end_matches('/')
 }
 
-fn config(workspace: &Workspace, task: &Task) -> ProblemConfig {
+fn config(workspace: &Workspace, task: &CompanionProblem) -> ProblemConfig {
     let limit = |value: Option<f64>| NonZeroU32::new(value?.ceil() as u32);
-    let file_name =
-        |channel: &Option<Channel>| channel.as_ref()?.file_name.clone()?.try_into().ok();
+    let file_name = |channel: &Option<IoSpec>| channel.as_ref()?.file_name.clone()?.try_into().ok();
     let judge = task.group.split(" - ").next().unwrap_or("");
     let title = Some(one_line(&task.name)).filter(|title| !title.is_empty());
     let profile = workspace.profiles.recognise(&task.url, judge);

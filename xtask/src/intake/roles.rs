@@ -6,16 +6,16 @@ use anyhow::Result;
 use camino::Utf8PathBuf;
 
 #[derive(Debug)]
-pub enum Started {
+pub enum AddedHelper {
     Created(Utf8PathBuf),
     /// The problem has such a helper already.
     Exists(Utf8PathBuf),
 }
 
 /// Writes the example for this role, unless the problem has such a helper already.
-pub fn start(problem: &Problem, role: Role) -> Result<Started> {
+pub fn add_example(problem: &Problem, role: Role) -> Result<AddedHelper> {
     if let Some(helper) = helpers::find(problem, role) {
-        return Ok(Started::Exists(helper.source));
+        return Ok(AddedHelper::Exists(helper.source));
     }
     let example = match role {
         Role::Reference => include_str!("template/reference.rs.txt"),
@@ -26,5 +26,5 @@ pub fn start(problem: &Problem, role: Role) -> Result<Started> {
     };
     let path = layout::helper(problem, role);
     let is_new = files::create(&path, example.replace("\r\n", "\n").as_bytes())?;
-    Ok(if is_new { Started::Created(path) } else { Started::Exists(path) })
+    Ok(if is_new { AddedHelper::Created(path) } else { AddedHelper::Exists(path) })
 }

@@ -4,11 +4,11 @@ use super::excerpt::visible;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
 use super::words::{command, count};
-use crate::intake::companion::Refusal;
+use crate::intake::companion::HttpError;
 use crate::intake::import::Imported;
 use crate::intake::package::{Caveat, Unpacked};
 use crate::intake::receive::Received;
-use crate::intake::roles::Started;
+use crate::intake::roles::AddedHelper;
 use crate::model::Problem;
 use crate::workspace::layout;
 use camino::Utf8Path;
@@ -17,11 +17,11 @@ use std::net::SocketAddr;
 pub enum IntakeEvent<'a> {
     Created(&'a Problem),
     Unpacked(&'a Unpacked),
-    Helper(&'a Problem, &'a Started),
+    Helper(&'a Problem, &'a AddedHelper),
     /// `import` was given a whole package, and takes only its cases.
     IsPackage(&'a Utf8Path),
     Listening(&'a [SocketAddr]),
-    Refused(&'a Refusal),
+    Refused(&'a HttpError),
     Received(&'a Received),
     /// The files at these paths have no partner.
     Unpaired(&'a [String]),
@@ -33,11 +33,11 @@ impl Event for IntakeEvent<'_> {
         match self {
             Self::Created(problem) => created(terminal, problem),
             Self::Unpacked(it) => unpacked(terminal, it),
-            Self::Helper(problem, Started::Created(path)) => {
+            Self::Helper(problem, AddedHelper::Created(path)) => {
                 let path = problem.relative(path);
                 terminal.good("Created", format_args!("{path}, an example to fit to your problem"))
             }
-            Self::Helper(problem, Started::Exists(path)) => {
+            Self::Helper(problem, AddedHelper::Exists(path)) => {
                 terminal.warn(
                     "Skipped",
                     format_args!("{}, which exists already", problem.relative(path)),

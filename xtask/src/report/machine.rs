@@ -12,7 +12,7 @@ use std::time::Duration;
 type Xml = Writer<Vec<u8>>;
 
 #[derive(Default)]
-pub struct Record {
+pub struct RunResults {
     problems: Vec<ProblemRecord>,
     /// Counts the problems that were left out as unsolved.
     pub unsolved: usize,
@@ -42,12 +42,12 @@ pub struct Totals {
 
 /// Returns a failing report, which stands in while a run lasts and stays if it stops early.
 pub fn unfinished_junit() -> io::Result<Vec<u8>> {
-    let mut record = Record::default();
+    let mut record = RunResults::default();
     record.add_fault("verify", "the run did not finish".into());
     record.junit()
 }
 
-impl Record {
+impl RunResults {
     pub fn add_case(
         &mut self,
         problem: &str,

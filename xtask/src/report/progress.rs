@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
-pub struct Progress {
+pub struct RunCounter {
     done: usize,
     total: usize,
     drawn_at: Instant,
 }
 
-impl Progress {
+impl RunCounter {
     /// Starts a count, or returns `None` if stderr is not a terminal.
     pub fn on_terminal(total: usize) -> Option<Self> {
         Term::stderr().is_term().then(|| Self { done: 0, total, drawn_at: Instant::now() })
@@ -34,7 +34,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for RunCounter {
     fn drop(&mut self) {
         self.clear();
     }

@@ -1,6 +1,6 @@
 //! The one receiver of every event.
 
-use super::machine::Record;
+use super::machine::RunResults;
 use super::terminal::{Detail, Terminal};
 use anyhow::Result;
 use std::sync::atomic::Ordering;
@@ -13,7 +13,7 @@ pub trait Event {
 pub struct Reporter {
     pub(super) terminal: Terminal,
     /// The verdicts and faults so far.
-    pub(super) record: Record,
+    pub(super) record: RunResults,
     /// Whether there are so many problems that one which passes gets a single line.
     pub(super) is_crowded: bool,
 }
@@ -41,7 +41,7 @@ impl Reporter {
     /// Forgets the results so far, for another run of the same command.
     pub fn restart(&mut self) {
         self.terminal.silence.store(false, Ordering::Relaxed);
-        self.record = Record::default();
+        self.record = RunResults::default();
     }
 
     pub fn error(&mut self, error: &anyhow::Error) {

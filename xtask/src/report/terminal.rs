@@ -1,6 +1,6 @@
 //! The standard streams, and the look of a row.
 
-use super::progress::Progress;
+use super::progress::RunCounter;
 use anyhow::{Context, Result};
 use console::{Key, Style, Term, style};
 use std::fmt::Display;
@@ -23,7 +23,7 @@ pub struct Terminal {
     is_stdout_reserved: bool,
     /// The first failure to write to stdout.
     write_error: Option<io::Error>,
-    progress: Option<Progress>,
+    progress: Option<RunCounter>,
     /// Lines that are shown only if something bad follows them.
     held: Option<String>,
     pub detail: Detail,
@@ -126,7 +126,7 @@ impl Terminal {
     }
 
     pub fn start_progress(&mut self, total: usize) {
-        self.progress = Progress::on_terminal(total);
+        self.progress = RunCounter::on_terminal(total);
     }
 
     pub fn advance_progress(&mut self) {

@@ -6,12 +6,12 @@ use super::reporter::{Event, Reporter};
 use super::words::count;
 use crate::judge::cases::JudgedCase;
 use crate::model::{Problem, Verdict};
-use crate::workspace::Guess;
+use crate::workspace::ChosenBy;
 use camino::Utf8Path;
 use std::path::PathBuf;
 
 pub enum TestEvent<'a> {
-    Guessed(&'a Problem, Guess),
+    Chosen(&'a Problem, ChosenBy),
     /// What the compiler said of a build that succeeded.
     Warnings(&'a str),
     Checked {
@@ -30,10 +30,10 @@ pub enum TestEvent<'a> {
 impl Event for TestEvent<'_> {
     fn show(self, Reporter { terminal, .. }: &mut Reporter) {
         match self {
-            Self::Guessed(problem, guess) => {
+            Self::Chosen(problem, guess) => {
                 let reason = match guess {
-                    Guess::CurrentFolder => "whose folder you are in",
-                    Guess::EditedLast => "which you edited last",
+                    ChosenBy::CurrentFolder => "whose folder you are in",
+                    ChosenBy::EditedLast => "which you edited last",
                 };
                 terminal.good("Testing", format_args!("{}, {reason}", problem.name));
             }

@@ -1,6 +1,6 @@
 //! The cases in `testdata/<problem>/`.
 
-use super::naming::{self, Trust};
+use super::naming::{self, Prefer};
 use super::{files, layout};
 use crate::model::{self, Case, Fault, Golden, Problem, Snapshot};
 use anyhow::{Context, Result, anyhow};
@@ -157,7 +157,7 @@ fn stray(problem: &Problem, path: &Utf8Path) -> Option<Fault> {
     });
     let is_case = |file: &Utf8PathBuf| {
         let inside = model::relative(&problem.testdata, file);
-        naming::is_numbered_text(&inside) || naming::classify(&inside, Trust::File).is_some()
+        naming::is_numbered_text(&inside) || naming::classify(&inside, Prefer::FileName).is_some()
     };
     paths.find(is_case).map(|file| Fault::Stray { file: problem.relative(&file) })
 }

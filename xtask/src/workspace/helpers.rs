@@ -56,11 +56,11 @@ impl Sources {
                 all.push(entry.into_path().try_into()?);
             }
         }
-        Self::among(path, all)
+        Self::from_files(path, all)
     }
 
     /// Finds the language and the roots of a helper, given all the files at or under `path`.
-    pub fn among(path: &Utf8Path, all: Vec<Utf8PathBuf>) -> Result<Self> {
+    pub fn from_files(path: &Utf8Path, all: Vec<Utf8PathBuf>) -> Result<Self> {
         if ["build", "run"].iter().any(|script| all.contains(&path.join(script))) {
             return Ok(Self { language: Language::Scripts, roots: vec![path.into()], all });
         }
@@ -94,11 +94,11 @@ mod tests {
             ("h/a.c h/b.py", "it mixes languages"),
             ("h/a.java", "it is not Rust, C, C++ or Python"),
         ] {
-            let found = match Sources::among("h".into(), files.split(' ').map(Into::into).collect())
-            {
-                Ok(sources) => format!("{:?} {:?}", sources.language, sources.roots),
-                Err(error) => error.to_string(),
-            };
+            let found =
+                match Sources::from_files("h".into(), files.split(' ').map(Into::into).collect()) {
+                    Ok(sources) => format!("{:?} {:?}", sources.language, sources.roots),
+                    Err(error) => error.to_string(),
+                };
             assert_eq!(found, expected);
         }
     }

@@ -11,7 +11,7 @@ pub mod naming;
 mod select;
 mod snapshot;
 
-pub use select::{Guess, Selection};
+pub use select::{ChosenBy, Selection};
 
 use crate::model::{self, Problem, ProblemConfig, Profiles};
 use anyhow::{Context, Result, ensure};

@@ -8,9 +8,9 @@ pub enum FileKind {
 
 /// Says which name decides a file's kind, if its own and its folder's both give one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trust {
-    File,
-    Folder,
+pub enum Prefer {
+    FileName,
+    FolderName,
 }
 
 #[derive(Debug, PartialEq)]
@@ -34,7 +34,7 @@ const SEPARATORS: [char; 3] = ['_', '-', '.'];
 
 /// Returns the case that a file belongs to and its kind, or `None` if it does not look like a case's
 /// file. The path has `/` between its parts.
-pub fn classify(path: &str, trust: Trust) -> Option<CaseFile> {
+pub fn classify(path: &str, prefer: Prefer) -> Option<CaseFile> {
     let path = path.to_lowercase();
     let mut folders: Vec<&str> = path.split('/').filter(|part| !["", "."].contains(part)).collect();
     // Notepad saves `1.in` as `1.in.txt`.
@@ -50,7 +50,7 @@ pub fn classify(path: &str, trust: Trust) -> Option<CaseFile> {
         by_file = by_affix(file);
     }
     let (stem, kind) = match (by_file, by_folder) {
-        (Some((stem, _)), Some(kind)) if trust == Trust::Folder => (stem, kind),
+        (Some((stem, _)), Some(kind)) if prefer == Prefer::FolderName => (stem, kind),
         (Some(found), _) => found,
         (None, Some(kind)) if is_plain_text => (file.into(), kind),
         // Polygon's `01` goes with `01.a`.
@@ -123,12 +123,12 @@ mod tests {
         ] {
             for (path, kind) in [(input, FileKind::Input), (answer, FileKind::Answer)] {
                 let case_path = case.split('/').map(String::from).collect();
-                assert_eq!(classify(path, Trust::File), Some(CaseFile { case_path, kind }));
+                assert_eq!(classify(path, Prefer::FileName), Some(CaseFile { case_path, kind }));
             }
         }
         for path in ["", "1.txt", "index.txt", "main", "input.cpp", "in/a.png", "lib.a", "../1.in"]
         {
-            assert_eq!(classify(path, Trust::File), None, "{path}");
+            assert_eq!(classify(path, Prefer::FileName), None, "{path}");
         }
     }
 

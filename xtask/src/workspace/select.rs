@@ -18,7 +18,7 @@ pub struct Selection {
 
 /// Says why a problem was chosen when none was given.
 #[derive(Clone, Copy, Debug)]
-pub enum Guess {
+pub enum ChosenBy {
     CurrentFolder,
     EditedLast,
 }
@@ -47,7 +47,7 @@ impl Workspace {
 
     /// Returns the problems to run, and fails if the table of a selected one is wrong.
     pub fn problems(&self, arguments: &[String]) -> Result<Vec<Problem>> {
-        Ok(self.select(arguments)?.readable()?.problems)
+        Ok(self.select(arguments)?.fail_if_unreadable()?.problems)
     }
 
     pub fn one_problem(&self, argument: &str) -> Result<Problem> {
@@ -60,17 +60,17 @@ impl Workspace {
     }
 
     /// Returns the problem that the user is working on, and why it was chosen.
-    pub fn current_problem(&self) -> Result<(Problem, Guess)> {
+    pub fn current_problem(&self) -> Result<(Problem, ChosenBy)> {
         let lookup = Lookup::new(self)?;
         let (package, guess) = match lookup.containing(".".into()) {
-            Some(package) => (package, Guess::CurrentFolder),
-            None => (lookup.edited_last(), Guess::EditedLast),
+            Some(package) => (package, ChosenBy::CurrentFolder),
+            None => (lookup.edited_last(), ChosenBy::EditedLast),
         };
         Ok((self.problem(package)?, guess))
     }
 
     /// Returns the names of the folders in `testdata` that belong to no problem.
-    pub fn ownerless_testdata(&self) -> Vec<String> {
+    pub fn orphaned_testdata(&self) -> Vec<String> {
         let entries = fs::read_dir(layout::testdata(&self.root)).into_iter().flatten().flatten();
         let folders = entries.filter(|entry| entry.path().is_dir());
         let mut names: Vec<String> = folders
@@ -86,7 +86,7 @@ impl Workspace {
 
 impl Selection {
     /// Fails if any problem's table is wrong.
-    pub fn readable(mut self) -> Result<Self> {
+    pub fn fail_if_unreadable(mut self) -> Result<Self> {
         if self.unreadable.is_empty() {
             return Ok(self);
         }

@@ -27,9 +27,9 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
 
 fn select(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result<Selection> {
     if args.problem.is_some() {
-        return workspace.select(args.problem.as_slice())?.readable();
+        return workspace.select(args.problem.as_slice())?.fail_if_unreadable();
     }
     let (problem, guess) = workspace.current_problem()?;
-    reporter.tell(TestEvent::Guessed(&problem, guess));
+    reporter.tell(TestEvent::Chosen(&problem, guess));
     Ok(Selection { problems: vec![problem], ..Selection::default() })
 }

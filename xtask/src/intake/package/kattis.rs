@@ -1,7 +1,7 @@
 //! Reads Kattis's problem package, in the legacy format or that of 2025-09.
 
 use super::{Caveat, Files, Package, limit};
-use crate::intake::pairing::{Pair, case_name};
+use crate::intake::pairing::{CaseFiles, case_name};
 use crate::model::{Helper, ProblemConfig, Protocol, Role, Rule};
 use crate::workspace::helpers::Language;
 use crate::workspace::layout;
@@ -78,7 +78,7 @@ fn set_limits(files: &mut Files, limits: &Yaml, package: &mut Package) -> Result
     Ok(())
 }
 
-fn cases(files: &Files) -> Result<Vec<Pair>> {
+fn cases(files: &Files) -> Result<Vec<CaseFiles>> {
     let data = [files.under(SAMPLES), files.under(SECRETS)].concat();
     let mut cases = Vec::new();
     for entry in &data {
@@ -90,7 +90,7 @@ fn cases(files: &Files) -> Result<Vec<Pair>> {
         if let Some(stem) = entry.path.strip_suffix(".in") {
             let answer = files.get(&format!("{stem}.ans"));
             let name = case_name(stem.trim_start_matches("data/"));
-            cases.push(Pair { name, input: entry.clone(), answer });
+            cases.push(CaseFiles { name, input: entry.clone(), answer });
         }
     }
     Ok(cases)

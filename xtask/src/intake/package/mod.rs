@@ -6,7 +6,7 @@ mod xml;
 
 use super::archive::{Archive, Entry};
 use super::import::{Conflicts, Imported, import};
-use super::pairing::Pair;
+use super::pairing::CaseFiles;
 use super::scaffold::{self, one_line};
 use crate::model::{Problem, ProblemConfig, Profiles, is_device};
 use crate::workspace::helpers::Sources;
@@ -25,7 +25,7 @@ enum Format {
 /// What a package says of its problem.
 struct Package {
     config: ProblemConfig,
-    cases: Vec<Pair>,
+    cases: Vec<CaseFiles>,
     /// The sources of its helpers, by their paths in the new crate.
     files: Vec<(Utf8PathBuf, Vec<u8>)>,
     caveats: Vec<Caveat>,
@@ -170,7 +170,8 @@ impl Package {
     /// Refuses a helper, among the files so far, that `verify` could not build.
     fn check_program(&self, source: &Utf8Path) -> Result<()> {
         let paths = self.files.iter().map(|(path, _)| path.clone());
-        Sources::among(source, paths.filter(|path| path.starts_with(source)).collect()).map(drop)
+        Sources::from_files(source, paths.filter(|path| path.starts_with(source)).collect())
+            .map(drop)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::xml::Element;
 use super::{Caveat, Files, Package, limit};
 use crate::intake::archive::MAX_FILES;
-use crate::intake::pairing::{Pair, case_name};
+use crate::intake::pairing::{CaseFiles, case_name};
 use crate::model::{FileName, Helper, ProblemConfig, Protocol, Role};
 use crate::workspace::layout;
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -64,7 +64,7 @@ fn add_cases(files: &Files, testset: &Element, package: &mut Package) -> Result<
         let Some(input) = files.get(&test_path(inputs, number)?) else { continue };
         let name = case_name(Utf8Path::new(&input.path).file_stem().unwrap_or(""));
         let answer = files.get(&test_path(answers, number)?);
-        package.cases.push(Pair { name, input, answer });
+        package.cases.push(CaseFiles { name, input, answer });
     }
     ensure!(!package.cases.is_empty(), "its tests are not in it; take Polygon's full package");
     if package.cases.len() < count {
