@@ -25,6 +25,7 @@ pub struct Dependencies {
 }
 
 /// A package that `cargo build -p` would compile.
+#[derive(Debug)]
 struct Resolved<'a> {
     package: &'a Package,
     features: BTreeSet<String>,

@@ -5,13 +5,14 @@ use crate::workspace::Workspace;
 use crate::workspace::batch::{Added, Batch};
 use anyhow::Result;
 
+#[derive(Debug)]
 pub struct NewCase {
     pub name: String,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Imported {
     pub added: usize,
     /// How many inputs were there with no golden, and gained one.
@@ -24,7 +25,7 @@ pub struct Imported {
 }
 
 /// What becomes of a second answer for one input.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Conflicts {
     Reported,
     /// Both are stored. In a package both are the judge's, and an interactor may find its secret in one.

@@ -10,6 +10,7 @@ use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
+#[derive(Debug)]
 pub struct Inbox {
     dir: Utf8PathBuf,
     arrivals: AtomicUsize,

@@ -10,6 +10,7 @@ use anyhow::Result;
 use cargo_metadata::Package;
 use std::num::NonZeroU32;
 
+#[derive(Debug)]
 pub struct Received {
     pub problem: Problem,
     pub is_new: bool,

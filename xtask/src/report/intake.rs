@@ -14,6 +14,7 @@ use crate::workspace::layout;
 use camino::Utf8Path;
 use std::net::SocketAddr;
 
+#[derive(Debug)]
 pub enum IntakeEvent<'a> {
     Created(&'a Problem),
     Unpacked(&'a Unpacked),

@@ -11,20 +11,21 @@ use std::time::Duration;
 
 type Xml = Writer<Vec<u8>>;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct RunResults {
     problems: Vec<ProblemRecord>,
     /// Counts the problems that were left out as unsolved.
     pub unsolved: usize,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct ProblemRecord {
     name: String,
     cases: Vec<CaseRecord>,
     faults: Vec<String>,
 }
 
+#[derive(Debug)]
 pub struct CaseRecord {
     pub name: String,
     pub verdict: Verdict,

@@ -9,7 +9,7 @@ pub trait Event {
     fn show(self, reporter: &mut Reporter);
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Reporter {
     pub(super) terminal: Terminal,
     /// The verdicts and faults so far.

@@ -14,6 +14,7 @@ use crate::workspace::batch::Added;
 use crate::workspace::layout;
 use std::time::Duration;
 
+#[derive(Debug)]
 pub enum StressEvent<'a> {
     Missing(&'a Problem, Role),
     Started {

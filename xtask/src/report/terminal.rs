@@ -18,7 +18,7 @@ pub enum Detail {
     Whole,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Terminal {
     is_stdout_reserved: bool,
     /// The first failure to write to stdout.

@@ -10,6 +10,7 @@ use crate::workspace::ChosenBy;
 use camino::Utf8Path;
 use std::path::PathBuf;
 
+#[derive(Debug)]
 pub enum TestEvent<'a> {
     Chosen(&'a Problem, ChosenBy),
     /// What the compiler said of a build that succeeded.

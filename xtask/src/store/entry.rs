@@ -29,7 +29,7 @@ pub struct Draft {
     started: SystemTime,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Record {
     key: u64,
     /// Each file that was read, with the digest of its contents if it exists.

@@ -17,6 +17,7 @@ use xtask_runner::interrupt;
 /// The name of a file while it is copied from another file system.
 const INCOMING: &str = ".incoming";
 
+#[derive(Debug)]
 pub struct Batch<'a> {
     problem: &'a Problem,
     /// The names that are taken, in lower case, since some file systems ignore case.
@@ -32,6 +33,7 @@ pub struct Batch<'a> {
 }
 
 /// What became of a new case. Each variant holds the name of the case that has its input.
+#[derive(Debug)]
 pub enum Added {
     New(String),
     /// It had this input and no golden, and gains the answer.

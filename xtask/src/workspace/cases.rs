@@ -21,7 +21,7 @@ pub struct Listing {
 }
 
 /// The files that share a name.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct SameStem {
     inputs: Vec<Utf8PathBuf>,
     goldens: Vec<Utf8PathBuf>,

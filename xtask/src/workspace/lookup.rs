@@ -16,6 +16,7 @@ use std::time::SystemTime;
 /// An error suggests at most this many names.
 const MAX_SUGGESTIONS: usize = 5;
 
+#[derive(Debug)]
 pub struct Lookup<'a> {
     workspace: &'a Workspace,
     pub problems: Vec<&'a Package>,

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use std::fs;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Selection {
     pub problems: Vec<Problem>,
     /// Lists the unsolved problems that were not named, and so are not to be run.

@@ -16,6 +16,7 @@ use walkdir::{DirEntry, WalkDir};
 const INTERVAL: Duration = Duration::from_millis(10);
 
 /// The files that a problem's verdict depends on.
+#[derive(Debug)]
 pub struct Watcher {
     roots: Vec<Utf8PathBuf>,
     /// The files as the latest run found them.
@@ -24,7 +25,7 @@ pub struct Watcher {
 
 type Stamps = BTreeMap<PathBuf, Stamp>;
 
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 struct Stamp {
     modified: Option<SystemTime>,
     len: u64,

@@ -16,13 +16,14 @@ use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Format {
     Kattis,
     Polygon,
 }
 
 /// What a package says of its problem.
+#[derive(Debug)]
 struct Package {
     config: ProblemConfig,
     cases: Vec<CaseFiles>,
@@ -32,6 +33,7 @@ struct Package {
 }
 
 /// Where the new problem is not all that the package is.
+#[derive(Debug)]
 pub enum Caveat {
     Scored,
     NoTimeLimit,
@@ -41,6 +43,7 @@ pub enum Caveat {
     SamplesHaveOwnFlags,
 }
 
+#[derive(Debug)]
 pub struct Unpacked {
     pub problem: Problem,
     pub imported: Imported,
@@ -48,6 +51,7 @@ pub struct Unpacked {
 }
 
 /// A package's files, by their paths from its top folder.
+#[derive(Debug)]
 struct Files {
     archive: Archive,
     entries: BTreeMap<String, Entry>,

@@ -58,6 +58,7 @@ const SAMPLE_BYTES: usize = 512 << 10;
 /// one to the edge of the limit, where it fails on some runs and not on others.
 const OVER_LIMIT_BYTES: usize = 4 << 10;
 
+#[derive(Debug)]
 pub struct Shrunk {
     /// The smallest finding that is known to be legal.
     pub finding: Outcome,
@@ -66,6 +67,7 @@ pub struct Shrunk {
     pub lead: Option<Outcome>,
 }
 
+#[derive(Debug)]
 struct Shrinker<'a> {
     programs: &'a StressPrograms<'a>,
     pool: &'a mut Pool,
@@ -75,6 +77,7 @@ struct Shrinker<'a> {
     rejected: Mutex<HashSet<u64>>,
 }
 
+#[derive(Debug)]
 enum Attempt {
     NoSmaller,
     Rejected,
