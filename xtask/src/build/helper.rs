@@ -3,7 +3,7 @@
 use super::rust_helper::RustHelperCompiler;
 use super::rustc::Rustc;
 use super::{c_helper, tool};
-use crate::model::{Problem, Program, ProgramKind, Protocol, Role};
+use crate::model::{Limits, Problem, Program, ProgramKind, Protocol, Role};
 use crate::store::Store;
 use crate::workspace::Workspace;
 use crate::workspace::helpers::{self, Language, Sources};
@@ -12,15 +12,31 @@ use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::time::Duration;
+use xtask_runner::Job;
 
 const PYTHONS: [&str; 3] = ["python3", "python", "py"];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BuiltHelper {
     pub program: Program,
     pub protocol: Protocol,
     /// The manifest's arguments, which follow the protocol's own.
     pub args: Vec<String>,
+    pub limits: Limits,
+}
+
+impl BuiltHelper {
+    /// Takes a program as a helper of `problem`, with the usual protocol and limits.
+    pub fn new(program: Program, problem: &Problem) -> Self {
+        let limits = problem.limits().for_helper();
+        Self { program, protocol: Protocol::default(), args: Vec::new(), limits }
+    }
+
+    /// Returns the job that runs it on streams, with the protocol's arguments and then its own.
+    pub fn job(&self, args: &[String]) -> Job {
+        Job::on_streams(&self.program.clone().with_args(args).with_args(&self.args), self.limits)
+    }
 }
 
 #[derive(Debug)]
@@ -53,7 +69,11 @@ impl<'a> HelperCompiler<'a> {
             Language::Scripts => self.run_build_script(&sources),
         };
         let program = program.with_context(|| format!("{name} does not compile"))?;
-        Ok(Some(BuiltHelper { program, protocol: helper.protocol, args: helper.args }))
+        let mut limits = problem.limits().for_helper();
+        if let Some(milliseconds) = helper.time_limit_ms {
+            limits.time = Duration::from_millis(milliseconds.get().into());
+        }
+        Ok(Some(BuiltHelper { program, protocol: helper.protocol, args: helper.args, limits }))
     }
 
     /// Calls the interpreter by its own path, since a version manager's shim can take a tenth of a second.

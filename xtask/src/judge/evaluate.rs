@@ -1,12 +1,10 @@
 //! One problem's rules and helpers, and the verdict that they give on one input.
 
-use super::checker::Checker;
-use super::interactor::Interactor;
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
-use super::validator::{Validator, Validity};
-use super::{failure, hints};
-use crate::build::HelperCompiler;
+use super::validator::{self, Validity};
+use super::{checker, failure, hints, interactor};
+use crate::build::{BuiltHelper, HelperCompiler};
 use crate::model::{
     Comparison, Hint, MachineLimit, Outcome, Problem, Program, ProgramKind, ReferenceCheck, Role,
     Rule, Verdict,
@@ -18,9 +16,9 @@ use xtask_runner::{Connection, Job, Runner};
 pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub reference: Reference<'a>,
-    validator: Option<Validator>,
-    checker: Option<Checker>,
-    interactor: Option<Interactor>,
+    validator: Option<BuiltHelper>,
+    checker: Option<BuiltHelper>,
+    interactor: Option<BuiltHelper>,
     comparison: Comparison,
     stderr_kept: usize,
 }
@@ -34,12 +32,9 @@ pub enum Evaluation {
 
 impl<'a> Judge<'a> {
     pub fn new(helpers: &'a HelperCompiler, problem: &'a Problem) -> Result<Self> {
-        let limits = problem.limits().for_helper();
-        let validator =
-            helpers.build(problem, Role::Validator)?.map(|it| Validator::new(it, limits));
-        let checker = helpers.build(problem, Role::Checker)?.map(|it| Checker::new(it, limits));
-        let interactor =
-            helpers.build(problem, Role::Interactor)?.map(|it| Interactor::new(it, limits));
+        let validator = helpers.build(problem, Role::Validator)?;
+        let checker = helpers.build(problem, Role::Checker)?;
+        let interactor = helpers.build(problem, Role::Interactor)?;
         let mut reference = Reference::new(helpers, problem);
         // Of an interactive problem's helpers, only a checker has a use for an answer.
         if interactor.is_some() && checker.is_none() {
@@ -86,7 +81,8 @@ impl<'a> Judge<'a> {
 
     /// Asks the validator about an input. With no validator, every input is legal.
     pub fn validate_input(&self, runner: &mut Runner, input: &[u8]) -> Result<Validity> {
-        self.validator.as_ref().map_or(Ok(Validity::Legal), |it| it.validate(runner, input))
+        let Some(validator) = &self.validator else { return Ok(Validity::Legal) };
+        validator::validate(validator, runner, input)
     }
 
     /// Runs a solver on an input, and gives its verdict.
@@ -120,7 +116,7 @@ impl<'a> Judge<'a> {
         let answer = self.reference.answer(runner, input)?;
         if let Some(checker) = &self.checker {
             let answer = answer.text().unwrap_or_default();
-            let result = checker.check(runner, &Texts { input, output, answer })?;
+            let result = checker::check(checker, runner, &Texts { input, output, answer })?;
             if !result.verdict.passes() {
                 return Ok(ReferenceCheck::Refused(result));
             }
@@ -162,7 +158,14 @@ impl<'a> Judge<'a> {
         expected: Option<Vec<u8>>,
     ) -> Result<Outcome> {
         if let Some(interactor) = &self.interactor {
-            return interactor.run(runner, job, self.checker.as_ref(), input, expected);
+            return interactor::run(
+                interactor,
+                runner,
+                job,
+                self.checker.as_ref(),
+                input,
+                expected,
+            );
         }
         let run = runner.run(job, &input)?;
         let mut outcome = failure::outcome_from_exit(job, run, input, expected);
@@ -179,7 +182,7 @@ impl<'a> Judge<'a> {
         if let Some(checker) = &self.checker {
             let texts =
                 Texts { input: &outcome.input, output, answer: expected.unwrap_or_default() };
-            let result = checker.check(runner, &texts)?;
+            let result = checker::check(checker, runner, &texts)?;
             outcome.verdict = result.verdict;
             outcome.hint =
                 (expected.is_none() && !result.verdict.passes()).then_some(Hint::NoAnswer);

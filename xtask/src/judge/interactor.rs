@@ -1,6 +1,6 @@
-//! The verdict of a dialogue, by the rules of Kattis's problemtools, which the manual lists.
+//! The verdict of a dialogue, by the rules of Kattis's problemtools, which `docs/helpers.md` lists.
 
-use super::checker::Checker;
+use super::checker;
 use super::failure;
 use super::protocol::{Call, Texts};
 use crate::build::BuiltHelper;
@@ -10,73 +10,59 @@ use crate::model::{
 use anyhow::Result;
 use xtask_runner::{Connection, InteractorJob, Job, Runner};
 
-#[derive(Debug)]
-pub struct Interactor {
-    helper: BuiltHelper,
-    limits: Limits,
-}
+/// Holds a dialogue with the solver of `job`. If the interactor accepts, a checker reads what it wrote.
+pub fn run(
+    interactor: &BuiltHelper,
+    runner: &mut Runner,
+    job: &Job,
+    checker: Option<&BuiltHelper>,
+    input: Vec<u8>,
+    expected: Option<Vec<u8>>,
+) -> Result<Outcome> {
+    let answer = expected.as_deref().unwrap_or_default();
+    let texts = Texts { input: &input, output: b"", answer };
+    let mut call = Call::new(Role::Interactor, interactor, &runner.io_dir, &texts)?;
+    call.job.limits.time = job.limits.wall().max(interactor.limits.time);
+    let connection = Connection::Interactor(Box::new(InteractorJob {
+        job: call.job.clone(),
+        accepting_exit: interactor.protocol.accepting_exit(),
+    }));
+    let run = runner.run(&Job { connection, ..job.clone() }, b"")?;
 
-impl Interactor {
-    pub fn new(helper: BuiltHelper, limits: Limits) -> Self {
-        Self { helper, limits }
+    let result = interactor_result(&call, &run, &job.limits);
+    let ended_first =
+        run.interaction.as_ref().is_some_and(|it| it.first_to_end == Speaker::Interactor);
+    let mut outcome = if ended_first && result.as_ref().is_some_and(|it| !it.verdict.passes()) {
+        // The solver was stopped because of that, so how it ended means nothing.
+        Outcome::new(input, expected, run, None)
+    } else {
+        failure::outcome_from_exit(job, run, input, expected)
+    };
+    let Some(mut result) = result else { return Ok(outcome) };
+    if outcome.failure.is_some() && result.verdict != Verdict::JudgeError {
+        return Ok(outcome);
     }
-
-    /// Holds a dialogue with the solver of `job`. If the interactor accepts, a checker reads what it wrote.
-    pub fn run(
-        &self,
-        runner: &mut Runner,
-        job: &Job,
-        checker: Option<&Checker>,
-        input: Vec<u8>,
-        expected: Option<Vec<u8>>,
-    ) -> Result<Outcome> {
-        let answer = expected.as_deref().unwrap_or_default();
-        let texts = Texts { input: &input, output: b"", answer };
-        let call = Call::new(Role::Interactor, &self.helper, &runner.io_dir, &texts)?;
-        let limits = Limits { time: job.limits.wall().max(self.limits.time), ..self.limits };
-        let connection = Connection::Interactor(Box::new(InteractorJob {
-            job: Job::on_streams(&call.program, limits),
-            accepting_exit: self.helper.protocol.accepting_exit(),
-        }));
-        let run = runner.run(&Job { connection, ..job.clone() }, b"")?;
-
-        let result = interactor_result(&call, &run, &job.limits, &limits);
-        let ended_first =
-            run.interaction.as_ref().is_some_and(|it| it.first_to_end == Speaker::Interactor);
-        let mut outcome = if ended_first && result.as_ref().is_some_and(|it| !it.verdict.passes()) {
-            // The solver was stopped because of that, so how it ended means nothing.
-            Outcome::new(input, expected, run, None)
-        } else {
-            failure::outcome_from_exit(job, run, input, expected)
-        };
-        let Some(mut result) = result else { return Ok(outcome) };
-        if outcome.failure.is_some() && result.verdict != Verdict::JudgeError {
-            return Ok(outcome);
-        }
-        if let Some(checker) = checker
-            && result.verdict.passes()
-            && let Some(output) = call.output()
-        {
-            let answer = outcome.expected.as_deref().unwrap_or_default();
-            result =
-                checker.check(runner, &Texts { input: &outcome.input, output: &output, answer })?;
-        }
-        outcome.verdict = result.verdict;
-        outcome.checker_result = Some(result);
-        Ok(outcome)
+    if let Some(checker) = checker
+        && result.verdict.passes()
+        && let Some(output) = call.output()
+    {
+        let answer = outcome.expected.as_deref().unwrap_or_default();
+        result = checker::check(
+            checker,
+            runner,
+            &Texts { input: &outcome.input, output: &output, answer },
+        )?;
     }
+    outcome.verdict = result.verdict;
+    outcome.checker_result = Some(result);
+    Ok(outcome)
 }
 
 /// Reads the interactor's verdict. It has none if we stopped it at the solver's wall limit, unless
 /// it was the one that took the time.
-fn interactor_result(
-    call: &Call,
-    run: &Run,
-    solver_limits: &Limits,
-    own_limits: &Limits,
-) -> Option<CheckerResult> {
+fn interactor_result(call: &Call, run: &Run, solver_limits: &Limits) -> Option<CheckerResult> {
     let interaction = run.interaction.as_ref().expect("it had an interactor");
-    let result = call.result(&interaction.interactor, own_limits);
+    let result = call.result(&interaction.interactor);
     if interaction.first_to_end == Speaker::Interactor || run.exceeded != Some(Limit::Wall) {
         return Some(result);
     }

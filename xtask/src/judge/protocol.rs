@@ -9,17 +9,17 @@
 
 use super::failure;
 use crate::build::BuiltHelper;
-use crate::model::{CheckerResult, Exit, Failure, Limits, Program, Protocol, Role, Run, Verdict};
+use crate::model::{CheckerResult, Exit, Failure, Protocol, Role, Run, Verdict};
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 use std::path::MAIN_SEPARATOR;
-use xtask_runner::IoDir;
+use xtask_runner::{IoDir, Job};
 
 /// A helper with its arguments, whose files are in place.
 #[derive(Debug)]
 pub struct Call {
-    pub program: Program,
+    pub job: Job,
     role: Role,
     feedback: Feedback,
 }
@@ -55,12 +55,11 @@ impl Call {
                 )
             }
         };
-        let program = helper.program.clone().with_args(args).with_args(&helper.args);
-        Ok(Self { program, role, feedback })
+        Ok(Self { job: helper.job(&args.map(String::from)), role, feedback })
     }
 
     /// Reads the verdict and the message of the helper's run.
-    pub fn result(&self, run: &Run, limits: &Limits) -> CheckerResult {
+    pub fn result(&self, run: &Run) -> CheckerResult {
         let status = match run.exit {
             Exit::Status(status) if run.exceeded.is_none() => Some(status),
             _ => None,
@@ -80,7 +79,7 @@ impl Call {
                 (status.and_then(|it| kattis_verdict(it, folder)), messages.join("\n"))
             }
         };
-        let broke = || failure::of(run, limits).unwrap_or(Failure::Crash(run.exit));
+        let broke = || failure::of(run, &self.job.limits).unwrap_or(Failure::Crash(run.exit));
         CheckerResult {
             role: self.role,
             verdict: verdict.unwrap_or(Verdict::JudgeError),

@@ -1,7 +1,7 @@
 //! The helper that answers an input in the plainest way.
 
 use super::failure;
-use crate::build::HelperCompiler;
+use crate::build::{BuiltHelper, HelperCompiler};
 use crate::model::{Exit, Failure, HelperFailure, NoAnswer, Problem, Program, Role};
 use anyhow::{Result, anyhow};
 use std::sync::OnceLock;
@@ -15,7 +15,7 @@ pub struct Reference<'a> {
     helpers: &'a HelperCompiler<'a>,
     problem: &'a Problem,
     /// Most runs never ask it, so it is built when it is first needed.
-    program: OnceLock<Result<Option<Program>>>,
+    program: OnceLock<Result<Option<BuiltHelper>>>,
     is_disabled: bool,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Reference<'a> {
 
     /// Takes `program` in the place of the problem's own reference.
     pub fn replace(&mut self, program: Program) {
-        self.program = Ok(Some(program)).into();
+        self.program = Ok(Some(BuiltHelper::new(program, self.problem))).into();
     }
 
     /// Acts from now on as if the problem had no reference.
@@ -49,11 +49,11 @@ impl<'a> Reference<'a> {
 
     /// Returns the program, if there is one. If it does not compile, that is an error, and no way
     /// around its check.
-    pub fn program(&self) -> Result<Option<&Program>> {
+    pub fn program(&self) -> Result<Option<&BuiltHelper>> {
         if self.is_disabled {
             return Ok(None);
         }
-        let build = || Ok(self.helpers.build(self.problem, Role::Reference)?.map(|it| it.program));
+        let build = || self.helpers.build(self.problem, Role::Reference);
         match self.program.get_or_init(build) {
             Ok(program) => Ok(program.as_ref()),
             Err(error) => Err(anyhow!("{error:#}")),
@@ -64,8 +64,7 @@ impl<'a> Reference<'a> {
         let Some(program) = self.program()? else { return Ok(Answer::None(NoAnswer::Missing)) };
         let files = self.problem.config.named_files();
         let connection = files.map_or(Connection::Streams, Connection::FilesOrStreams);
-        let job =
-            Job { connection, ..Job::on_streams(program, self.problem.limits().for_helper()) };
+        let job = Job { connection, ..program.job(&[]) };
         Ok(match run_helper(runner, &job, input)? {
             HelperOutput::Printed(answer) => Answer::Given(answer),
             HelperOutput::Failed(it) if it.failure == UNDECIDED => {

@@ -4,6 +4,7 @@ use super::Exit;
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::num::NonZeroU32;
 
 /// What a helper does for its problem.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -17,13 +18,14 @@ pub enum Role {
 
 /// A helper's source, and how it is spoken to. In a manifest, the path starts at the crate.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Helper {
     pub source: Utf8PathBuf,
     #[serde(default)]
     pub protocol: Protocol,
     #[serde(default)]
     pub args: Vec<String>,
+    pub time_limit_ms: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,7 +48,7 @@ impl Protocol {
 
 impl Helper {
     pub fn new(source: impl Into<Utf8PathBuf>, protocol: Protocol) -> Self {
-        Self { source: source.into(), protocol, args: Vec::new() }
+        Self { source: source.into(), protocol, args: Vec::new(), time_limit_ms: None }
     }
 }
 

@@ -48,6 +48,8 @@ pub struct ProblemConfig {
     pub checker: Option<Helper>,
     pub interactor: Option<Helper>,
     pub validator: Option<Helper>,
+    pub reference: Option<Helper>,
+    pub generator: Option<Helper>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
@@ -82,6 +84,8 @@ impl ProblemConfig {
             checker: None,
             interactor: None,
             validator: None,
+            reference: None,
+            generator: None,
         }
     }
 
@@ -97,7 +101,8 @@ impl ProblemConfig {
             Role::Checker => self.checker.as_ref(),
             Role::Interactor => self.interactor.as_ref(),
             Role::Validator => self.validator.as_ref(),
-            Role::Reference | Role::Generator => None,
+            Role::Reference => self.reference.as_ref(),
+            Role::Generator => self.generator.as_ref(),
         }
     }
 }

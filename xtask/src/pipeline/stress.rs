@@ -3,6 +3,7 @@
 use super::admit::{Admission, admit};
 use super::prepare::Pipeline;
 use super::status::Status;
+use crate::build::BuiltHelper;
 use crate::judge::panics::PanicFinder;
 use crate::judge::{HelperOutput, Judge};
 use crate::model::{Outcome, Problem, Program, Role};
@@ -40,8 +41,8 @@ pub fn run(
         reporter.tell(StressEvent::Missing(problem, Role::Reference));
     }
     let generator = match options.generator {
-        Some(generator) => Some(generator.clone()),
-        None => pipeline.helpers.build(problem, Role::Generator)?.map(|helper| helper.program),
+        Some(generator) => Some(BuiltHelper::new(generator.clone(), problem)),
+        None => pipeline.helpers.build(problem, Role::Generator)?,
     };
     if generator.is_none() {
         reporter.tell(StressEvent::Missing(problem, Role::Generator));

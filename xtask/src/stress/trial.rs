@@ -1,16 +1,17 @@
 //! The solver against the reference, on one generated input.
 
+use crate::build::BuiltHelper;
 use crate::judge::{Answer, Evaluation, HelperOutput, Judge, Validity, run_helper};
 use crate::model::{Failure, HelperFailure, NoAnswer, Outcome, Program, Role, Usage, Verdict};
 use anyhow::{Result, bail};
-use xtask_runner::{Job, Runner};
+use xtask_runner::Runner;
 
 /// The programs of one stress test.
 #[derive(Debug)]
 pub struct StressPrograms<'a> {
     pub judge: &'a Judge<'a>,
     pub solver: &'a Program,
-    pub generator: Program,
+    pub generator: BuiltHelper,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +52,7 @@ impl GeneratorArgs {
 
 impl StressPrograms<'_> {
     pub fn generate(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<HelperOutput> {
-        let generator = self.generator.clone().with_args([args.seed.into(), args.size]);
-        let job = Job::on_streams(&generator, self.judge.problem.limits().for_helper());
+        let job = self.generator.job(&[args.seed.to_string(), args.size.to_string()]);
         Ok(match run_helper(runner, &job, b"")? {
             HelperOutput::Printed(input) if input.is_empty() => {
                 HelperOutput::Failed(HelperFailure {

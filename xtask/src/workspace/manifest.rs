@@ -155,6 +155,8 @@ fn problem_table(config: &ProblemConfig) -> Table {
         checker,
         interactor,
         validator,
+        reference,
+        generator,
     } = config;
     let keys = [
         ("title", Some(title.into())),
@@ -173,11 +175,13 @@ fn problem_table(config: &ProblemConfig) -> Table {
         ("checker", checker.as_ref().map(helper)),
         ("interactor", interactor.as_ref().map(helper)),
         ("validator", validator.as_ref().map(helper)),
+        ("reference", reference.as_ref().map(helper)),
+        ("generator", generator.as_ref().map(helper)),
     ];
     keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
-fn helper(Helper { source, protocol, args }: &Helper) -> Value {
+fn helper(Helper { source, protocol, args, time_limit_ms }: &Helper) -> Value {
     let mut table = InlineTable::new();
     table.insert("source", source.as_str().into());
     if *protocol != Protocol::default() {
@@ -185,6 +189,9 @@ fn helper(Helper { source, protocol, args }: &Helper) -> Value {
     }
     if !args.is_empty() {
         table.insert("args", Array::from_iter(args).into());
+    }
+    if let Some(milliseconds) = time_limit_ms {
+        table.insert("time-limit-ms", integer(*milliseconds));
     }
     table.into()
 }
