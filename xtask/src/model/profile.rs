@@ -1,4 +1,4 @@
-//! A profile says how a judge compiles and compares. Profiles are data in the root `Cargo.toml`.
+//! A profile says how a judge compiles and compares. The built-in ones are in `judges.toml`.
 
 use super::{JudgeCrates, Rule, url};
 use anyhow::{Context, Result};
@@ -6,6 +6,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
+
+const BUILT_IN: &str = include_str!("judges.toml");
+/// Every profile needs these keys.
+const REQUIRED_KEYS: [&str; 4] = ["rustc", "source-limit", "stack-mb", "compare"];
+
+/// The keys of each profile, by its name.
+type Tables = BTreeMap<String, Map<String, Value>>;
 
 #[derive(Debug)]
 pub struct Profiles(BTreeMap<String, Profile>);
@@ -57,14 +64,22 @@ pub struct SourceSize {
 impl Profiles {
     pub const DEFAULT: &str = "default";
 
-    /// Reads `[workspace.metadata.judges]`. A key that a profile leaves out comes from `default`.
-    pub fn new(tables: &Value) -> Result<Self> {
-        let tables = Option::<BTreeMap<String, Map<String, Value>>>::deserialize(tables)?;
-        let tables = tables.unwrap_or_default();
-        let default = tables.get(Self::DEFAULT).context("there is no `default` profile")?;
+    /// Lays a workspace's `[workspace.metadata.judges]` over the built-in profiles, key by key. A
+    /// workspace whose own `default` is complete keeps all its profiles itself, and gets none of ours.
+    pub fn new(own: &Value) -> Result<Self> {
+        let own = Option::<Tables>::deserialize(own)?.unwrap_or_default();
+        let is_complete =
+            |table: &Map<_, _>| REQUIRED_KEYS.iter().all(|&key| table.contains_key(key));
+        let mut tables = Tables::new();
+        if !own.get(Self::DEFAULT).is_some_and(is_complete) {
+            tables = toml_edit::de::from_str(BUILT_IN).expect("the built-in profiles are TOML");
+        }
+        for (name, keys) in own {
+            tables.entry(name).or_default().extend(keys);
+        }
         let mut profiles = BTreeMap::new();
         for (name, table) in &tables {
-            let mut keys = default.clone();
+            let mut keys = tables[Self::DEFAULT].clone();
             keys.extend(table.clone());
             let profile = Profile::deserialize(Value::Object(keys))
                 .with_context(|| format!("profile `{name}`"))?;
@@ -130,11 +145,29 @@ impl SourceSize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use serde_json::json;
 
-    /// Returns the profiles of this very workspace.
     fn profiles() -> Profiles {
-        let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
-        Profiles::new(&metadata.workspace_metadata["judges"]).unwrap()
+        Profiles::new(&Value::Null).unwrap()
+    }
+
+    #[test]
+    fn a_workspace_changes_a_profile_key_by_key() {
+        let complete =
+            json!({"rustc": [], "source-limit": {"bytes": 9}, "stack-mb": 1, "compare": "exact"});
+        for (own, judge, limit, rule) in [
+            (json!({}), "pta", 16000, Rule::Exact),
+            (json!({"pta": {"compare": "tokens"}}), "pta", 16000, Rule::Tokens),
+            (json!({"default": {"source-limit": {"bytes": 9}}}), "pta", 16000, Rule::Exact),
+            (json!({"default": {"source-limit": {"bytes": 9}}}), "luogu", 9, Rule::TrimSpaces),
+            (json!({"mine": {"compare": "tokens"}}), "mine", 65536, Rule::Tokens),
+            (json!({"default": complete, "pta": {"compare": "tokens"}}), "pta", 9, Rule::Tokens),
+        ] {
+            let profiles = Profiles::new(&own).unwrap();
+            let profile = profiles.get(judge).unwrap();
+            assert_eq!(profile.source_limit.measure("").limit, limit, "{own}");
+            assert_eq!(profile.compare, rule, "{own}");
+        }
     }
 
     #[test]

@@ -9,17 +9,6 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 pub const PUPPET: &str = include_str!("fixtures/puppet.rs");
-const JUDGES: [&str; 9] = [
-    "default",
-    "atcoder",
-    "codeforces",
-    "dmoj",
-    "hydro",
-    "kattis",
-    "library-checker",
-    "luogu",
-    "pta",
-];
 
 pub struct Sandbox(tempfile::TempDir);
 
@@ -36,36 +25,10 @@ pub fn repository() -> &'static Path {
 
 /// The problems that the root manifest lists as `tutorials`. A user's own are held to nothing here.
 pub fn tutorials() -> Vec<String> {
-    let names = Vec::deserialize(&workspace_metadata()["tutorials"]).unwrap();
+    let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
+    let names = Vec::deserialize(&metadata.workspace_metadata["tutorials"]).unwrap();
     assert!(!names.is_empty());
     names
-}
-
-fn workspace_metadata() -> &'static Value {
-    static METADATA: LazyLock<Value> = LazyLock::new(|| {
-        cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap().workspace_metadata
-    });
-    &METADATA
-}
-
-/// The tests' own manifest, with the profiles that we ship as the repository has them.
-fn manifest() -> String {
-    let mut manifest = include_str!("fixtures/workspace.toml").to_string();
-    for judge in JUDGES {
-        manifest += &format!("\n[workspace.metadata.judges.{judge}]\n");
-        for (key, value) in workspace_metadata()["judges"][judge].as_object().unwrap() {
-            manifest += &format!("{key} = {}\n", inline_toml(value));
-        }
-    }
-    manifest
-}
-
-/// But for tables, JSON is TOML.
-fn inline_toml(value: &Value) -> String {
-    let Value::Object(table) = value else { return value.to_string() };
-    let pairs: Vec<String> =
-        table.iter().map(|(key, value)| format!("{key:?} = {}", inline_toml(value))).collect();
-    format!("{{ {} }}", pairs.join(", "))
 }
 
 /// A folder with `cat` and a few others, for Windows.
@@ -106,7 +69,7 @@ impl Sandbox {
         for path in ["Cargo.lock", ".rustfmt.toml", "crates/io-util"] {
             sandbox.copy(path);
         }
-        sandbox.write("Cargo.toml", manifest());
+        sandbox.write("Cargo.toml", include_str!("fixtures/workspace.toml"));
         sandbox
     }
 
