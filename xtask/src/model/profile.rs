@@ -157,6 +157,7 @@ mod tests {
             json!({"rustc": [], "source-limit": {"bytes": 9}, "stack-mb": 1, "compare": "exact"});
         for (own, judge, limit, rule) in [
             (json!({}), "pta", 16000, Rule::Exact),
+            (json!({}), "atcoder", 512 << 10, Rule::TrimWhitespace),
             (json!({"pta": {"compare": "tokens"}}), "pta", 16000, Rule::Tokens),
             (json!({"default": {"source-limit": {"bytes": 9}}}), "pta", 16000, Rule::Exact),
             (json!({"default": {"source-limit": {"bytes": 9}}}), "luogu", 9, Rule::TrimSpaces),
