@@ -1,7 +1,7 @@
 use crate::build::{Build, BuildMode, Bundle, block_fault, is_same_source};
 use crate::model::Problem;
 use crate::pipeline::refresh;
-use crate::pipeline::{Pipeline, Status, tell_fault};
+use crate::pipeline::{Pipeline, Status, save, tell_fault};
 use crate::report::{BundleEvent, Reporter};
 use crate::store::Store;
 use crate::workspace::{Workspace, files};
@@ -73,8 +73,7 @@ fn update(
     } else if is_same_source(&source, &old) {
         reporter.tell(BundleEvent::Fresh(problem, &source));
     } else {
-        files::replace_source(&problem.main_rs, &old, &source)?;
-        reporter.tell(BundleEvent::Written(problem, &source));
+        save(problem, &old, &source, reporter)?;
     }
     reporter.tell(BundleEvent::SizeCheck(problem, &source));
     reporter.tell(BundleEvent::Notes(&bundle));

@@ -10,9 +10,11 @@ pub mod cases;
 mod checked;
 mod prepare;
 pub mod refresh;
+mod save;
 mod status;
 pub mod stress;
 pub mod test;
 
 pub use prepare::{Pipeline, Solver};
+pub use save::save;
 pub use status::{Status, tell_fault, tell_if_error};
