@@ -63,8 +63,8 @@ impl PanicFinder<'_> {
 /// Reads the first panic in stderr, at the first line that it gives in the user's own code.
 fn parse(stderr: &str, main_rs: &str, source: &str) -> Option<Panic> {
     let (_, report) = stderr.split_once(PANIC)?;
-    let report = report.replace('\\', "/");
-    let places = report.split(main_rs).skip(1);
+    let with_slashes = report.replace('\\', "/");
+    let places = with_slashes.split(main_rs).skip(1);
     let mut lines = places.filter_map(|rest| rest.split(':').nth(1)?.parse::<usize>().ok());
     let line = lines.find(|&line| !xtask_bundler::is_generated(source, line))?;
     let code = source.lines().nth(line.checked_sub(1)?)?.trim().into();
@@ -83,6 +83,7 @@ mod tests {
         for (report, expected) in [
             ("p/main.rs:2:5:\noverflow", Some("2 f(); overflow")),
             ("p\\main.rs:2:5:\noverflow", Some("2 f(); overflow")),
+            ("p\\main.rs:2:5:\ngot \"a\\n\"", Some("2 f(); got \"a\\n\"")),
             ("p/main.rs:6:1:\nin f\n at ./p/main.rs:6:1\n at ./p/main.rs:2:5", Some("2 f(); in f")),
             ("/rustc/vec.rs:9:1:\nin std\n at p/main.rs:1:9", Some("1 fn main() { in std")),
             ("p/main.rs:6:1:\nonly in the block", None),
