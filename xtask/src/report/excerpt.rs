@@ -147,6 +147,33 @@ mod tests {
     }
 
     #[test]
+    fn a_diff_shows_a_difference_exactly_when_the_output_is_refused() {
+        let pieces =
+            ["1", "1.0", "-0", "nan", "NaN", "inf", "INF", "a", "A", " ", "\n", "\t", "\r", "\x0b"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let mut expected: Vec<&str> =
+                (0..random.usize(..6)).map(|_| random.choice(pieces).unwrap()).collect();
+            expected.push("");
+            let mut output = expected.clone();
+            for _ in 0..random.usize(..3) {
+                output[random.usize(..expected.len())] = random.choice(pieces).unwrap();
+            }
+            let [expected, output] = [expected, output].map(|text| text.concat().into_bytes());
+            let rule = random.choice(Rule::ALL).unwrap();
+            let comparison = Comparison { rule, tolerance: random.bool().then_some(1e-6) };
+            let shown = diff(&expected, &output, comparison);
+            assert_eq!(
+                shown.iter().any(|line| line.starts_with(['-', '+'])),
+                !comparison.accepts(&expected, &output),
+                "{comparison:?} {} {}",
+                visible(&expected),
+                visible(&output)
+            );
+        }
+    }
+
+    #[test]
     fn a_long_text_is_cut() {
         let text: String = (1..=100).map(|number| format!("{number}\n")).collect();
         assert_eq!(preview(text.as_bytes())[15..], ["16", "… 82 more lines", "99", "100"]);

@@ -1,7 +1,9 @@
 //! Prepares two texts for a diff, so that it shows only the differences that fail the comparison.
 
-use crate::compare::{Comparison, Rule, chunks, is_space, tokens_match, trim_end};
+use crate::compare::{Comparison, Rule, chunks, is_space, trim_end};
 use std::iter;
+
+const NAN_NOTE: &[u8] = b" (NaN never passes)";
 
 impl Comparison {
     /// Returns the expected text and the output, made equal wherever this comparison accepts their
@@ -19,9 +21,8 @@ impl Comparison {
 
     /// Pairs tokens across line breaks, so that the output takes the layout of the expected text.
     fn align_tokens(self, expected: &[u8], output: &[u8]) -> [Vec<u8>; 2] {
-        let expected = trim_end(expected, is_space).trim_ascii_start();
-        let output = trim_end(output, is_space).trim_ascii_start();
-        [expected.to_vec(), self.copy_accepted_chunks(expected, output)]
+        let expected = trim(expected);
+        [expected.to_vec(), self.copy_accepted_chunks(expected, trim(output))]
     }
 
     /// Pairs tokens within each line, so that an extra token disturbs only its own line.
@@ -40,8 +41,12 @@ impl Comparison {
         let mut expected = chunks(expected);
         let mut aligned = Vec::with_capacity(output.len());
         for chunk in chunks(output) {
-            let accepted = expected.next().filter(|it| self.accepts_chunk(it, chunk));
-            aligned.extend(accepted.unwrap_or(chunk));
+            match expected.next() {
+                Some(expected) if self.accepts_chunk(expected, chunk) => aligned.extend(expected),
+                // Only NaN is refused though it is equal, and a diff must still show it.
+                Some(expected) if expected == chunk => aligned.extend([chunk, NAN_NOTE].concat()),
+                _ => aligned.extend(chunk),
+            }
         }
         aligned
     }
@@ -51,8 +56,16 @@ impl Comparison {
         if self.rule == Rule::Tokens && (are_spaces || expected.eq_ignore_ascii_case(output)) {
             return true;
         }
-        self.tolerance.is_some_and(|tolerance| tokens_match(expected, output, tolerance))
+        match self.tolerance {
+            Some(tolerance) => self.rule.matches(expected, output, tolerance),
+            None => expected == output,
+        }
     }
+}
+
+fn trim(text: &[u8]) -> &[u8] {
+    let leading = text.iter().take_while(|byte| is_space(byte)).count();
+    trim_end(&text[leading..], is_space)
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {

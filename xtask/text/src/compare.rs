@@ -64,7 +64,7 @@ impl Comparison {
         let expected = self.rule.canonical_form(expected);
         let output = self.rule.canonical_form(output);
         let mut output = chunks(&output);
-        chunks(&expected).all(|e| output.next().is_some_and(|o| tokens_match(e, o, tolerance)))
+        chunks(&expected).all(|e| output.next().is_some_and(|o| self.rule.matches(e, o, tolerance)))
             && output.next().is_none()
     }
 }
@@ -80,6 +80,25 @@ impl Rule {
         Self::LineTokens,
         Self::Tokens,
     ];
+
+    /// Returns whether two tokens match. Two integers must be equal. Other numbers may differ by the
+    /// tolerance, absolutely or relatively.
+    pub(crate) fn matches(self, expected: &[u8], output: &[u8], tolerance: f64) -> bool {
+        let (Ok(expected), Ok(output)) = (str::from_utf8(expected), str::from_utf8(output)) else {
+            return expected == output;
+        };
+        if let (Some(expected), Some(output)) = (parse_integer(expected), parse_integer(output)) {
+            return expected == output;
+        }
+        match (expected.parse::<f64>(), output.parse::<f64>()) {
+            (Ok(e), Ok(o)) if e.is_finite() && o.is_finite() => {
+                (e - o).abs() <= (tolerance + ROUNDING) * e.abs().max(1.0)
+            }
+            // To Kattis, `nan` and `inf` are words.
+            (Ok(e), Ok(o)) if self != Self::Tokens => e == o,
+            _ => expected == output,
+        }
+    }
 
     /// Returns the text without what the rule ignores, so that matching texts become equal.
     pub(crate) fn canonical_form(self, text: &[u8]) -> Vec<u8> {
@@ -133,24 +152,6 @@ fn join_tokens(text: &[u8], line_break: u8) -> Vec<u8> {
         }
     }
     kept
-}
-
-/// Returns whether two tokens match. Two integers must be equal. Other numbers may differ by the
-/// tolerance, absolutely or relatively.
-pub(crate) fn tokens_match(expected: &[u8], output: &[u8], tolerance: f64) -> bool {
-    let (Ok(expected), Ok(output)) = (str::from_utf8(expected), str::from_utf8(output)) else {
-        return expected == output;
-    };
-    if let (Some(expected), Some(output)) = (parse_integer(expected), parse_integer(output)) {
-        return expected == output;
-    }
-    match (expected.parse::<f64>(), output.parse::<f64>()) {
-        (Ok(e), Ok(o)) if e.is_finite() && o.is_finite() => {
-            (e - o).abs() <= (tolerance + ROUNDING) * e.abs().max(1.0)
-        }
-        (Ok(e), Ok(o)) => e == o,
-        _ => expected == output,
-    }
 }
 
 /// Returns whether an integer of any length is negative, and its digits without leading zeros, or
@@ -224,6 +225,18 @@ mod tests {
     }
 
     #[test]
+    fn only_the_tokens_rule_takes_nan_and_infinity_for_words() {
+        for (expected, output, all) in [
+            ("NaN", "NaN", "WA WA WA WA WA AC"),
+            ("NaN", "nan", "WA WA WA WA WA AC"),
+            ("INF", "inf", "AC AC AC AC AC AC"),
+            ("inf", "infinity", "AC AC AC AC AC WA"),
+        ] {
+            assert_eq!(verdicts(expected, output, Some(1e-6)), all, "{expected} {output}");
+        }
+    }
+
+    #[test]
     fn tolerance_applies_unless_both_tokens_are_integers() {
         for (expected, output, passes) in [
             ("0.5", "0.5000009", true),
@@ -243,7 +256,6 @@ mod tests {
             ("123456.0", "123456.123456", true),
             ("1000000000", "1000000001", false),
             ("18446744073709551617", "18446744073709551616", false),
-            ("NaN", "NaN", false),
             ("1.0", "NaN", false),
             ("inf", "inf", true),
             ("inf", "-inf", false),
