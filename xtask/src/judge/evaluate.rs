@@ -192,7 +192,7 @@ impl<'a> Judge<'a> {
         } else if let Some(expected) = expected {
             outcome.verdict = self.comparison.compare(expected, output).into();
             if !outcome.verdict.passes() {
-                outcome.hint = hints::looser(self.comparison, expected, output).map(Hint::Looser);
+                outcome.hint = hints::for_refused(self.problem, expected, output);
             }
         } else {
             outcome.verdict = Verdict::New;

@@ -1,6 +1,6 @@
 //! Why a refused output may be right all the same. A hint never changes the verdict.
 
-use crate::model::{Case, Comparison, Damage, Golden, Outcome, Rule};
+use crate::model::{Case, Comparison, Damage, Format, Golden, Hint, Outcome, Problem, Rule};
 
 /// The tolerances that statements give, the strictest first.
 const TOLERANCES: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
@@ -21,8 +21,41 @@ const ENTITIES: [(&str, &str); 5] =
 /// A longer text was not copied from a page.
 const MAX_SAMPLE_BYTES: usize = 64 << 10;
 
+/// Finds what may lie behind an output that the problem's rule refuses.
+pub fn for_refused(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<Hint> {
+    let comparison = problem.comparison();
+    let is_rule_known = problem.profile.is_rule_known && comparison.rule == problem.profile.compare;
+    match looser(comparison, expected, output) {
+        Some(looser) if is_rule_known && looser.rule != comparison.rule => {
+            Some(Hint::Format(format(looser.rule, expected, output)))
+        }
+        Some(looser) => Some(Hint::Looser(looser)),
+        None => has_same_shape(expected, output).then_some(Hint::Checker),
+    }
+}
+
+/// Names the difference, given the strictest rule that forgives it.
+fn format(forgiving: Rule, expected: &[u8], output: &[u8]) -> Format {
+    match forgiving {
+        Rule::Tokens => Format::LineBreaksOrCase,
+        Rule::LineTokens => Format::Spacing,
+        _ if output.len() > expected.len() => Format::ExtraTrailingWhitespace,
+        _ => Format::MissingTrailingWhitespace,
+    }
+}
+
+/// Tells whether two texts have numbers and words in the same places.
+fn has_same_shape(expected: &[u8], output: &[u8]) -> bool {
+    let shape = |bytes| {
+        let line =
+            |line: &str| line.split_whitespace().map(|it| it.parse::<f64>().is_ok()).collect();
+        sample_text(bytes).map(|text| text.trim_end().lines().map(line).collect::<Vec<Vec<_>>>())
+    };
+    shape(expected).is_some_and(|it| Some(it) == shape(output))
+}
+
 /// Finds the least change to the comparison that would pass the output.
-pub fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<Comparison> {
+fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<Comparison> {
     let passes = |it: &Comparison| it.accepts(expected, output);
     let loosest = Comparison { rule: Rule::Tokens, tolerance: TOLERANCES.last().copied() };
     if !passes(&loosest) && !passes(&Comparison { rule: Rule::Tokens, ..comparison }) {
@@ -47,6 +80,10 @@ pub fn damage(case: &Case, outcome: &Outcome, comparison: Comparison) -> Option<
         && let Some(damage) = answer_damage(&case.name, answer, output, comparison)
     {
         return Some(damage);
+    }
+    // What is left is a guess, which must not take the place of a proven hint.
+    if !matches!(outcome.hint, None | Some(Hint::Checker)) {
+        return None;
     }
     lookalike(sample_text(&outcome.input)?).map(Damage::InputCharacter)
 }
@@ -74,7 +111,7 @@ fn answer_damage(case: &str, answer: &str, output: &str, comparison: Comparison)
         return Some(Damage::DoubledLineBreaks);
     }
     let trimmed: String = output.lines().map(|line| format!("{}\n", line.trim_end())).collect();
-    (agree(answer, &trimmed) || agree(answer, trimmed.trim_start())).then_some(Damage::Trimmed)
+    (!agree(answer, &trimmed) && agree(answer, trimmed.trim_start())).then_some(Damage::Trimmed)
 }
 
 fn sample_text(bytes: &[u8]) -> Option<&str> {
@@ -105,6 +142,19 @@ mod tests {
     }
 
     #[test]
+    fn a_shape_is_where_the_numbers_and_the_words_are() {
+        for (output, is_same) in [
+            ("YES\n2 1\n", true),
+            ("yes\n2  1.5", true),
+            ("NO\n", false),
+            ("YES 2 1\n", false),
+            ("YES\n2 x\n", false),
+        ] {
+            assert_eq!(has_same_shape(b"YES\n1 2\n", output.as_bytes()), is_same, "{output}");
+        }
+    }
+
+    #[test]
     fn damage_is_named_only_if_its_repair_passes_the_output() {
         let exact = Comparison { rule: Rule::Exact, tolerance: None };
         for (case, answer, output, damage) in [
@@ -113,6 +163,7 @@ mod tests {
             ("a", "1&lt;2", "1<2", Some(Damage::Entities)),
             ("sample-1", "1\n\n2\n\n", "1\n2\n", Some(Damage::DoubledLineBreaks)),
             ("Example", "*\n***\n", " *\n***\n", Some(Damage::Trimmed)),
+            ("sample-1", "1 2\n", "1 2 \n", None),
             ("secret", "*\n***\n", " *\n***\n", None),
         ] {
             assert_eq!(answer_damage(case, answer, output, exact), damage, "{answer:?}");

@@ -44,6 +44,10 @@ pub struct CheckerResult {
 pub enum Hint {
     /// It passes under this comparison.
     Looser(Comparison),
+    /// The judge is known to mind this difference, so it is the output that must change.
+    Format(Format),
+    /// The output has the answer's shape, so it may be another right one. This is only a guess.
+    Checker,
     /// The case was damaged on its way from a web page.
     Damaged(Damage),
     /// The answer itself is over the output limit.
@@ -54,9 +58,18 @@ pub enum Hint {
     NoAnswer,
 }
 
+/// All that stands between an output and its answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    ExtraTrailingWhitespace,
+    MissingTrailingWhitespace,
+    Spacing,
+    LineBreaksOrCase,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Damage {
-    /// Leading whitespace and the spaces at line ends were cut, as Competitive Companion does.
+    /// Leading whitespace was cut, as Competitive Companion does.
     Trimmed,
     /// The answer has a character that only looks like a plain one.
     AnswerCharacter(char),

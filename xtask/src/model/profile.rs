@@ -30,6 +30,9 @@ pub struct Profile {
     #[serde(default)]
     pub env: BTreeMap<String, String>,
     pub compare: Rule,
+    /// Whether `compare` is known of this judge, and not just taken from `default`.
+    #[serde(skip)]
+    pub is_rule_known: bool,
     #[serde(default)]
     pub crates: JudgeCrates,
     #[serde(default)]
@@ -83,7 +86,8 @@ impl Profiles {
             keys.extend(table.clone());
             let profile = Profile::deserialize(Value::Object(keys))
                 .with_context(|| format!("profile `{name}`"))?;
-            profiles.insert(name.clone(), Profile { name: name.clone(), ..profile });
+            let is_rule_known = name != Self::DEFAULT && table.contains_key("compare");
+            profiles.insert(name.clone(), Profile { name: name.clone(), is_rule_known, ..profile });
         }
         Ok(Self(profiles))
     }

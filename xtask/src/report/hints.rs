@@ -1,7 +1,7 @@
 //! Hints, in words.
 
 use super::words::command;
-use crate::model::{Cause, Comparison, Damage, Hint, Problem, VersionMismatch};
+use crate::model::{Cause, Comparison, Damage, Format, Hint, Problem, VersionMismatch};
 use serde_json::json;
 
 /// Words a hint, in one line or several.
@@ -20,6 +20,12 @@ pub fn hint(problem: &Problem, hint: Hint) -> String {
                 text += &format!("\n  tolerance = {tolerance:e}");
             }
             text
+        }
+        Hint::Format(format) => {
+            format!("{}, since {} minds that", advise(format), problem.profile.name)
+        }
+        Hint::Checker => {
+            format!("if several answers are right: {}", command(["add", &problem.name, "checker"]))
         }
         Hint::Damaged(damage) => {
             format!("{}; check the case against the statement", describe(damage))
@@ -44,6 +50,17 @@ pub fn cause(cause: &Cause) -> String {
         Cause::Undeclared { library, problem } => format!(
             "hint: the manifest lacks the library {library}; run `cargo add {library} -p {problem}`"
         ),
+    }
+}
+
+fn advise(format: Format) -> &'static str {
+    match format {
+        Format::ExtraTrailingWhitespace => {
+            "remove the trailing spaces or final empty lines from the output"
+        }
+        Format::MissingTrailingWhitespace => "end each line of the output as the answer does",
+        Format::Spacing => "print the spaces and empty lines as the answer has them",
+        Format::LineBreaksOrCase => "print the line breaks and capitals as the answer has them",
     }
 }
 
