@@ -39,7 +39,7 @@ pub fn run<'a>(
     }
     let mut no_answer = None;
     if expected.is_none() && judge.has_checker() {
-        match judge.reference.answer(runner, &input)? {
+        match judge.answer(runner, &input)? {
             Answer::Given(answer) => expected = Some(answer),
             Answer::None(why) => no_answer = Some(why),
         }

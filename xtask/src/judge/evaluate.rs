@@ -6,8 +6,8 @@ use super::validator::{self, Validity};
 use super::{checker, failure, hints, interactor};
 use crate::build::{BuiltHelper, HelperCompiler};
 use crate::model::{
-    Comparison, Hint, MachineLimit, Outcome, Problem, Program, ProgramKind, ReferenceCheck, Role,
-    Rule, Verdict,
+    Case, Comparison, Golden, Hint, MachineLimit, Outcome, Problem, Program, ProgramKind,
+    ReferenceCheck, Role, Rule, Snapshot, Verdict,
 };
 use anyhow::Result;
 use xtask_runner::{Connection, Job, Runner};
@@ -106,6 +106,21 @@ impl<'a> Judge<'a> {
         Ok(Evaluation::Judged(Box::new(outcome)))
     }
 
+    /// Asks the reference for its answer to an input.
+    pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Answer> {
+        self.reference.answer(runner, input)
+    }
+
+    /// Tells whether something other than a solver vouches for a case's golden on this input.
+    pub fn is_vouched(&self, _runner: &mut Runner, case: &Case, input: &[u8]) -> Result<bool> {
+        let snapshot = match &case.golden {
+            None => return Ok(false),
+            Some(Golden::Answer(_)) => return Ok(true),
+            Some(Golden::Snapshot(path)) => Snapshot::read(path)?,
+        };
+        Ok(snapshot.is_vouched() && !snapshot.is_for_other_than(input))
+    }
+
     /// Holds an output against the reference's answer, by the checker if there is one.
     pub fn check_with_reference(
         &self,
@@ -113,7 +128,7 @@ impl<'a> Judge<'a> {
         input: &[u8],
         output: &[u8],
     ) -> Result<ReferenceCheck> {
-        let answer = self.reference.answer(runner, input)?;
+        let answer = self.answer(runner, input)?;
         if let Some(checker) = &self.checker {
             let answer = answer.text().unwrap_or_default();
             let result = checker::check(checker, runner, &Texts { input, output, answer })?;

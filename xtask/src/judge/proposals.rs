@@ -6,45 +6,62 @@
 
 use super::cases::{CaseResult, JudgedCase};
 use super::evaluate::Judge;
-use crate::model::{Case, Golden, Outcome, Program, ReferenceCheck, Snapshot, Verdict};
+use crate::model::{Case, Golden, Program, ReferenceCheck, Snapshot, Verdict};
 use crate::workspace::{cases, files, layout};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::ops::ControlFlow;
 use xtask_runner::{Pool, Runner};
 
-/// What one run of the solver has shown so far.
+/// The cases that one run of the solver has failed so far.
 #[derive(Debug, Default)]
 pub struct Proposals<'a> {
-    /// Outputs that are new, or differ from their snapshots.
-    candidates: Vec<JudgedCase<'a>>,
-    /// Failures that no golden vouches for, though the reference may.
-    crashes: Vec<JudgedCase<'a>>,
+    /// Those that may not be the solver's fault, as they have no official answer.
+    open: Vec<Failed<'a>>,
     /// A vouched case that the solver failed.
-    failed: Option<String>,
+    vouched: Option<&'a Case>,
+}
+
+/// A case that did not pass. Its input may be large, so that is read again when it is needed.
+#[derive(Debug)]
+struct Failed<'a> {
+    case: &'a Case,
+    input_digest: u64,
+    /// The output, if only a snapshot stands between it and AC.
+    candidate: Option<Vec<u8>>,
+}
+
+/// What the reference and the golden say of a failed case.
+#[derive(Debug)]
+struct Examined {
+    is_vouched: bool,
+    /// This is `None` if there is no candidate.
+    check: Option<ReferenceCheck>,
 }
 
 #[derive(Debug)]
 pub enum Proposal<'a> {
     Written(&'a Case, ReferenceCheck),
-    /// The reference gave this other answer.
-    Contradicted(&'a JudgedCase<'a>, Vec<u8>),
+    Contradicted {
+        case: &'a Case,
+        output: &'a [u8],
+        answer: Vec<u8>,
+    },
     /// A snapshot would lose whitespace that the rule minds.
     WouldLoseWhitespace(&'a Case),
-    /// The solver failed the vouched case of this name.
-    Withheld(&'a str),
+    /// The solver failed this vouched case.
+    Withheld(&'a Case),
     InCi,
 }
 
 impl<'a> Proposals<'a> {
     /// Notes a case's result. The case loses its pending snapshot, which stood for an earlier run.
-    pub fn add(&mut self, result: JudgedCase<'a>) -> Result<()> {
-        files::remove(&layout::pending(result.case))?;
-        if is_candidate(&result) {
-            self.candidates.push(result);
-        } else if !result.outcome.verdict.passes() && is_vouched(&result)? {
-            self.failed.get_or_insert(result.case.name.clone());
-        } else if result.outcome.failure.is_some() {
-            self.crashes.push(result);
+    pub fn add(&mut self, judged: JudgedCase<'a>) -> Result<()> {
+        let case = judged.case;
+        files::remove(&layout::pending(case))?;
+        match case.golden {
+            _ if judged.outcome.verdict.passes() => {}
+            Some(Golden::Answer(_)) => self.vouched = self.vouched.or(Some(case)),
+            _ => self.open.push(Failed::new(judged)),
         }
         Ok(())
     }
@@ -56,108 +73,94 @@ impl<'a> Proposals<'a> {
         judge: &Judge,
         pool: &mut Pool,
         solver: &Program,
-        others: &[Case],
+        others: &'a [Case],
         mut tell: impl FnMut(Proposal),
     ) -> Result<()> {
+        let has_candidate = self.open.iter().any(|it| it.candidate.is_some());
         if is_ci() {
-            if !self.candidates.is_empty() {
+            if has_candidate {
                 tell(Proposal::InCi);
             }
             return Ok(());
         }
-        let checks = self.ask_reference(judge, pool, &mut tell)?;
-        if self.failed.is_none() && !self.candidates.is_empty() {
-            self.failed =
-                first_of(pool, &self.crashes, |runner, it| vouched_failure(judge, runner, it))?;
+        if !has_candidate && !others.iter().any(|case| layout::pending(case).exists()) {
+            return Ok(());
         }
-        if self.failed.is_none() && !self.candidates.is_empty() {
-            self.failed = first_of(pool, others, |runner, case| {
-                match super::cases::run(judge, runner, solver, case)? {
-                    CaseResult::Judged(result) => vouched_failure(judge, runner, &result),
-                    CaseResult::Fault(_) => Ok(None),
+        self.open.sort_by_key(|it| it.candidate.is_none());
+        let mut candidates = Vec::new();
+        let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed)?));
+        let found = pool.each(self.open.iter(), work, |(failed, examined)| {
+            let case = failed.case;
+            match (&failed.candidate, examined.check) {
+                (Some(output), Some(ReferenceCheck::Contradicts(answer))) => {
+                    tell(Proposal::Contradicted { case, output, answer })
                 }
-            })?;
+                (Some(output), Some(check)) => candidates.push((failed, output, check)),
+                _ => {}
+            }
+            if examined.is_vouched { ControlFlow::Break(case) } else { ControlFlow::Continue(()) }
+        })?;
+        let mut vouched = self.vouched.or(found);
+        if vouched.is_none() && has_candidate {
+            vouched = first_vouched_failure(judge, pool, solver, others)?;
         }
-        if let Some(failed) = &self.failed {
+        if let Some(vouched) = vouched {
             others.iter().try_for_each(|case| files::remove(&layout::pending(case)))?;
-            if !self.candidates.is_empty() {
-                tell(Proposal::Withheld(failed));
+            if has_candidate {
+                tell(Proposal::Withheld(vouched));
             }
             return Ok(());
         }
-        for (result, check) in self.candidates.iter().zip(checks) {
-            tell(write(judge, result, check)?);
+        for (failed, output, check) in candidates {
+            tell(write(judge, failed, output, check)?);
         }
         Ok(())
     }
+}
 
-    /// Checks each candidate with the reference, up to the first that shows the solver to be wrong.
-    fn ask_reference(
-        &mut self,
-        judge: &Judge,
-        pool: &mut Pool,
-        tell: &mut impl FnMut(Proposal),
-    ) -> Result<Vec<ReferenceCheck>> {
-        let mut checks = Vec::new();
-        let work = |runner: &mut Runner, result| {
-            Ok((result, check_with_reference(judge, runner, result)?))
-        };
-        let failed = pool.each(self.candidates.iter(), work, |(result, (check, has_failed))| {
-            match check {
-                ReferenceCheck::Contradicts(answer) => tell(Proposal::Contradicted(result, answer)),
-                check => checks.push(check),
-            }
-            if has_failed {
-                ControlFlow::Break(result.case.name.clone())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?;
-        self.failed = self.failed.take().or(failed);
-        Ok(checks)
+impl<'a> Failed<'a> {
+    fn new(judged: JudgedCase<'a>) -> Self {
+        let input_digest = xtask_text::digest(&judged.outcome.input);
+        let candidate = is_candidate(&judged).then_some(judged.outcome.run.stdout);
+        Self { case: judged.case, input_digest, candidate }
     }
 }
 
-/// Checks an output that is new or changed, and also tells whether it fails a vouched case.
-fn check_with_reference(
-    judge: &Judge,
-    runner: &mut Runner,
-    result: &JudgedCase,
-) -> Result<(ReferenceCheck, bool)> {
-    let check =
-        judge.check_with_reference(runner, &result.outcome.input, &result.outcome.run.stdout)?;
-    let has_failed = match check {
+fn examine(judge: &Judge, runner: &mut Runner, failed: &Failed) -> Result<Examined> {
+    let case = failed.case;
+    let input = files::read_text(&case.input)?;
+    ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
+    let Some(output) = &failed.candidate else {
+        let is_vouched = judge.is_vouched(runner, case, &input)?
+            || judge.answer(runner, &input)?.text().is_some();
+        return Ok(Examined { is_vouched, check: None });
+    };
+    let check = judge.check_with_reference(runner, &input, output)?;
+    let is_vouched = match check {
         ReferenceCheck::Agrees => false,
         ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => true,
-        ReferenceCheck::Unchecked(_) => is_vouched(result)?,
+        ReferenceCheck::Unchecked(_) => judge.is_vouched(runner, case, &input)?,
     };
-    Ok((check, has_failed))
+    Ok(Examined { is_vouched, check: Some(check) })
 }
 
-/// Returns the name of a case if it is vouched for and has failed.
-fn vouched_failure(
+/// Runs the solver on these cases, and returns the first vouched one that it fails.
+fn first_vouched_failure<'a>(
     judge: &Judge,
-    runner: &mut Runner,
-    result: &JudgedCase,
-) -> Result<Option<String>> {
-    let has_failed = if is_candidate(result) {
-        check_with_reference(judge, runner, result)?.1
-    } else {
-        !result.outcome.verdict.passes()
-            && (is_vouched(result)?
-                || judge.reference.answer(runner, &result.outcome.input)?.text().is_some())
-    };
-    Ok(has_failed.then(|| result.case.name.clone()))
-}
-
-fn first_of<T: Sync>(
     pool: &mut Pool,
-    items: &[T],
-    find: impl Fn(&mut Runner, &T) -> Result<Option<String>> + Sync,
-) -> Result<Option<String>> {
-    pool.each(items.iter(), find, |found| {
-        found.map_or(ControlFlow::Continue(()), ControlFlow::Break)
-    })
+    solver: &Program,
+    cases: &'a [Case],
+) -> Result<Option<&'a Case>> {
+    let work = |runner: &mut Runner, case| {
+        if let CaseResult::Judged(judged) = super::cases::run(judge, runner, solver, case)?
+            && !judged.outcome.verdict.passes()
+            && examine(judge, runner, &Failed::new(judged))?.is_vouched
+        {
+            return Ok(ControlFlow::Break(case));
+        }
+        Ok(ControlFlow::Continue(()))
+    };
+    pool.each(cases.iter(), work, |flow| flow)
 }
 
 /// Tells whether only a snapshot, missing or different, stands between the output and AC.
@@ -171,30 +174,18 @@ pub fn is_candidate(JudgedCase { case, outcome }: &JudgedCase) -> bool {
     }
 }
 
-fn is_vouched(JudgedCase { case, outcome }: &JudgedCase) -> Result<bool> {
-    Ok(match &case.golden {
-        Some(Golden::Answer(_)) => true,
-        Some(Golden::Snapshot(path)) => {
-            let snapshot = Snapshot::read(path)?;
-            snapshot.is_vouched() && !snapshot.is_for_other_than(&outcome.input)
-        }
-        None => false,
-    })
-}
-
 fn write<'a>(
     judge: &Judge,
-    result: &JudgedCase<'a>,
+    failed: &Failed<'a>,
+    output: &[u8],
     check: ReferenceCheck,
 ) -> Result<Proposal<'a>> {
-    let case = result.case;
-    let Outcome { input, run, .. } = &*result.outcome;
     let comparison = judge.problem.comparison();
-    let Some(snapshot) = Snapshot::of(input, &run.stdout, comparison, check.description()) else {
-        return Ok(Proposal::WouldLoseWhitespace(case));
-    };
-    cases::write_pending(judge.problem, case, &snapshot)?;
-    Ok(Proposal::Written(case, check))
+    let snapshot =
+        Snapshot::from_output(failed.input_digest, output, comparison, check.description());
+    let Some(snapshot) = snapshot else { return Ok(Proposal::WouldLoseWhitespace(failed.case)) };
+    cases::write_pending(judge.problem, failed.case, &snapshot)?;
+    Ok(Proposal::Written(failed.case, check))
 }
 
 /// Tells whether this is a CI run, by insta's rule.
@@ -208,7 +199,7 @@ fn is_ci() -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Exit, Failure, Run, Usage};
+    use crate::model::{Exit, Failure, Outcome, Run, Usage};
 
     #[test]
     fn only_a_missing_or_different_snapshot_makes_a_candidate() {

@@ -5,6 +5,7 @@ use crate::judge::cases::{self, CaseResult, JudgedCase};
 use crate::judge::proposals::is_candidate;
 use crate::model::{Program, Verdict};
 use crate::report::{Reporter, TestEvent, VerifyEvent};
+use crate::workspace::files;
 use anyhow::Result;
 use xtask_runner::{Pool, Runner};
 
@@ -27,22 +28,25 @@ pub fn passes(
             }
             _ => {}
         }
+        // An input may be large, so it is read again if it is to be shown.
+        judged.outcome.input = Vec::new();
         Ok(Some(judged))
     };
     let results: Vec<JudgedCase> =
         pool.map(run.listing.cases.iter(), work)?.into_iter().flatten().collect();
     let passes = !results.iter().any(has_failed);
     reporter.tell(TestEvent::Checked { cases: results.len(), passes });
-    for judged in &results {
+    for mut judged in results {
         if judged.outcome.ran_out_of_room() {
-            reporter.tell(TestEvent::Skipped(judged));
+            reporter.tell(TestEvent::Skipped(&judged));
             continue;
         }
         if !passes {
-            reporter.tell(VerifyEvent::Case(run.judge.problem, judged, run.rerun));
+            judged.outcome.input = files::read_text(&judged.case.input)?;
+            reporter.tell(VerifyEvent::Case(run.judge.problem, &judged, run.rerun));
         }
         if passes || judged.outcome.verdict.passes() {
-            reporter.tell(TestEvent::Printed(judged));
+            reporter.tell(TestEvent::Printed(&judged));
         }
     }
     Ok(passes)

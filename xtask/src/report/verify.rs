@@ -8,7 +8,7 @@ use super::terminal::{Detail, Terminal};
 use super::words::{command, count, megabytes, milliseconds};
 use crate::judge::cases::JudgedCase;
 use crate::judge::proposals::Proposal;
-use crate::model::{Outcome, Problem, SourceSize, Verdict};
+use crate::model::{Case, Outcome, Problem, SourceSize, Verdict};
 use console::style;
 use std::fmt::Display;
 use std::time::Duration;
@@ -123,14 +123,14 @@ fn proposal(terminal: &mut Terminal, problem: &Problem, proposal: Proposal) {
                 check.description()
             )
         }
-        Proposal::Contradicted(JudgedCase { case, outcome }, answer) => {
+        Proposal::Contradicted { case, output, answer } => {
             terminal.bad(
                 "Snapshot",
                 visible(format!("{}: the reference contradicts the solver", case.name)),
             );
             let sides = ["reference", "output"];
             return Evidence::new(terminal)
-                .diff(sides, &answer, &outcome.run.stdout, problem.comparison())
+                .diff(sides, &answer, output, problem.comparison())
                 .print(terminal);
         }
         Proposal::WouldLoseWhitespace(case) => {
@@ -139,8 +139,8 @@ fn proposal(terminal: &mut Terminal, problem: &Problem, proposal: Proposal) {
                 case.name
             )
         }
-        Proposal::Withheld(failed) => {
-            format!("no snapshot is proposed, since the solver fails the vouched case `{failed}`")
+        Proposal::Withheld(Case { name, .. }) => {
+            format!("no snapshot is proposed, since the solver fails the vouched case `{name}`")
         }
         Proposal::InCi => "no snapshot is proposed in CI".into(),
     };

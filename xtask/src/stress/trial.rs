@@ -83,7 +83,7 @@ impl StressPrograms<'_> {
     }
 
     pub fn try_input(&self, runner: &mut Runner, input: Vec<u8>) -> Result<Trial> {
-        let (answer, is_undecided) = match self.judge.reference.answer(runner, &input)? {
+        let (answer, is_undecided) = match self.judge.answer(runner, &input)? {
             Answer::Given(answer) => (Some(answer), false),
             Answer::None(NoAnswer::Missing) => (None, false),
             Answer::None(NoAnswer::Undecided) => (None, true),

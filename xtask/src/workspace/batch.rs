@@ -107,7 +107,9 @@ impl<'a> Batch<'a> {
         let name = names.find(|name| !self.names.contains(name)).expect("the names never end");
         let comparison = self.problem.comparison();
         let description = "the reference's answer".into();
-        let Some(snapshot) = answer.and_then(|it| Snapshot::of(input, it, comparison, description))
+        let digest = xtask_text::digest(input);
+        let Some(snapshot) =
+            answer.and_then(|it| Snapshot::from_output(digest, it, comparison, description))
         else {
             return self.add_new(&name, input, answer).map(Added::New);
         };

@@ -12,8 +12,8 @@ const DIGEST_PREFIX: &str = "the output for input ";
 impl Snapshot {
     /// Returns a snapshot of `output`, or `None` if `output` would not pass against it. That can
     /// happen because insta keeps no whitespace at the end, and no CRLF.
-    pub fn of(
-        input: &[u8],
+    pub fn from_output(
+        input_digest: u64,
         output: &[u8],
         comparison: Comparison,
         description: String,
@@ -22,7 +22,7 @@ impl Snapshot {
         comparison.accepts(text.as_bytes(), output).then_some(Self {
             text,
             description: Some(description),
-            input: Some(xtask_text::digest(input)),
+            input: Some(input_digest),
         })
     }
 
@@ -81,7 +81,7 @@ mod tests {
         let exact = Comparison { rule: Rule::Exact, tolerance: None };
         for output in ["1 2\n", "\n", "---\nx: y\n---\n", "\n a\n\n题\n"] {
             let snapshot =
-                Snapshot::of(b"1", output.as_bytes(), exact, description.into()).unwrap();
+                Snapshot::from_output(7, output.as_bytes(), exact, description.into()).unwrap();
             let text = snapshot.render("a: #.in");
             for saved in [format!("\u{feff}{}", text.replace('\n', "\r\n")), text] {
                 std::fs::write(&path, saved).unwrap();
@@ -92,7 +92,7 @@ mod tests {
             }
         }
         for output in [&b"a \n"[..], b"a\n\n", b"\xff\n"] {
-            assert!(Snapshot::of(b"", output, exact, String::new()).is_none(), "{output:?}");
+            assert!(Snapshot::from_output(7, output, exact, String::new()).is_none(), "{output:?}");
         }
     }
 }
