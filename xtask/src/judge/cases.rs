@@ -48,7 +48,9 @@ pub fn run<'a>(
         Evaluation::Judged(outcome) => outcome,
         Evaluation::NoVerdict(limit) => return Ok(no_verdict(case, limit)),
     };
-    if let (Some(Hint::NoAnswer), Some(why @ NoAnswer::Failed(_))) = (outcome.hint, no_answer) {
+    if let (Some(Hint::NoAnswer), Some(why @ (NoAnswer::Failed(_) | NoAnswer::Refuted(_)))) =
+        (outcome.hint, no_answer)
+    {
         return Ok(no_verdict(case, format!("{why}, and the checker refuses without its answer")));
     }
     if !outcome.verdict.passes() && outcome.checker_result.is_none() {

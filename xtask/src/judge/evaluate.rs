@@ -3,19 +3,22 @@
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
 use super::validator::{self, Validity};
-use super::{checker, failure, hints, interactor};
+use super::{checker, failure, hints, interactor, refutation};
 use crate::build::{BuiltHelper, HelperCompiler};
 use crate::model::{
-    Case, Comparison, Golden, Hint, MachineLimit, Outcome, Problem, Program, ProgramKind,
-    ReferenceCheck, Role, Rule, Snapshot, Verdict,
+    Case, Comparison, Golden, Hint, MachineLimit, NoAnswer, Outcome, Problem, Program, ProgramKind,
+    ReferenceCheck, Refutation, Role, Rule, Snapshot, Verdict,
 };
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use std::sync::OnceLock;
 use xtask_runner::{Connection, Job, Runner};
 
 #[derive(Debug)]
 pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub reference: Reference<'a>,
+    /// What came of checking the reference, once that has been needed.
+    refutation: OnceLock<Result<Option<Refutation>>>,
     validator: Option<BuiltHelper>,
     checker: Option<BuiltHelper>,
     interactor: Option<BuiltHelper>,
@@ -42,7 +45,17 @@ impl<'a> Judge<'a> {
         }
         let comparison = problem.comparison();
         let stderr_kept = Job::STDERR_KEPT;
-        Ok(Self { problem, reference, validator, checker, interactor, comparison, stderr_kept })
+        let refutation = OnceLock::new();
+        Ok(Self {
+            problem,
+            reference,
+            refutation,
+            validator,
+            checker,
+            interactor,
+            comparison,
+            stderr_kept,
+        })
     }
 
     /// Stops comparing and checking outputs, so that only the limits and the interactor count.
@@ -106,18 +119,38 @@ impl<'a> Judge<'a> {
         Ok(Evaluation::Judged(Box::new(outcome)))
     }
 
-    /// Asks the reference for its answer to an input.
+    /// Returns an official case that the reference gets wrong, if there is one.
+    pub fn refutation(&self, runner: &mut Runner) -> Result<Option<Refutation>> {
+        // The answer to an interactive problem is no output that could be compared.
+        if self.interactor.is_some() || self.reference.program()?.is_none() {
+            return Ok(None);
+        }
+        let is_right = |runner: &mut Runner, texts: &Texts| match &self.checker {
+            Some(checker) => Ok(checker::check(checker, runner, texts)?.verdict.passes()),
+            None => Ok(self.comparison.accepts(texts.answer, texts.output)),
+        };
+        let find = || refutation::find(&self.reference, runner, is_right);
+        self.refutation.get_or_init(find).as_ref().cloned().map_err(|error| anyhow!("{error:#}"))
+    }
+
+    /// Asks the reference for its answer to an input, unless it is known to be wrong.
     pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Answer> {
+        if let Some(refutation) = self.refutation(runner)? {
+            return Ok(Answer::None(NoAnswer::Refuted(refutation)));
+        }
         self.reference.answer(runner, input)
     }
 
     /// Tells whether something other than a solver vouches for a case's golden on this input.
-    pub fn is_vouched(&self, _runner: &mut Runner, case: &Case, input: &[u8]) -> Result<bool> {
+    pub fn is_vouched(&self, runner: &mut Runner, case: &Case, input: &[u8]) -> Result<bool> {
         let snapshot = match &case.golden {
             None => return Ok(false),
             Some(Golden::Answer(_)) => return Ok(true),
             Some(Golden::Snapshot(path)) => Snapshot::read(path)?,
         };
+        if snapshot.is_from_reference() && self.refutation(runner)?.is_some() {
+            return Ok(false);
+        }
         Ok(snapshot.is_vouched() && !snapshot.is_for_other_than(input))
     }
 

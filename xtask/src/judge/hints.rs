@@ -77,7 +77,7 @@ pub fn damage(case: &Case, outcome: &Outcome, comparison: Comparison) -> Option<
     let answer = sample_text(outcome.expected.as_ref()?)?;
     let output = sample_text(&outcome.run.stdout)?;
     if outcome.failure.is_none()
-        && let Some(damage) = answer_damage(&case.name, answer, output, comparison)
+        && let Some(damage) = answer_damage(case.is_sample(), answer, output, comparison)
     {
         return Some(damage);
     }
@@ -89,7 +89,12 @@ pub fn damage(case: &Case, outcome: &Outcome, comparison: Comparison) -> Option<
 }
 
 /// Finds the damage whose repair would make an answer agree with an output.
-fn answer_damage(case: &str, answer: &str, output: &str, comparison: Comparison) -> Option<Damage> {
+fn answer_damage(
+    is_sample: bool,
+    answer: &str,
+    output: &str,
+    comparison: Comparison,
+) -> Option<Damage> {
     let agree =
         |answer: &str, output: &str| comparison.accepts(answer.as_bytes(), output.as_bytes());
     let plain =
@@ -104,7 +109,7 @@ fn answer_damage(case: &str, answer: &str, output: &str, comparison: Comparison)
         return Some(Damage::Entities);
     }
     // In a judge's own data, whitespace is as it was meant.
-    if !["sample", "example"].iter().any(|word| case.to_lowercase().contains(word)) {
+    if !is_sample {
         return None;
     }
     if agree(&answer.replace("\n\n", "\n"), output) {
@@ -166,7 +171,12 @@ mod tests {
             ("sample-1", "1 2\n", "1 2 \n", None),
             ("secret", "*\n***\n", " *\n***\n", None),
         ] {
-            assert_eq!(answer_damage(case, answer, output, exact), damage, "{answer:?}");
+            let case = Case { name: case.into(), input: "a.in".into(), golden: None };
+            assert_eq!(
+                answer_damage(case.is_sample(), answer, output, exact),
+                damage,
+                "{answer:?}"
+            );
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod panics;
 pub mod proposals;
 mod protocol;
 mod reference;
+mod refutation;
 pub mod review;
 mod validator;
 

@@ -13,7 +13,7 @@ const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));
 #[derive(Debug)]
 pub struct Reference<'a> {
     helpers: &'a HelperCompiler<'a>,
-    problem: &'a Problem,
+    pub problem: &'a Problem,
     /// Most runs never ask it, so it is built when it is first needed.
     program: OnceLock<Result<Option<BuiltHelper>>>,
     is_disabled: bool,

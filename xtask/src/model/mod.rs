@@ -16,7 +16,7 @@ pub use helper::{Helper, Protocol, Role};
 pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
 pub use outcome::{
     CheckerResult, Damage, Failure, Format, HelperFailure, Hint, NoAnswer, Outcome, Panic,
-    ReferenceCheck,
+    ReferenceCheck, Refutation,
 };
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack};

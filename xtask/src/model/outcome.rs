@@ -124,6 +124,15 @@ pub enum NoAnswer {
     Missing,
     Undecided,
     Failed(HelperFailure),
+    Refuted(Refutation),
+}
+
+/// An official case that the reference gets wrong.
+#[derive(Clone, Debug)]
+pub struct Refutation {
+    pub case: String,
+    /// How it crashed, or `None` if it gave a wrong answer.
+    pub failure: Option<Failure>,
 }
 
 impl Failure {
@@ -150,6 +159,15 @@ impl Failure {
     /// Tells whether more time or memory might have helped.
     pub fn is_exhaustion(&self) -> bool {
         matches!(self.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
+    }
+
+    /// Tells whether it is only a lack of time, memory or stack.
+    pub fn is_out_of_room(&self) -> bool {
+        match self {
+            Self::Deadlock(_) => false,
+            Self::Stack(_) | Self::ThreadStack => true,
+            _ => self.is_exhaustion(),
+        }
     }
 }
 
@@ -184,11 +202,7 @@ impl Outcome {
     /// Tells whether it failed only for lack of time, memory or stack. A build with checks needs
     /// more of those, so there this says nothing of the submission.
     pub fn ran_out_of_room(&self) -> bool {
-        match &self.failure {
-            Some(Failure::Deadlock(_)) | None => false,
-            Some(Failure::Stack(_) | Failure::ThreadStack) => true,
-            Some(failure) => failure.is_exhaustion(),
-        }
+        self.failure.as_ref().is_some_and(Failure::is_out_of_room)
     }
 
     pub fn fails_like(&self, other: &Self) -> bool {
@@ -261,7 +275,7 @@ impl ReferenceCheck {
     /// Words the `description` of a snapshot, which is stored and shows whether it is vouched for.
     pub fn description(&self) -> String {
         match self {
-            Self::Agrees => "the reference agrees".into(),
+            Self::Agrees => Snapshot::REFERENCE_AGREES.into(),
             Self::Contradicts(_) => "the reference contradicts it".into(),
             Self::Refused(_) => "the checker does not accept it".into(),
             Self::Unchecked(why) => format!("{}: {why}", Snapshot::UNCHECKED),
@@ -275,6 +289,12 @@ impl fmt::Display for NoAnswer {
             Self::Missing => write!(f, "there is no reference"),
             Self::Undecided => write!(f, "the reference could not decide"),
             Self::Failed(it) => write!(f, "the reference {}", it.failure),
+            Self::Refuted(Refutation { case, failure: None }) => {
+                write!(f, "the reference disagrees with the official answer to `{case}`")
+            }
+            Self::Refuted(Refutation { case, failure: Some(failure) }) => {
+                write!(f, "the reference {failure} on the official case `{case}`")
+            }
         }
     }
 }

@@ -87,6 +87,9 @@ impl StressPrograms<'_> {
             Answer::Given(answer) => (Some(answer), false),
             Answer::None(NoAnswer::Missing) => (None, false),
             Answer::None(NoAnswer::Undecided) => (None, true),
+            Answer::None(why @ NoAnswer::Refuted(_)) => bail!(
+                "{why}, so it vouches for nothing\nmend it, or have it exit with status 3 where it cannot decide"
+            ),
             Answer::None(NoAnswer::Failed(how)) => {
                 return Ok(Trial::broken(Role::Reference, how, Some(input)));
             }

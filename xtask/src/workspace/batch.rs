@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
         let mut names = (1..).map(|number| format!("stress-{number}"));
         let name = names.find(|name| !self.names.contains(name)).expect("the names never end");
         let comparison = self.problem.comparison();
-        let description = "the reference's answer".into();
+        let description = Snapshot::REFERENCES_ANSWER.into();
         let digest = xtask_text::digest(input);
         let Some(snapshot) =
             answer.and_then(|it| Snapshot::from_output(digest, it, comparison, description))

@@ -1,0 +1,50 @@
+//! Whether the reference gives the official answers. One that does not vouches for nothing.
+
+use super::protocol::Texts;
+use super::reference::{Answer, Reference};
+use crate::model::{Case, Golden, NoAnswer, Refutation};
+use crate::workspace::{cases, files};
+use anyhow::Result;
+use xtask_runner::Runner;
+
+/// The cases go from small to large, so after this many that are beyond it, the rest will be too.
+const MAX_TOO_LARGE: usize = 3;
+
+/// Returns the first official case that the reference gets wrong. `is_right` is given an input, its
+/// official answer and the reference's.
+pub fn find(
+    reference: &Reference,
+    runner: &mut Runner,
+    is_right: impl Fn(&mut Runner, &Texts) -> Result<bool>,
+) -> Result<Option<Refutation>> {
+    let mut official = cases::list(reference.problem).cases;
+    official.retain(|case| matches!(case.golden, Some(Golden::Answer(_))));
+    official.sort_by_cached_key(|case| (!case.is_sample(), size(case)));
+    let mut too_large = 0;
+    for (index, case) in official.iter().enumerate() {
+        let input = files::read_text(&case.input)?;
+        let answer = cases::expected(case)?.unwrap_or_default();
+        let refuted = |failure| Ok(Some(Refutation { case: case.name.clone(), failure }));
+        match reference.answer(runner, &input)? {
+            Answer::Given(output) => {
+                if !is_right(runner, &Texts { input: &input, output: &output, answer: &answer })? {
+                    return refuted(None);
+                }
+            }
+            Answer::None(NoAnswer::Failed(it)) if it.failure.is_out_of_room() => too_large += 1,
+            // A brute force may well overflow on the judge's large data, but not on a sample.
+            Answer::None(NoAnswer::Failed(it)) if index == 0 || case.is_sample() => {
+                return refuted(Some(it.failure));
+            }
+            Answer::None(_) => {}
+        }
+        if too_large == MAX_TOO_LARGE {
+            break;
+        }
+    }
+    Ok(None)
+}
+
+fn size(case: &Case) -> u64 {
+    case.input.metadata().map_or(0, |it| it.len())
+}
