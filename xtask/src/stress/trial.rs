@@ -65,21 +65,15 @@ impl StressPrograms<'_> {
     }
 
     pub fn try_generated(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<Trial> {
-        let trial = match self.generate(runner, args)? {
-            HelperOutput::Printed(input) => self.try_input(runner, input)?,
+        let input = match self.generate(runner, args)? {
+            HelperOutput::Printed(input) => input,
             HelperOutput::Failed(how) => return Ok(Trial::broken(Role::Generator, how, None)),
         };
-        // Only an input that something failed on is worth a run of the validator.
-        let input = match &trial {
-            Trial::Finding(outcome) | Trial::JudgeError(outcome) => &outcome.input,
-            Trial::BrokenHelper(broken) => broken.input.as_ref().expect("the reference had one"),
-            Trial::Passed(_) | Trial::Undecided => return Ok(trial),
-        };
-        let Validity::Illegal(stderr) = self.judge.validate_input(runner, input)? else {
-            return Ok(trial);
-        };
-        let how = HelperFailure { failure: Failure::IllegalOutput, stderr };
-        Ok(Trial::broken(Role::Generator, how, Some(input.clone())))
+        if let Validity::Illegal(stderr) = self.judge.validate_input(runner, &input)? {
+            let how = HelperFailure { failure: Failure::IllegalOutput, stderr };
+            return Ok(Trial::broken(Role::Generator, how, Some(input)));
+        }
+        self.try_input(runner, input)
     }
 
     pub fn try_input(&self, runner: &mut Runner, input: Vec<u8>) -> Result<Trial> {
