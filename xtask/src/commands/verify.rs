@@ -96,12 +96,19 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
         Ok(Some((problem, listing, programs)))
     };
     let rerun = args.rerun();
+    let is_trial = args.judge.is_some() || args.rustc.is_some() || args.program.is_some();
     xtask_runner::parallel_for_each(&mut compiler_threads, problems.iter(), compile, |compiled| {
         if let Some((problem, listing, programs)) = compiled {
             reported += 1;
             status.worsen(announce(problem, &listing, reporter));
             let result = programs.and_then(|(judge, solver)| {
-                let run = CaseRun { judge: &judge, listing: &listing, rerun: &rerun, panics: None };
+                let run = CaseRun {
+                    judge: &judge,
+                    listing: &listing,
+                    rerun: &rerun,
+                    is_trial,
+                    panics: None,
+                };
                 run.verify(&solver, &mut pool, reporter)
             });
             status.worsen(tell_if_error(reporter, problem, result));

@@ -7,7 +7,7 @@ use crate::judge::Judge;
 use crate::judge::cases::{self, CaseResult};
 use crate::judge::panics::PanicFinder;
 use crate::judge::proposals::Proposals;
-use crate::model::{Problem, Program, ProgramKind};
+use crate::model::{Problem, Program};
 use crate::report::{ProblemEvent, Reporter, Rerun, VerifyEvent};
 use crate::workspace::cases::Listing;
 use anyhow::Result;
@@ -19,6 +19,8 @@ pub struct CaseRun<'a> {
     pub judge: &'a Judge<'a>,
     pub listing: &'a Listing,
     pub rerun: &'a Rerun,
+    /// Whether it tries another judge, compiler or program. A trial leaves the snapshots alone.
+    pub is_trial: bool,
     /// If this is given, each failure is searched for a panic.
     pub panics: Option<PanicFinder<'a>>,
 }
@@ -43,7 +45,9 @@ impl CaseRun<'_> {
         let status = match admit(self.judge, solver, &self.listing.cases, reporter) {
             Admission::Admitted(program, status) => status.max(self.run(program, pool, reporter)?),
             Admission::CompileError => {
-                self.listing.withdraw_pending()?;
+                if !self.is_trial {
+                    self.listing.withdraw_pending()?;
+                }
                 Status::Failed
             }
             Admission::Fault => Status::Failed,
@@ -76,7 +80,7 @@ impl CaseRun<'_> {
                     if !judged.outcome.verdict.passes() {
                         status.worsen(Status::Failed);
                     }
-                    if solver.kind == ProgramKind::Submission
+                    if !self.is_trial
                         && let Err(error) = proposals.add(judged)
                     {
                         return ControlFlow::Break(error);

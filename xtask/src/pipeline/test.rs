@@ -63,7 +63,13 @@ pub fn run(
         judge.keep_stderr(STDERR_KEPT);
         let panics = PanicFinder { judge: &judge, solvers: &pipeline.solvers, source: &source };
         let rerun = Rerun { command: "test", flags: Vec::new() };
-        let run = CaseRun { judge: &judge, listing, rerun: &rerun, panics: Some(panics) };
+        let run = CaseRun {
+            judge: &judge,
+            listing,
+            rerun: &rerun,
+            is_trial: false,
+            panics: Some(panics),
+        };
         let solver = |build| Solver { build, source: Some(source.clone()), block_fault: None };
         if passes_with_checks(&run, &solver(build), pool, reporter)? {
             let mut build = join(submission)?;
