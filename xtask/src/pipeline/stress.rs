@@ -124,7 +124,7 @@ fn search(
                 seed,
                 args,
             });
-            let mut shrunk = shrink(programs, pool, seed, args.size, *finding)?;
+            let mut shrunk = shrink(programs, seed, args.size, *finding)?;
             if let Some(panics) = panics {
                 panics.explain(pool.runner(), &mut shrunk.finding)?;
             }

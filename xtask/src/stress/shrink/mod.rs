@@ -38,7 +38,8 @@ use grid::TokenGrid;
 use shape::{Edit, InputShape};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Mutex, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
 use xtask_runner::{Pool, Runner};
 
@@ -46,6 +47,8 @@ use xtask_runner::{Pool, Runner};
 const REGENERATION_DEADLINE: Duration = Duration::from_secs(10);
 const SAMPLING_DEADLINE: Duration = Duration::from_secs(15);
 const EDITING_DEADLINE: Duration = Duration::from_secs(20);
+/// The programs that are still running then are killed.
+const LAST_DEADLINE: Duration = Duration::from_secs(25);
 
 const REGENERATIONS: usize = 1000;
 /// The sizes rise, so once this many inputs in a row are no smaller than the best, few will be.
@@ -70,7 +73,7 @@ pub struct Shrunk {
 #[derive(Debug)]
 struct Shrinker<'a> {
     programs: &'a StressPrograms<'a>,
-    pool: &'a mut Pool,
+    pool: Pool,
     seed: u64,
     start: Instant,
     /// The hashes of the inputs that were illegal, or did not fail alike.
@@ -95,14 +98,16 @@ struct InputSize {
 }
 
 /// Returns the smallest input found that fails like `finding`, which was generated at `size`.
-pub fn shrink(
-    programs: &StressPrograms,
-    pool: &mut Pool,
-    seed: u64,
-    size: u64,
-    finding: Outcome,
-) -> Result<Shrunk> {
+pub fn shrink(programs: &StressPrograms, seed: u64, size: u64, finding: Outcome) -> Result<Shrunk> {
     let start = Instant::now();
+    let pool = Pool::new(Pool::cores())?;
+    let stopper = pool.stopper();
+    // The channel closes when shrinking ends.
+    let (_is_shrinking, end) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        end.recv_timeout(LAST_DEADLINE).ok();
+        stopper.stop();
+    });
     let mut shrinker = Shrinker { programs, pool, seed: !seed, start, rejected: Mutex::default() };
     let generated = shrinker.regenerate(finding, size)?;
     let edited = match shrinker.learn(&generated)? {
@@ -152,8 +157,11 @@ impl Shrinker<'_> {
             let args = GeneratorArgs::nth(self.seed, run, size as u64);
             let sample = printed(self.programs.generate(runner, args)?);
             Ok(sample.filter(|sample| sample.len() < SAMPLE_BYTES / MIN_SAMPLES))
-        })?;
-        let mut samples: Vec<Vec<u8>> = samples.into_iter().flatten().collect();
+        });
+        if self.start.elapsed() >= LAST_DEADLINE {
+            return Ok(None);
+        }
+        let mut samples: Vec<Vec<u8>> = samples?.into_iter().flatten().collect();
         if samples.len() < MIN_SAMPLES {
             return Ok(None);
         }
@@ -219,8 +227,11 @@ impl Shrinker<'_> {
                 Attempt::Rejected => no_smaller = 0,
             }
             if no_smaller < patience { ControlFlow::Continue(()) } else { ControlFlow::Break(None) }
-        })?;
-        Ok(found.flatten())
+        });
+        match found {
+            Err(_) if self.start.elapsed() >= LAST_DEADLINE => Ok(None),
+            found => Ok(found?.flatten()),
+        }
     }
 }
 
