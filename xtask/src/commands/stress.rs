@@ -7,14 +7,18 @@ use crate::stress::search::Search;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use std::num::NonZeroUsize;
+use std::time::Duration;
 use xtask_runner::{Pool, parse_program};
+
+/// Large inputs are slow, so with `--size` and no `--runs` the search ends after this time.
+const SIZE_BUDGET: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// All of them if none is named
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Inputs to try for each problem: 1000, or 100 with --size
+    /// Inputs to try for each problem: 1000, or with --size as many of 100 as start in 10 s
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroUsize>,
     /// Give the generator this SIZE every time, and not 1 to 100
@@ -48,10 +52,11 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
         runs: args.runs.map_or(usual_runs, NonZeroUsize::get),
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000)),
         size: args.size,
+        budget: (args.size.is_some() && args.runs.is_none()).then_some(SIZE_BUDGET),
+        is_alone: args.alone,
     };
     let options = Options {
         search,
-        ignores_output: args.alone,
         program: args.program.as_ref(),
         reference: args.reference.as_ref(),
         generator: args.generator.as_ref(),

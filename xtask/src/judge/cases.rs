@@ -29,6 +29,7 @@ pub fn run<'a>(
     solver: &Program,
     case: &'a Case,
 ) -> Result<CaseResult<'a>> {
+    let judge = if cases::is_held_only_to_limits(case) { &judge.ignoring_output() } else { judge };
     let (input, mut expected) = match (files::read_text(&case.input), cases::expected(case)) {
         (Ok(input), Ok(expected)) => (input, expected),
         (Err(error), _) | (_, Err(error)) => return Ok(CaseResult::Fault(Fault::Damaged(error))),

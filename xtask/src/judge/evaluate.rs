@@ -38,11 +38,11 @@ impl<'a> Judge<'a> {
         let validator = helpers.build(problem, Role::Validator)?;
         let checker = helpers.build(problem, Role::Checker)?;
         let interactor = helpers.build(problem, Role::Interactor)?;
-        let mut reference = Reference::new(helpers, problem);
         // Of an interactive problem's helpers, only a checker has a use for an answer.
-        if interactor.is_some() && checker.is_none() {
-            reference.disable();
-        }
+        let reference = match (&interactor, &checker) {
+            (Some(_), None) => Reference::none(problem),
+            _ => Reference::new(helpers, problem),
+        };
         let comparison = problem.comparison();
         let stderr_kept = Job::STDERR_KEPT;
         let refutation = OnceLock::new();
@@ -58,11 +58,18 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// Stops comparing and checking outputs, so that only the limits and the interactor count.
-    pub fn ignore_output(&mut self) {
-        self.checker = None;
-        self.comparison.rule = Rule::None;
-        self.reference.disable();
+    /// Returns a judge that neither compares nor checks outputs, so that only the limits and the
+    /// interactor count.
+    pub fn ignoring_output(&self) -> Self {
+        Self {
+            reference: Reference::none(self.problem),
+            refutation: OnceLock::new(),
+            validator: self.validator.clone(),
+            checker: None,
+            interactor: self.interactor.clone(),
+            comparison: Comparison { rule: Rule::None, tolerance: None },
+            ..*self
+        }
     }
 
     /// Keeps the first and the last `bytes` of the solver's stderr.

@@ -12,11 +12,11 @@ const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));
 
 #[derive(Debug)]
 pub struct Reference<'a> {
-    helpers: &'a HelperCompiler<'a>,
+    /// This is `None` if nothing would use an answer.
+    helpers: Option<&'a HelperCompiler<'a>>,
     pub problem: &'a Problem,
     /// Most runs never ask it, so it is built when it is first needed.
     program: OnceLock<Result<Option<BuiltHelper>>>,
-    is_disabled: bool,
 }
 
 #[derive(Debug)]
@@ -34,7 +34,12 @@ pub enum HelperOutput {
 
 impl<'a> Reference<'a> {
     pub fn new(helpers: &'a HelperCompiler, problem: &'a Problem) -> Self {
-        Self { helpers, problem, program: OnceLock::new(), is_disabled: false }
+        Self { helpers: Some(helpers), problem, program: OnceLock::new() }
+    }
+
+    /// Acts as if the problem had no reference.
+    pub fn none(problem: &'a Problem) -> Self {
+        Self { helpers: None, problem, program: OnceLock::new() }
     }
 
     /// Takes `program` in the place of the problem's own reference.
@@ -42,18 +47,11 @@ impl<'a> Reference<'a> {
         self.program = Ok(Some(BuiltHelper::new(program, self.problem))).into();
     }
 
-    /// Acts from now on as if the problem had no reference.
-    pub fn disable(&mut self) {
-        self.is_disabled = true;
-    }
-
     /// Returns the program, if there is one. If it does not compile, that is an error, and no way
     /// around its check.
     pub fn program(&self) -> Result<Option<&BuiltHelper>> {
-        if self.is_disabled {
-            return Ok(None);
-        }
-        let build = || self.helpers.build(self.problem, Role::Reference);
+        let Some(helpers) = self.helpers else { return Ok(None) };
+        let build = || helpers.build(self.problem, Role::Reference);
         match self.program.get_or_init(build) {
             Ok(program) => Ok(program.as_ref()),
             Err(error) => Err(anyhow!("{error:#}")),

@@ -11,7 +11,7 @@ use crate::report::{ProblemEvent, Reporter, StressEvent};
 use crate::stress::search::{End, Search};
 use crate::stress::shrink::shrink;
 use crate::stress::trial::StressPrograms;
-use crate::workspace::batch::Batch;
+use crate::workspace::batch::{Added, Batch};
 use anyhow::{Result, ensure};
 use std::time::Instant;
 use xtask_runner::Pool;
@@ -19,8 +19,6 @@ use xtask_runner::Pool;
 #[derive(Debug)]
 pub struct Options<'a> {
     pub search: Search,
-    /// Whether only the limits count.
-    pub ignores_output: bool,
     /// These take the place of the problem's own programs.
     pub program: Option<&'a Program>,
     pub reference: Option<&'a Program>,
@@ -56,7 +54,12 @@ pub fn run(
     };
     let Admission::Admitted(program, Status::Passed) = admission else { return Ok(Status::Failed) };
 
-    let programs = StressPrograms { judge: &judge, solver: program, generator };
+    let programs = StressPrograms {
+        judge: &judge,
+        solver: program,
+        generator,
+        is_alone: options.search.is_alone,
+    };
     let panics = (solver.source.as_deref()).map(|source| PanicFinder {
         judge: &judge,
         solvers: &pipeline.solvers,
@@ -67,8 +70,8 @@ pub fn run(
 
 fn judge<'a>(pipeline: &'a Pipeline, problem: &'a Problem, options: &Options) -> Result<Judge<'a>> {
     let mut judge = Judge::new(&pipeline.helpers, problem)?;
-    if options.ignores_output || !judge.judges_output() {
-        judge.ignore_output();
+    if options.search.is_alone || !judge.judges_output() {
+        judge = judge.ignoring_output();
     }
     if let Some(reference) = options.reference {
         judge.reference.replace(reference.clone());
@@ -98,14 +101,14 @@ fn search(
         End::NothingFound => {
             let elapsed = start.elapsed();
             // With no output judged, an overflow would pass unseen.
-            if !judge.judges_output()
+            if (search.is_alone || !judge.judges_output())
                 && let (Some(panics), Some((_, args))) = (panics, tally.slowest)
                 && let HelperOutput::Printed(input) = programs.generate(pool.runner(), args)?
                 && let Some(panic) = panics.find(pool.runner(), &input, None)?
             {
                 reporter.tell(StressEvent::Panicked(problem, args, &panic));
             }
-            reporter.tell(StressEvent::NothingFound { judge, tally: &tally, seed, elapsed });
+            reporter.tell(StressEvent::NothingFound { judge, search, tally: &tally, elapsed });
             Ok(if tally.passed > 0 { Status::Passed } else { Status::Failed })
         }
         End::BrokenHelper(args, broken) => {
@@ -129,21 +132,15 @@ fn search(
                 panics.explain(pool.runner(), &mut shrunk.finding)?;
             }
             reporter.tell(StressEvent::Shrunk { problem, shrunk: &shrunk, bytes_before });
-            save(pipeline, problem, &shrunk.finding, reporter)?;
+            let mut batch = Batch::new(pipeline.workspace, problem)?;
+            let Outcome { input, expected, .. } = &shrunk.finding;
+            let added = batch.add_finding(input, expected.as_deref())?;
+            if let (Added::New(name), true) = (&added, search.is_alone) {
+                batch.hold_only_to_limits(name)?;
+            }
+            batch.commit()?;
+            reporter.tell(StressEvent::Saved(problem, &added));
             Ok(Status::Failed)
         }
     }
-}
-
-fn save(
-    pipeline: &Pipeline,
-    problem: &Problem,
-    finding: &Outcome,
-    reporter: &mut Reporter,
-) -> Result<()> {
-    let mut batch = Batch::new(pipeline.workspace, problem)?;
-    let added = batch.add_finding(&finding.input, finding.expected.as_deref())?;
-    batch.commit()?;
-    reporter.tell(StressEvent::Saved(problem, &added));
-    Ok(())
 }

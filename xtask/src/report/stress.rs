@@ -7,7 +7,7 @@ use super::verify;
 use super::words::{command, count};
 use crate::judge::Judge;
 use crate::model::{Outcome, Panic, Problem, Role, Verdict};
-use crate::stress::search::{Progress, Tally};
+use crate::stress::search::{Progress, Search, Tally};
 use crate::stress::shrink::Shrunk;
 use crate::stress::trial::{BrokenHelper, GeneratorArgs};
 use crate::workspace::batch::Added;
@@ -23,8 +23,8 @@ pub enum StressEvent<'a> {
     Progress(Progress<'a>),
     NothingFound {
         judge: &'a Judge<'a>,
+        search: &'a Search,
         tally: &'a Tally,
-        seed: u64,
         elapsed: Duration,
     },
     /// A build with checks panics on an input on which the judge's build ran well.
@@ -59,9 +59,9 @@ impl Event for StressEvent<'_> {
                     format!("the reference {failure} at size {size}; going on up to {largest}");
                 terminal.warn("Warning", text);
             }
-            Self::NothingFound { judge, tally, seed, elapsed } => {
+            Self::NothingFound { judge, search, tally, elapsed } => {
                 margins(terminal, judge.problem, tally);
-                summary(terminal, judge, tally, seed, elapsed);
+                summary(terminal, judge, search, tally, elapsed);
             }
             Self::Panicked(problem, args, panic) => {
                 terminal.warn("Warning", format_args!("the output may be wrong on {}", call(args)));
@@ -105,11 +105,26 @@ fn margins(terminal: &mut Terminal, problem: &Problem, tally: &Tally) {
     }
 }
 
-fn summary(terminal: &mut Terminal, judge: &Judge, tally: &Tally, seed: u64, elapsed: Duration) {
+fn summary(
+    terminal: &mut Terminal,
+    judge: &Judge,
+    search: &Search,
+    tally: &Tally,
+    elapsed: Duration,
+) {
+    let seed = search.seed;
     let passed = count(tally.passed, "run");
     let undecided = tally.undecided;
     let pace = format!("{:.0} a second", tally.runs() as f64 / elapsed.as_secs_f64());
-    let text = if judge.judges_output() {
+    if tally.runs() < search.runs {
+        terminal
+            .warn("Stopped", format_args!("after {} s; --runs N asks for more", elapsed.as_secs()));
+    }
+    if search.is_alone && undecided > 0 {
+        let runs = count(undecided, "run");
+        terminal.warn("Warning", format_args!("{runs} ended in WA: run it without --alone"));
+    }
+    let text = if judge.judges_output() && !search.is_alone {
         format!("{passed} agreed, {undecided} undecided by the reference; {pace}")
     } else {
         format!("{passed} stayed within the limits, and no output was judged; {pace}")

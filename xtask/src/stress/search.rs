@@ -4,7 +4,7 @@ use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms, Trial};
 use crate::model::{Failure, Outcome, Role, Usage};
 use anyhow::Result;
 use std::ops::ControlFlow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use xtask_runner::{Pool, Runner};
 
 /// The sizes rise from 1 to 100 over this many runs, and then start again.
@@ -18,6 +18,10 @@ pub struct Search {
     pub seed: u64,
     /// The size of every run. With none, the sizes rise.
     pub size: Option<u64>,
+    /// No run starts after this time.
+    pub budget: Option<Duration>,
+    /// Whether only the limits and crashes count.
+    pub is_alone: bool,
 }
 
 #[derive(Debug, Default)]
@@ -58,8 +62,11 @@ impl Search {
         let mut tally = Tally::default();
         let mut largest = GeneratorArgs::MAX_SIZE;
         let mut exhausted = 0;
+        let start = Instant::now();
+        let has_time = |&run: &usize| run == 0 || self.budget.is_none_or(|it| start.elapsed() < it);
         loop {
-            let all_args = (tally.runs()..self.runs).map(|run| self.args(run, largest));
+            let all_args =
+                (tally.runs()..self.runs).take_while(has_time).map(|run| self.args(run, largest));
             let work =
                 |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
             let end = pool.each(all_args, work, |(args, trial)| {

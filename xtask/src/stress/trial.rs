@@ -12,6 +12,8 @@ pub struct StressPrograms<'a> {
     pub judge: &'a Judge<'a>,
     pub solver: &'a Program,
     pub generator: BuiltHelper,
+    /// Whether only the limits and crashes count.
+    pub is_alone: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +25,8 @@ pub struct GeneratorArgs {
 #[derive(Debug)]
 pub enum Trial {
     Passed(Usage),
-    /// The reference could not decide, and the solver ran well.
+    /// The solver ran well, and the reference could not decide. Or only the limits count, and the
+    /// interactor cut the run short.
     Undecided,
     /// The solver failed. A crash is a finding even where the reference cannot decide.
     Finding(Box<Outcome>),
@@ -97,6 +100,7 @@ impl StressPrograms<'_> {
             Verdict::Accepted | Verdict::Ran => Trial::Passed(outcome.run.usage),
             Verdict::New => Trial::Undecided,
             Verdict::JudgeError => Trial::JudgeError(outcome),
+            Verdict::WrongAnswer | Verdict::Presentation if self.is_alone => Trial::Undecided,
             _ => Trial::Finding(outcome),
         })
     }

@@ -123,6 +123,12 @@ impl<'a> Batch<'a> {
         Ok(Added::New(name))
     }
 
+    /// Marks a new case as one whose output is not judged until it has a golden.
+    pub fn hold_only_to_limits(&mut self, name: &str) -> Result<()> {
+        let text = "While this file is here and the case has no golden, only the limits count.\n";
+        self.stage(format!("{name}.{}", layout::LIMITS_ONLY), text.as_bytes()).map(drop)
+    }
+
     pub fn commit(self) -> Result<()> {
         let _guard = interrupt::defer();
         let dir = &self.problem.testdata;

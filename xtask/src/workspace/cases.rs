@@ -95,6 +95,11 @@ pub fn expected(case: &Case) -> Result<Option<Vec<u8>>> {
     })
 }
 
+/// Tells whether a case's output is not to be judged, as for an input that `stress --alone` saved.
+pub fn is_held_only_to_limits(case: &Case) -> bool {
+    case.golden.is_none() && case.input.with_extension(layout::LIMITS_ONLY).exists()
+}
+
 pub fn write_pending(problem: &Problem, case: &Case, snapshot: &Snapshot) -> Result<()> {
     files::write(&layout::pending(case), snapshot.render(&problem.relative(&case.input)).as_bytes())
 }

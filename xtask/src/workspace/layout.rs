@@ -16,6 +16,8 @@ pub const ANSWER: &str = "ans";
 pub const OTHER_ANSWER: &str = "out";
 pub const SNAPSHOT: &str = "snap";
 pub const PENDING: &str = "snap.new";
+/// A file with this extension says that a case with no golden is held only to the limits.
+pub const LIMITS_ONLY: &str = "limits";
 
 pub fn new_crate(root: &Utf8Path, name: &str) -> Utf8PathBuf {
     root.join("crates").join(name)
