@@ -73,7 +73,7 @@ fn main() -> ExitCode {
         reporter.error(&error);
         Status::SetUpIsWrong
     });
-    ExitCode::from(status as u8)
+    ExitCode::from(status.exit_code())
 }
 
 fn dispatch(command: Command, reporter: &mut Reporter) -> anyhow::Result<Status> {

@@ -6,8 +6,8 @@ use super::status::{Status, tell_fault};
 use crate::judge::Judge;
 use crate::judge::cases::{self, CaseResult};
 use crate::judge::panics::PanicFinder;
-use crate::judge::proposals::Proposals;
-use crate::model::{Problem, Program};
+use crate::judge::proposals::{Proposal, Proposals};
+use crate::model::{Problem, Program, Verdict};
 use crate::report::{ProblemEvent, Reporter, Rerun, VerifyEvent};
 use crate::workspace::cases::Listing;
 use anyhow::Result;
@@ -77,9 +77,11 @@ impl CaseRun<'_> {
                 }
                 CaseResult::Judged(judged) => {
                     reporter.tell(VerifyEvent::Case(problem, &judged, self.rerun));
-                    if !judged.outcome.verdict.passes() {
-                        status.worsen(Status::Failed);
-                    }
+                    status.worsen(match judged.outcome.verdict {
+                        verdict if verdict.passes() => Status::Passed,
+                        Verdict::New => Status::Unanswered,
+                        _ => Status::Failed,
+                    });
                     if !self.is_trial
                         && let Err(error) = proposals.add(judged)
                     {
@@ -93,6 +95,9 @@ impl CaseRun<'_> {
             return Err(error);
         }
         proposals.settle(self.judge, pool, solver, &self.listing.others, |proposal| {
+            if let Proposal::Contradicted { .. } = proposal {
+                status.worsen(Status::Failed);
+            }
             reporter.tell(VerifyEvent::Proposal(problem, proposal));
         })?;
         Ok(status)

@@ -4,15 +4,25 @@ use crate::model::{Fault, Problem};
 use crate::report::{ProblemEvent, Reporter};
 use anyhow::Result;
 
-/// The exit status. A command's is the worst of its parts'.
+/// How a command went, which is the worst of its parts'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
-    Passed = 0,
-    Failed = 1,
-    SetUpIsWrong = 2,
+    Passed,
+    /// Nothing is known to be wrong, but an input has no golden.
+    Unanswered,
+    Failed,
+    SetUpIsWrong,
 }
 
 impl Status {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Unanswered | Self::Failed => 1,
+            Self::SetUpIsWrong => 2,
+        }
+    }
+
     pub fn worsen(&mut self, other: Self) {
         *self = other.max(*self);
     }

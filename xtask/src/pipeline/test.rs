@@ -22,7 +22,7 @@ const STDERR_KEPT: usize = 128 << 10;
 #[derive(Debug)]
 pub struct Tested {
     pub status: Status,
-    /// The text of main.rs, if it passed every case.
+    /// The text of main.rs, if it ran on every case and failed none.
     pub passing_source: Option<String>,
 }
 
@@ -80,7 +80,7 @@ pub fn run(
         } else {
             status.worsen(Status::Failed);
         }
-        let has_passed = status == Status::Passed && listing.others.is_empty();
+        let has_passed = status <= Status::Unanswered && listing.others.is_empty();
         Ok(Tested { status, passing_source: has_passed.then_some(source) })
     })
 }
