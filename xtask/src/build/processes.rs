@@ -39,9 +39,13 @@ impl Processes {
 
     /// Kills the compilers that are running, and makes every later one fail.
     pub fn stop(&self) {
-        let mut state = self.state();
-        state.is_stopped = true;
-        for child in state.running.values_mut() {
+        self.state().is_stopped = true;
+        self.kill_running();
+    }
+
+    /// Kills the compilers that are running. They fail with whatever they had said.
+    pub fn kill_running(&self) {
+        for child in self.state().running.values_mut() {
             child.kill().ok();
         }
     }

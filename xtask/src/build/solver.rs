@@ -59,6 +59,11 @@ impl<'a> SolverCompiler<'a> {
         self.processes.stop();
     }
 
+    /// Kills the compilers that are running, once nobody wants their results.
+    pub fn abandon_builds(&self) {
+        self.processes.kill_running();
+    }
+
     /// Compiles a file as its judge would, which includes refusing one that is too long.
     pub fn compile_submission(&self, problem: &Problem, source: &str) -> Result<Build> {
         let size = problem.profile.source_limit.measure(source);

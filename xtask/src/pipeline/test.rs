@@ -78,6 +78,7 @@ pub fn run(
             }
             status.worsen(run.verify(&solver(build), pool, reporter)?);
         } else {
+            pipeline.solvers.abandon_builds();
             status.worsen(Status::Failed);
         }
         let has_passed = status <= Status::Unanswered && listing.others.is_empty();
