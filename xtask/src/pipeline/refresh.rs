@@ -2,7 +2,7 @@
 
 use super::prepare::Pipeline;
 use crate::build::{Build, BuildMode, Bundle};
-use crate::model::Problem;
+use crate::model::{CompileError, Problem};
 use crate::report::{BundleEvent, Reporter};
 use anyhow::Result;
 
@@ -18,10 +18,23 @@ pub fn compile(
     let build = pipeline.solvers.compile(problem, &bundle.pruned, mode)?;
     if let Build::Failed(error) = &build
         && let Some(whole) = bundle.whole()
+        && !is_typo(error, &bundle.pruned, &whole)
         && let ready @ Build::Ready(_) = pipeline.solvers.compile(problem, &whole, mode)?
     {
         reporter.tell(BundleEvent::Whole(error));
         return Ok((whole, ready));
     }
     Ok((bundle.pruned.clone(), build))
+}
+
+/// Tells whether the compiler misses a name that the whole libraries do not add.
+fn is_typo(error: &CompileError, pruned: &str, whole: &str) -> bool {
+    let CompileError::Messages(messages, _) = error else { return false };
+    let uses = |name: &str, file: &str| {
+        file.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|&word| word == name).count()
+    };
+    let messages = console::strip_ansi_codes(messages);
+    let misses = messages.lines().filter(|line| line.starts_with("error[E0425]"));
+    let mut names = misses.filter_map(|line| line.split('`').nth(1));
+    names.any(|name| uses(name, whole) == uses(name, pruned))
 }
