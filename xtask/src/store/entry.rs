@@ -7,8 +7,10 @@ use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard};
 use std::time::SystemTime;
 
 /// The file that completes an entry's folder. Its time is that of the entry's last use.
@@ -18,12 +20,20 @@ pub const RECORD: &str = "record.json";
 pub struct Entry<'a> {
     slot: Utf8PathBuf,
     key: u64,
-    store_has_grown: &'a AtomicBool,
+    activity: &'a Activity,
+}
+
+/// What one command has done with the store.
+#[derive(Debug, Default)]
+pub struct Activity {
+    pub has_grown: AtomicBool,
+    sources: Mutex<BTreeSet<Utf8PathBuf>>,
 }
 
 /// A result that is being made. Unless it is kept, a sweep removes its folder.
 #[derive(Debug)]
-pub struct Draft {
+pub struct Draft<'a> {
+    activity: &'a Activity,
     pub folder: Utf8PathBuf,
     key: u64,
     started: SystemTime,
@@ -38,8 +48,8 @@ struct Record {
 }
 
 impl<'a> Entry<'a> {
-    pub(super) fn new(slot: Utf8PathBuf, key: u64, store_has_grown: &'a AtomicBool) -> Self {
-        Self { slot, key, store_has_grown }
+    pub(super) fn new(slot: Utf8PathBuf, key: u64, activity: &'a Activity) -> Self {
+        Self { slot, key, activity }
     }
 
     /// Returns the result, or `None` if there is none that is fresh.
@@ -50,15 +60,16 @@ impl<'a> Entry<'a> {
     }
 
     /// Starts a new result in an empty folder.
-    pub fn draft(&self) -> Result<Draft> {
-        self.store_has_grown.store(true, Ordering::Relaxed);
+    pub fn draft(&self) -> Result<Draft<'a>> {
+        self.activity.has_grown.store(true, Ordering::Relaxed);
         let folder = self.slot.join(format!("{:08x}", fastrand::u32(..)));
         fs::create_dir_all(&folder).with_context(|| format!("cannot create {folder}"))?;
-        Ok(Draft { folder, key: self.key, started: SystemTime::now() })
+        Ok(Draft { activity: self.activity, folder, key: self.key, started: SystemTime::now() })
     }
 
     fn read_if_fresh(&self, path: &Utf8Path) -> Option<serde_json::Value> {
         let record: Record = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
+        self.activity.sources().extend(record.files.iter().map(|(file, _)| file.clone()));
         if record.key != self.key || record.files.iter().any(|(file, old)| digest(file) != *old) {
             return None;
         }
@@ -68,12 +79,13 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl Draft {
+impl Draft<'_> {
     /// Keeps a result that was made from these files. It is not kept if one of them was saved
     /// meanwhile, since either version may have been read. A failure to keep it only costs time.
     pub fn keep(self, value: &impl Serialize, mut files: Vec<Utf8PathBuf>) {
         files.sort();
         files.dedup();
+        self.activity.sources().extend(files.clone());
         let files: Vec<_> = files.into_iter().map(|file| (file.clone(), digest(&file))).collect();
         let meanwhile = self.started..=SystemTime::now();
         let was_saved = |file: &Utf8Path| {
@@ -85,6 +97,13 @@ impl Draft {
         let record = Record { key: self.key, files, value: serde_json::json!(value) };
         let json = serde_json::to_vec(&record).expect("a record is plain data");
         fs::write(self.folder.join(RECORD), json).ok();
+    }
+}
+
+impl Activity {
+    /// Gives the files behind every result that was looked up or made.
+    pub fn sources(&self) -> MutexGuard<'_, BTreeSet<Utf8PathBuf>> {
+        self.sources.lock().expect("no build panics")
     }
 }
 

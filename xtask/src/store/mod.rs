@@ -21,11 +21,12 @@ pub use entry::Entry;
 use crate::model::hash;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+use entry::Activity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File};
 use std::hash::Hash;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use tempfile::TempDir;
 
 const CACHE: &str = "cache";
@@ -41,7 +42,7 @@ const CAPACITY: u64 = 256 << 20;
 pub struct Store {
     dir: Utf8PathBuf,
     in_use: File,
-    has_grown: AtomicBool,
+    activity: Activity,
 }
 
 /// Returns the inbox's folder. No sweep touches it, so `listen` need not keep the store open.
@@ -55,7 +56,7 @@ impl Store {
         let in_use = lock_file(&dir, "store")?;
         // Some network file systems have no locks, which is no reason to refuse to work there.
         in_use.lock_shared().ok();
-        Ok(Self { dir, in_use, has_grown: AtomicBool::new(false) })
+        Ok(Self { dir, in_use, activity: Activity::default() })
     }
 
     /// Finds the place of a result. `slot` says what is made, such as a problem's checker, and keeps
@@ -65,7 +66,7 @@ impl Store {
             std::env::current_exe().and_then(|exe| exe.metadata()?.modified()).ok();
         // A result may hold absolute paths, so it does not survive a move of the store.
         let key = hash((key, xtask_built_at, &self.dir));
-        Entry::new(self.dir.join(CACHE).join(format!("{:016x}", hash(slot))), key, &self.has_grown)
+        Entry::new(self.dir.join(CACHE).join(format!("{:016x}", hash(slot))), key, &self.activity)
     }
 
     /// Returns what `make` returned last time, or calls it again if that is stale. It is given an
@@ -87,13 +88,18 @@ impl Store {
         Ok(value)
     }
 
+    /// Lists the files behind the results that were asked for so far, fresh or stale.
+    pub fn sources(&self) -> Vec<Utf8PathBuf> {
+        self.activity.sources().iter().cloned().collect()
+    }
+
     pub fn cargo_target_dir(&self) -> Utf8PathBuf {
         self.dir.join(CARGO)
     }
 
     /// Makes an empty folder, which a sweep removes if the command is killed first.
     pub fn scratch_folder(&self) -> Result<TempDir> {
-        self.has_grown.store(true, Ordering::Relaxed);
+        self.activity.has_grown.store(true, Ordering::Relaxed);
         let parent = self.dir.join(SCRATCH);
         let folder = fs::create_dir_all(&parent).and_then(|()| tempfile::tempdir_in(&parent));
         folder.with_context(|| format!("cannot write in {parent}"))
@@ -110,7 +116,7 @@ impl Store {
 impl Drop for Store {
     fn drop(&mut self) {
         self.in_use.unlock().ok();
-        if *self.has_grown.get_mut() && self.in_use.try_lock().is_ok() {
+        if *self.activity.has_grown.get_mut() && self.in_use.try_lock().is_ok() {
             sweep::all_but(&self.dir, &[CACHE, CARGO, INBOX, LOCKS]);
             sweep::cache(&self.dir.join(CACHE), CAPACITY);
         }
