@@ -23,6 +23,11 @@ pub fn defer() -> InterruptGuard {
     InterruptGuard(())
 }
 
+/// Tells whether a signal has come, and waits for the guards to be dropped.
+pub fn is_pending() -> bool {
+    PENDING_SIGNAL.load(SeqCst) != 0
+}
+
 /// Puts a command in a process group of its own, so that Ctrl-C at the terminal does not reach it.
 pub fn keep_from(command: &mut Command) {
     #[cfg(unix)]

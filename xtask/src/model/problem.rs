@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 use xtask_runner::NamedFiles;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
     pub package: Package,
@@ -26,7 +26,7 @@ pub struct Problem {
 }
 
 /// The table `[package.metadata.problem]` of a problem's manifest.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct ProblemConfig {
     pub title: String,

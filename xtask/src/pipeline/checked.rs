@@ -4,7 +4,7 @@ use super::cases::CaseRun;
 use crate::judge::cases::{self, CaseResult, JudgedCase};
 use crate::judge::proposals::is_candidate;
 use crate::model::{Program, Verdict};
-use crate::report::{Reporter, TestEvent, VerifyEvent};
+use crate::report::{Detail, Reporter, TestEvent, VerifyEvent};
 use crate::workspace::files;
 use anyhow::Result;
 use xtask_runner::{Pool, Runner};
@@ -17,12 +17,13 @@ pub fn passes(
     pool: &mut Pool,
     reporter: &mut Reporter,
 ) -> Result<bool> {
+    let shows_all = reporter.detail() == Detail::Whole;
     let work = |runner: &mut Runner, case| {
         let CaseResult::Judged(mut judged) = cases::run(run.judge, runner, solver, case)? else {
             return Ok(None);
         };
         match (judged.outcome.verdict, run.panics) {
-            (Verdict::Accepted, _) => judged.outcome.forget_texts(),
+            (Verdict::Accepted, _) if !shows_all => judged.outcome.forget_texts(),
             (Verdict::RuntimeError, Some(panics)) if has_failed(&judged) => {
                 panics.explain(runner, &mut judged.outcome)?;
             }
@@ -45,7 +46,7 @@ pub fn passes(
             judged.outcome.input = files::read_text(&judged.case.input)?;
             reporter.tell(VerifyEvent::Case(run.judge.problem, &judged, run.rerun));
         }
-        if passes || judged.outcome.verdict.passes() {
+        if !shows_all && (passes || judged.outcome.verdict.passes()) {
             reporter.tell(TestEvent::Printed(&judged));
         }
     }

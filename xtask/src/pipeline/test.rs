@@ -31,7 +31,7 @@ pub fn run(
     pipeline: &Pipeline,
     problem: &Problem,
     listing: &Listing,
-    write: impl FnOnce(&str, &str) -> Result<()>,
+    write: impl FnOnce(&str, &str, &mut Reporter) -> Result<()>,
     pool: &mut Pool,
     reporter: &mut Reporter,
 ) -> Result<Tested> {
@@ -52,8 +52,7 @@ pub fn run(
             refresh::compile(pipeline, problem, &bundle, BuildMode::Checked, reporter)?;
         if let Build::Ready(compiled) = &build {
             if !is_same_source(&source, &old) {
-                write(&old, &source)?;
-                reporter.tell(BundleEvent::Written(problem, &source));
+                write(&old, &source, reporter)?;
             }
             reporter.tell(BundleEvent::Notes(&bundle));
             reporter.tell(TestEvent::Warnings(&compiled.warnings));

@@ -1,6 +1,7 @@
 //! Copies text to the clipboard, through whichever of the system's own tools is installed.
 
 use super::reporter::Reporter;
+use crate::model::Problem;
 use anyhow::{Result, bail};
 use std::env;
 use std::io::{self, Write};
@@ -25,7 +26,7 @@ const TOOLS: [Tool; 5] = [
 ];
 
 impl Reporter {
-    pub fn copy(&mut self, source: &str) -> Result<()> {
+    pub fn copy(&mut self, problem: &Problem, source: &str) -> Result<()> {
         if self.terminal.is_silenced() {
             return Ok(());
         }
@@ -36,7 +37,7 @@ impl Reporter {
                 "cannot reach a clipboard: it takes a desktop with wl-copy, xclip, xsel, pbcopy or clip.exe"
             );
         }
-        self.terminal.good("Copied", "main.rs to the clipboard");
+        self.terminal.good("Copied", format_args!("{}'s main.rs to the clipboard", problem.name));
         Ok(())
     }
 }

@@ -53,7 +53,7 @@ impl Evidence {
 
     /// Adds a compiler's messages, which may be in colour.
     pub fn compiler(&mut self, messages: &str) -> &mut Self {
-        if self.detail != Detail::Debugging {
+        if self.detail == Detail::Excerpts {
             return self.text("compiler", messages.as_bytes());
         }
         for line in messages.trim_end().lines() {

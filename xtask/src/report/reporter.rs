@@ -32,6 +32,10 @@ impl Reporter {
         self.terminal.detail = detail;
     }
 
+    pub fn detail(&self) -> Detail {
+        self.terminal.detail
+    }
+
     /// Returns a function by which another thread has nothing more said, until [`Self::restart`].
     pub fn silencer(&self) -> impl Fn() + Send + use<> {
         let is_silenced = self.terminal.silence.clone();

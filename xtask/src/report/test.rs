@@ -7,8 +7,6 @@ use super::words::count;
 use crate::judge::cases::JudgedCase;
 use crate::model::{Problem, Verdict};
 use crate::workspace::ChosenBy;
-use camino::Utf8Path;
-use std::path::PathBuf;
 
 #[derive(Debug)]
 pub enum TestEvent<'a> {
@@ -25,14 +23,15 @@ pub enum TestEvent<'a> {
     Printed(&'a JudgedCase<'a>),
     NotCopied,
     Watching,
-    Changed(&'a Problem, &'a [PathBuf]),
+    /// This file was saved.
+    Changed(Option<String>),
 }
 
 impl Event for TestEvent<'_> {
     fn show(self, Reporter { terminal, .. }: &mut Reporter) {
         match self {
-            Self::Chosen(problem, guess) => {
-                let reason = match guess {
+            Self::Chosen(problem, chosen_by) => {
+                let reason = match chosen_by {
                     ChosenBy::CurrentFolder => "whose folder you are in",
                     ChosenBy::EditedLast => "which you edited last",
                 };
@@ -67,13 +66,9 @@ impl Event for TestEvent<'_> {
                 terminal.warn("Uncopied", "the clipboard is as it was, since not every case passed")
             }
             Self::Watching => terminal.quiet("Watching", "for a save; Ctrl-C stops"),
-            Self::Changed(problem, paths) => {
-                let path = paths.first().and_then(|path| Utf8Path::from_path(path));
+            Self::Changed(path) => {
                 terminal.say("");
-                terminal.warn(
-                    "Changed",
-                    visible(path.map_or("a file".into(), |it| problem.relative(it))),
-                );
+                terminal.warn("Changed", visible(path.unwrap_or("a file".into())));
             }
         }
     }

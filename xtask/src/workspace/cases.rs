@@ -87,6 +87,13 @@ pub fn file_names(problem: &Problem) -> Result<Vec<OsString>> {
     Ok(names)
 }
 
+/// Tells whether a file in a problem's test data bears on a case's verdict.
+pub fn is_case_file(path: &Utf8Path) -> bool {
+    use layout::{ANSWER, INPUT, LIMITS_ONLY, OTHER_ANSWER, SNAPSHOT};
+    let extension = path.extension().unwrap_or("").to_ascii_lowercase();
+    [INPUT, ANSWER, OTHER_ANSWER, SNAPSHOT, LIMITS_ONLY].contains(&extension.as_str())
+}
+
 pub fn expected(case: &Case) -> Result<Option<Vec<u8>>> {
     Ok(match &case.golden {
         Some(Golden::Answer(path)) => Some(files::read_text(path)?),

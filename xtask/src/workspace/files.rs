@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::thread;
@@ -94,18 +94,16 @@ fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Resul
 /// Replaces a file that a user may be editing, unless it no longer holds `old`.
 ///
 /// Its time barely moves, since this is no edit of the user's, and `test` goes by their last one.
-pub fn replace_source(path: &Utf8Path, old: &str, new: &str) -> Result<Metadata> {
-    let write = || -> Result<Metadata> {
+pub fn replace_source(path: &Utf8Path, old: &str, new: &str) -> Result<()> {
+    let write = || -> Result<()> {
         let _guard = interrupt::defer();
         let real = fs::canonicalize(path)?;
         let before = fs::metadata(&real)?;
         let draft = draft(&real, new.as_bytes())?;
         draft.as_file().set_permissions(before.permissions())?;
         draft.as_file().set_modified(before.modified()? + Duration::from_millis(1))?;
-        let after = draft.as_file().metadata()?;
         ensure_holds(&real, old)?;
-        swap_in(draft, &real, old)?;
-        Ok(after)
+        swap_in(draft, &real, old)
     };
     write().with_context(|| format!("cannot write {path}"))
 }

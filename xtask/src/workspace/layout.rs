@@ -19,8 +19,12 @@ pub const PENDING: &str = "snap.new";
 /// A file with this extension says that a case with no golden is held only to the limits.
 pub const LIMITS_ONLY: &str = "limits";
 
+pub fn crates(root: &Utf8Path) -> Utf8PathBuf {
+    root.join("crates")
+}
+
 pub fn new_crate(root: &Utf8Path, name: &str) -> Utf8PathBuf {
-    root.join("crates").join(name)
+    crates(root).join(name)
 }
 
 /// Spells the way from a new crate to a folder that is given from the workspace.
@@ -49,6 +53,14 @@ pub fn lock(root: &Utf8Path) -> Utf8PathBuf {
 
 pub fn main_rs(dir: &Utf8Path) -> Utf8PathBuf {
     dir.join("src").join("main.rs")
+}
+
+pub fn is_main_rs(path: &Utf8Path) -> bool {
+    path.ends_with(main_rs("".into()))
+}
+
+pub fn is_manifest(path: &Utf8Path) -> bool {
+    path.ends_with(manifest("".into()))
 }
 
 pub fn helper(problem: &Problem, role: Role) -> Utf8PathBuf {

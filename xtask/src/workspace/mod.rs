@@ -16,7 +16,7 @@ pub use select::{ChosenBy, Selection};
 use crate::model::{self, Problem, ProblemConfig, Profiles};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use cargo_metadata::{MetadataCommand, Package};
+use cargo_metadata::{MetadataCommand, Package, Target};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 use xtask_runner::interrupt;
@@ -80,14 +80,18 @@ impl Workspace {
         })
     }
 
-    /// Lists the user's libraries that have one of these names in code. xtask's own are none of theirs.
-    pub fn libraries_among(&self, names: &BTreeSet<String>) -> Vec<&Package> {
+    /// Lists the user's libraries. xtask's own are none of theirs.
+    pub fn libraries(&self) -> impl Iterator<Item = &Package> {
         let own_source = layout::xtask_source(&self.root);
-        let is_named = |package: &&Package| {
-            package.targets.iter().any(|target| target.is_lib() && names.contains(&target.name))
-        };
-        let users = self.packages.iter().filter(|it| !it.manifest_path.starts_with(&own_source));
-        users.filter(is_named).collect()
+        self.packages.iter().filter(move |it| {
+            it.targets.iter().any(Target::is_lib) && !it.manifest_path.starts_with(&own_source)
+        })
+    }
+
+    /// Lists the user's libraries that have one of these names in code.
+    pub fn libraries_among(&self, names: &BTreeSet<String>) -> Vec<&Package> {
+        let is_named = |target: &Target| target.is_lib() && names.contains(&target.name);
+        self.libraries().filter(|it| it.targets.iter().any(is_named)).collect()
     }
 
     pub fn testdata(&self, problem: &str) -> Utf8PathBuf {

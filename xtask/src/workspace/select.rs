@@ -45,6 +45,10 @@ impl Workspace {
         Ok(selection)
     }
 
+    pub fn has_problems(&self) -> bool {
+        Lookup::new(self).is_ok()
+    }
+
     /// Returns the problems to run, and fails if the table of a selected one is wrong.
     pub fn problems(&self, arguments: &[String]) -> Result<Vec<Problem>> {
         Ok(self.select(arguments)?.fail_if_unreadable()?.problems)
@@ -62,11 +66,11 @@ impl Workspace {
     /// Returns the problem that the user is working on, and why it was chosen.
     pub fn current_problem(&self) -> Result<(Problem, ChosenBy)> {
         let lookup = Lookup::new(self)?;
-        let (package, guess) = match lookup.containing(".".into()) {
+        let (package, chosen_by) = match lookup.containing(".".into()) {
             Some(package) => (package, ChosenBy::CurrentFolder),
             None => (lookup.edited_last(), ChosenBy::EditedLast),
         };
-        Ok((self.problem(package)?, guess))
+        Ok((self.problem(package)?, chosen_by))
     }
 
     /// Returns the names of the folders in `testdata` that belong to no problem.

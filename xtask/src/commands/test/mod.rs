@@ -1,5 +1,6 @@
 mod once;
 mod watch;
+mod watched;
 mod watcher;
 
 pub use once::Args;
@@ -13,15 +14,12 @@ use std::time::Instant;
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let start = Instant::now();
     let workspace = Workspace::find()?;
-    reporter.set_detail(Detail::Debugging);
-    let selection = select(args, &workspace, reporter)?;
-    ensure!(
-        selection.problems.len() == 1 || !(args.watch || args.copy),
-        "--watch and --copy take one problem"
-    );
+    reporter.set_detail(if args.verbose { Detail::Whole } else { Detail::Debugging });
     if args.watch {
-        return watch::run(args, workspace, &selection.problems[0], reporter);
+        return watch::run(args, workspace, reporter);
     }
+    let selection = select(args, &workspace, reporter)?;
+    ensure!(selection.problems.len() == 1 || !args.copy, "--copy takes one problem, or --watch");
     once::run(args, &workspace, &selection, start, reporter)
 }
 
@@ -29,7 +27,7 @@ fn select(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
     if args.problem.is_some() {
         return workspace.select(args.problem.as_slice())?.fail_if_unreadable();
     }
-    let (problem, guess) = workspace.current_problem()?;
-    reporter.tell(TestEvent::Chosen(&problem, guess));
+    let (problem, chosen_by) = workspace.current_problem()?;
+    reporter.tell(TestEvent::Chosen(&problem, chosen_by));
     Ok(Selection { problems: vec![problem], ..Selection::default() })
 }

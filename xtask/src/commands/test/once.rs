@@ -1,12 +1,12 @@
 //! `test` with no `--watch`.
 
 use crate::model::Problem;
-use crate::pipeline::{self, Pipeline, Status, tell_if_error};
+use crate::pipeline::{self, Pipeline, Status, save, tell_if_error};
 use crate::report::{Reporter, TestEvent, VerifyEvent};
 use crate::store::Store;
-use crate::workspace::cases::{self, Listing};
-use crate::workspace::{Selection, Workspace, files};
-use anyhow::{Context, Result, bail};
+use crate::workspace::cases;
+use crate::workspace::{Selection, Workspace};
+use anyhow::{Result, bail};
 use std::time::Instant;
 use xtask_runner::Pool;
 
@@ -16,13 +16,16 @@ pub struct Args {
     pub problem: Option<String>,
     /// Only the case with this name, or else those whose names contain it
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    case: Option<String>,
-    /// Run again on every save
+    pub case: Option<String>,
+    /// Run again on every save. With no PROBLEM, or a contest, move to the main.rs that was saved last
     #[arg(long)]
     pub watch: bool,
     /// Put main.rs on the clipboard when every case passes
     #[arg(long)]
     pub copy: bool,
+    /// Show whole inputs and outputs, also of the cases that pass
+    #[arg(long)]
+    pub verbose: bool,
 }
 
 pub fn run(
@@ -48,7 +51,7 @@ pub fn run(
     let mut passing_source = None;
     for (problem, listing) in problems {
         let write =
-            |old: &str, new: &str| files::replace_source(&problem.main_rs, old, new).map(drop);
+            |old: &str, new: &str, reporter: &mut Reporter| save(problem, old, new, reporter);
         let result = pipeline::test::run(&pipeline, problem, &listing, write, &mut pool, reporter);
         let result = result.map(|tested| {
             passing_source = tested.passing_source;
@@ -56,19 +59,17 @@ pub fn run(
         });
         status.worsen(tell_if_error(reporter, problem, result));
     }
-    finish(args, start, passing_source, reporter)?;
+    match &selection.problems[..] {
+        [problem] => finish(args, problem, start, passing_source, reporter)?,
+        _ => reporter.tell(VerifyEvent::Summary(start.elapsed())),
+    }
     Ok(status)
-}
-
-/// Lists the cases of one problem that the arguments choose.
-pub fn listing(args: &Args, problem: &Problem) -> Result<Listing> {
-    let text = args.case.as_deref();
-    cases::choose(problem, text).with_context(|| cases::none_matches(text.unwrap_or("")))
 }
 
 /// Sums up a run, and copies main.rs if that was asked for and it passed every case.
 pub fn finish(
     args: &Args,
+    problem: &Problem,
     start: Instant,
     passing_source: Option<String>,
     reporter: &mut Reporter,
@@ -76,7 +77,7 @@ pub fn finish(
     reporter.tell(VerifyEvent::Summary(start.elapsed()));
     match passing_source {
         _ if !args.copy => {}
-        Some(source) => reporter.copy(&source)?,
+        Some(source) => reporter.copy(problem, &source)?,
         None => reporter.tell(TestEvent::NotCopied),
     }
     Ok(())

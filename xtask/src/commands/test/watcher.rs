@@ -1,91 +1,103 @@
 //! Noticing a save. It polls, which works alike on every system and with every editor.
 
-use crate::build::Dependencies;
-use crate::model::Problem;
-use crate::store::Store;
-use crate::workspace::{Workspace, layout};
+use super::watched::Watched;
 use camino::{Utf8Path, Utf8PathBuf};
-use std::collections::BTreeMap;
-use std::fs::Metadata;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
-use walkdir::{DirEntry, WalkDir};
+use xtask_runner::interrupt;
 
-const INTERVAL: Duration = Duration::from_millis(10);
+/// The main.rs under test is looked at this often.
+const INTERVAL: Duration = Duration::from_millis(15);
+/// After a look at all the other files, it rests this many times as long, up to `LONGEST_REST`.
+const REST_FACTOR: u32 = 300;
+const LONGEST_REST: Duration = Duration::from_secs(3);
+/// An editor has finished saving once nothing has changed for this long.
+const QUIET: Duration = Duration::from_millis(5);
 
-/// The files that a problem's verdict depends on.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Watcher {
-    roots: Vec<Utf8PathBuf>,
+    watched: Watched,
     /// The files as the latest run found them.
     known: Mutex<Stamps>,
 }
 
-type Stamps = BTreeMap<PathBuf, Stamp>;
-
-#[derive(Debug, PartialEq)]
-struct Stamp {
-    modified: Option<SystemTime>,
-    len: u64,
-}
+/// The time and the length of each file that exists.
+type Stamps = BTreeMap<Utf8PathBuf, (SystemTime, u64)>;
 
 impl Watcher {
-    pub fn new(workspace: &Workspace, problem: &Problem) -> Self {
-        let roots = roots(workspace, problem);
-        Self { known: Mutex::new(scan(&roots)), roots }
-    }
-
-    /// Follows the problem's libraries as they now are.
-    pub fn follow(&mut self, workspace: &Workspace, problem: &Problem) {
-        let roots = roots(workspace, problem);
-        if roots != self.roots {
-            *self = Self::new(workspace, problem);
+    /// Watches other files. Any of them that was saved since `start` counts as changed.
+    pub fn watch(&mut self, watched: Watched, start: SystemTime) {
+        self.watched = watched;
+        let old = std::mem::take(&mut *self.known());
+        let since_start = start..=SystemTime::now();
+        for (path, stamp) in self.scan() {
+            let known = old.get(&path).copied();
+            let unless_saved = || Some(stamp).filter(|(time, _)| !since_start.contains(time));
+            self.known().extend(known.or_else(unless_saved).map(|stamp| (path, stamp)));
         }
     }
 
-    /// Lets us write a file without taking that for a save.
-    pub fn own_write<E>(
-        &self,
-        path: &Utf8Path,
-        write: impl FnOnce() -> Result<Metadata, E>,
-    ) -> Result<(), E> {
-        let mut known = self.known();
-        known.insert(path.into(), Stamp::of(&write()?));
-        Ok(())
+    pub fn watched(&self) -> &Watched {
+        &self.watched
     }
 
-    /// Waits for a save, and tells whether one came before `give_up` said so.
+    /// Lets us write `text` to a file without taking that for a save.
+    pub fn own_write<T>(&self, path: &Utf8Path, text: &str, write: impl FnOnce() -> T) -> T {
+        let mut known = self.known();
+        let result = write();
+        if let Some(stamp) = stamp(path)
+            && fs::read(path).is_ok_and(|it| it == text.as_bytes())
+        {
+            known.insert(path.into(), stamp);
+        }
+        result
+    }
+
+    /// Waits for a save or Ctrl-C, and tells whether one came before `give_up` said so.
     pub fn wait(&self, give_up: impl Fn() -> bool) -> bool {
+        let mut next_scan = Instant::now();
         while !give_up() {
             let start = Instant::now();
             let known = self.known();
-            if *known != scan(&self.roots) {
+            let main_rs = &self.watched.main_rs;
+            if interrupt::is_pending() || known.get(main_rs) != stamp(main_rs).as_ref() {
                 return true;
             }
+            if start >= next_scan {
+                if *known != self.scan() {
+                    return true;
+                }
+                next_scan = start + LONGEST_REST.min(REST_FACTOR * start.elapsed());
+            }
             drop(known);
-            // A large library is looked at less often, and never takes more than a tenth of a core.
-            thread::park_timeout(INTERVAL.max(10 * start.elapsed()));
+            thread::park_timeout(INTERVAL);
         }
         false
     }
 
     /// Once the editor has finished, returns the files that it saved or removed.
-    pub fn take_changes(&self) -> Vec<PathBuf> {
-        let mut now = scan(&self.roots);
+    pub fn take_changes(&self) -> BTreeSet<Utf8PathBuf> {
+        let mut now = self.scan();
         loop {
-            thread::sleep(INTERVAL / 2);
-            let before = std::mem::replace(&mut now, scan(&self.roots));
+            thread::sleep(QUIET);
+            let before = std::mem::replace(&mut now, self.scan());
             if before == now {
                 break;
             }
         }
         let mut known = self.known();
-        let paths = now.keys().chain(known.keys().filter(|path| !now.contains_key(*path)));
+        let paths = now.keys().chain(known.keys());
         let changed = paths.filter(|path| now.get(*path) != known.get(*path)).cloned().collect();
         *known = now;
         changed
+    }
+
+    fn scan(&self) -> Stamps {
+        let paths = self.watched.paths().into_iter();
+        paths.filter_map(|path| stamp(&path).map(|stamp| (path, stamp))).collect()
     }
 
     fn known(&self) -> MutexGuard<'_, Stamps> {
@@ -93,45 +105,7 @@ impl Watcher {
     }
 }
 
-impl Stamp {
-    fn of(metadata: &Metadata) -> Self {
-        Self { modified: metadata.modified().ok(), len: metadata.len() }
-    }
-}
-
-/// Tells whether a change to this file calls for the workspace to be read again.
-pub fn is_manifest(path: &std::path::Path) -> bool {
-    path.ends_with(layout::manifest("".into()))
-}
-
-/// Lists what to watch: the profiles, the cases, the crate, and its libraries and theirs.
-fn roots(workspace: &Workspace, problem: &Problem) -> Vec<Utf8PathBuf> {
-    let mut roots =
-        vec![layout::manifest(&workspace.root), problem.testdata.clone(), problem.dir.clone()];
-    if let Ok(store) = Store::open(&workspace.target_dir) {
-        roots.extend(Dependencies::of(workspace, &store, problem, &problem.profile).folders);
-    }
-    roots
-}
-
-fn scan(roots: &[Utf8PathBuf]) -> Stamps {
-    let walk = |root| {
-        WalkDir::new(root)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|it| it.depth() == 0 || !is_noise(it))
-    };
-    let files = roots.iter().flat_map(walk).flatten().filter(|entry| entry.file_type().is_file());
-    files.filter_map(|file| Some((file.path().into(), Stamp::of(&file.metadata().ok()?)))).collect()
-}
-
-/// Tells whether an editor, cargo or xtask left this beside the user's files.
-fn is_noise(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    let is_vims_probe = name == "4913";
-    name.starts_with(['.', '#'])
-        || name.ends_with('~')
-        || name.ends_with(layout::PENDING)
-        || name == "target"
-        || is_vims_probe
+fn stamp(path: &Utf8Path) -> Option<(SystemTime, u64)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }

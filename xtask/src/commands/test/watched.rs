@@ -1,0 +1,101 @@
+//! The files whose saving calls for another run of `test`, and no others.
+
+use crate::build::Dependencies;
+use crate::model::{Problem, Role};
+use crate::store::Store;
+use crate::workspace::helpers::{self, Language, Sources};
+use crate::workspace::{Workspace, cases, layout};
+use camino::{Utf8Path, Utf8PathBuf};
+use std::collections::BTreeSet;
+use walkdir::WalkDir;
+
+#[derive(Clone, Debug, Default)]
+pub struct Watched {
+    /// The solution under test.
+    pub main_rs: Utf8PathBuf,
+    /// The folder of its cases.
+    testdata: Utf8PathBuf,
+    files: BTreeSet<Utf8PathBuf>,
+    /// The folder where new problems arrive, if the watcher is to follow them.
+    crates: Option<Utf8PathBuf>,
+    /// The main.rs of each problem that it is not to follow.
+    passed_over: BTreeSet<Utf8PathBuf>,
+}
+
+impl Watched {
+    /// Starts with the workspace's manifest, and with the main.rs of these problems and of new ones.
+    pub fn following(workspace: &Workspace, problems: &[Problem]) -> Self {
+        let mut watched = Self::only_manifest(workspace);
+        watched.crates = Some(layout::crates(&workspace.root));
+        watched.files.extend(problems.iter().map(|it| it.main_rs.clone()));
+        let folders = workspace.packages.iter().map(|it| it.manifest_path.with_file_name(""));
+        watched.passed_over = folders.map(|folder| layout::main_rs(&folder)).collect();
+        watched
+    }
+
+    pub fn only_manifest(workspace: &Workspace) -> Self {
+        Self { files: [layout::manifest(&workspace.root)].into(), ..Self::default() }
+    }
+
+    pub fn add_manifest_of(&mut self, workspace: &Workspace, name: &str) {
+        let packages = workspace.packages.iter().filter(|it| it.name == name);
+        self.files.extend(packages.map(|it| it.manifest_path.clone()));
+    }
+
+    pub fn add_problem(&mut self, problem: &Problem) {
+        self.main_rs = problem.main_rs.clone();
+        self.testdata = problem.testdata.clone();
+        self.files.extend([problem.main_rs.clone(), problem.package.manifest_path.clone()]);
+        for role in [Role::Reference, Role::Validator, Role::Checker, Role::Interactor] {
+            let source = helpers::find(problem, role).map(|it| it.source);
+            let source = source.unwrap_or_else(|| layout::helper(problem, role));
+            self.files.extend(Sources::read(&source).map(|it| it.all).unwrap_or_default());
+            // No compiler lists the modules that a script imports.
+            if Language::of(&source) == Some(Language::Python) {
+                self.add_sources_in(&source.with_file_name(""));
+            }
+            self.files.insert(source);
+        }
+    }
+
+    /// Adds the files that cargo, the bundler and the compilers have read. We write the lock file.
+    pub fn add_files_read(&mut self, workspace: &Workspace, store: &Store) {
+        self.files.extend(store.sources());
+        self.files.remove(&layout::lock(&workspace.root));
+    }
+
+    /// Adds all that a build may read, for when one has failed without saying what it did read.
+    pub fn add_possible_sources(
+        &mut self,
+        workspace: &Workspace,
+        store: &Store,
+        problem: &Problem,
+    ) {
+        let mut folders = Dependencies::of(workspace, store, problem, &problem.profile).folders;
+        folders.extend(problem.package.dependencies.iter().filter_map(|it| it.path.clone()));
+        folders.extend(workspace.libraries().map(|it| it.manifest_path.with_file_name("")));
+        for folder in folders.iter().chain([&problem.dir]) {
+            self.add_sources_in(folder);
+        }
+    }
+
+    fn add_sources_in(&mut self, folder: &Utf8Path) {
+        let walk = WalkDir::new(folder).into_iter().filter_entry(|it| it.file_name() != "target");
+        let files = walk.flatten().filter_map(|it| Utf8PathBuf::try_from(it.into_path()).ok());
+        self.files.extend(files.filter(|file| {
+            Language::of(file).is_some() || matches!(file.extension(), Some("toml" | "h" | "hpp"))
+        }));
+    }
+
+    pub fn paths(&self) -> Vec<Utf8PathBuf> {
+        let inside = |folder: &Utf8Path| {
+            folder.read_dir_utf8().into_iter().flatten().flatten().map(|it| it.into_path())
+        };
+        let mut paths: Vec<_> =
+            inside(&self.testdata).filter(|it| cases::is_case_file(it)).collect();
+        let solutions = self.crates.iter().flat_map(|it| inside(it)).map(|it| layout::main_rs(&it));
+        paths.extend(solutions.filter(|it| !self.passed_over.contains(it)));
+        paths.extend(self.files.iter().cloned());
+        paths
+    }
+}
