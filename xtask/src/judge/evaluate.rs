@@ -6,7 +6,7 @@ use super::validator::{self, Validity};
 use super::{checker, failure, hints, interactor, refutation};
 use crate::build::{BuiltHelper, HelperCompiler};
 use crate::model::{
-    Case, Comparison, Golden, Hint, MachineLimit, NoAnswer, Outcome, Problem, Program, ProgramKind,
+    Comparison, Hint, MachineLimit, NoAnswer, Outcome, Problem, Program, ProgramKind,
     ReferenceCheck, Refutation, Role, Rule, Snapshot, Verdict,
 };
 use anyhow::{Result, anyhow};
@@ -148,17 +148,10 @@ impl<'a> Judge<'a> {
         self.reference.answer(runner, input)
     }
 
-    /// Tells whether something other than a solver vouches for a case's golden on this input.
-    pub fn is_vouched(&self, runner: &mut Runner, case: &Case, input: &[u8]) -> Result<bool> {
-        let snapshot = match &case.golden {
-            None => return Ok(false),
-            Some(Golden::Answer(_)) => return Ok(true),
-            Some(Golden::Snapshot(path)) => Snapshot::read(path)?,
-        };
-        if snapshot.is_from_reference() && self.refutation(runner)?.is_some() {
-            return Ok(false);
-        }
-        Ok(snapshot.is_vouched() && !snapshot.is_for_other_than(input))
+    /// Tells whether something that can still be believed vouches for a snapshot.
+    pub fn is_vouched(&self, runner: &mut Runner, snapshot: &Snapshot) -> Result<bool> {
+        let is_discredited = snapshot.is_from_reference() && self.refutation(runner)?.is_some();
+        Ok(snapshot.is_vouched() && !is_discredited)
     }
 
     /// Holds an output against the reference's answer, by the checker if there is one.

@@ -131,7 +131,7 @@ fn examine(judge: &Judge, runner: &mut Runner, failed: &Failed) -> Result<Examin
     let input = files::read_text(&case.input)?;
     ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
     let Some(output) = &failed.candidate else {
-        let is_vouched = judge.is_vouched(runner, case, &input)?
+        let is_vouched = has_vouched_golden(judge, runner, case, &input)?
             || judge.answer(runner, &input)?.text().is_some();
         return Ok(Examined { is_vouched, check: None });
     };
@@ -139,9 +139,20 @@ fn examine(judge: &Judge, runner: &mut Runner, failed: &Failed) -> Result<Examin
     let is_vouched = match check {
         ReferenceCheck::Agrees => false,
         ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => true,
-        ReferenceCheck::Unchecked(_) => judge.is_vouched(runner, case, &input)?,
+        ReferenceCheck::Unchecked(_) => has_vouched_golden(judge, runner, case, &input)?,
     };
     Ok(Examined { is_vouched, check: Some(check) })
+}
+
+fn has_vouched_golden(
+    judge: &Judge,
+    runner: &mut Runner,
+    case: &Case,
+    input: &[u8],
+) -> Result<bool> {
+    let Some(Golden::Snapshot(path)) = &case.golden else { return Ok(case.golden.is_some()) };
+    let snapshot = Snapshot::read(path)?;
+    Ok(!snapshot.is_for_other_than(input) && judge.is_vouched(runner, &snapshot)?)
 }
 
 /// Runs the solver on these cases, and returns the first vouched one that it fails.

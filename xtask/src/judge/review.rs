@@ -1,7 +1,7 @@
 //! Whether a pending snapshot may become a golden.
 
 use super::evaluate::Judge;
-use crate::model::{Case, ReferenceCheck, Snapshot};
+use crate::model::{Case, Golden, ReferenceCheck, Snapshot};
 use crate::workspace::{cases, files, layout};
 use anyhow::Result;
 use xtask_runner::Runner;
@@ -42,8 +42,12 @@ pub fn examine(judge: &Judge, runner: &mut Runner, case: &Case) -> Result<Review
         _ if is_outdated => Some(CannotAccept::InputEdited),
         _ => None,
     };
-    let needs_person =
-        matches!(check, ReferenceCheck::Unchecked(_)) && judge.is_vouched(runner, case, &input)?;
+    let needs_person = match (&check, &case.golden) {
+        (ReferenceCheck::Unchecked(_), Some(Golden::Snapshot(path))) => {
+            judge.is_vouched(runner, &Snapshot::read(path)?)?
+        }
+        _ => false,
+    };
     // It is today's check that vouches for the golden, or does not.
     let proposed = Snapshot { description: Some(check.description()), ..proposed };
     Ok(Review {

@@ -88,7 +88,7 @@ mod tests {
                 let read = Snapshot::read(&path).unwrap();
                 assert_eq!(read.text, output);
                 assert_eq!(read.description.as_deref(), Some(description));
-                assert_eq!(read.input, Some(xtask_text::digest(b"1")));
+                assert_eq!(read.input, Some(7));
             }
         }
         for output in [&b"a \n"[..], b"a\n\n", b"\xff\n"] {
