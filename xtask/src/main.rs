@@ -43,6 +43,8 @@ use std::process::ExitCode;
 enum Command {
     /// Bundle a problem, run its cases with checks on, and then verify it
     Test(commands::test::Args),
+    /// Test a problem, and if it passes, hand it to the profile's `submit` command
+    Submit(commands::submit::Args),
     /// Compile each main.rs alone, as its judge would, and run it on its cases
     Verify(commands::verify::Args),
     /// Go through the pending snapshots
@@ -79,6 +81,7 @@ fn main() -> ExitCode {
 fn dispatch(command: Command, reporter: &mut Reporter) -> anyhow::Result<Status> {
     match command {
         Command::Test(args) => commands::test::run(&args, reporter),
+        Command::Submit(args) => commands::submit::run(&args, reporter),
         Command::Verify(args) => commands::verify::run(&args, reporter),
         Command::Review(args) => commands::review::run(&args, reporter),
         Command::Bundle(args) => commands::bundle::run(&args, reporter),

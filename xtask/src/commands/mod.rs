@@ -8,5 +8,6 @@ pub mod mark;
 pub mod new;
 pub mod review;
 pub mod stress;
+pub mod submit;
 pub mod test;
 pub mod verify;

@@ -35,6 +35,8 @@ pub struct Profile {
     pub is_rule_known: bool,
     #[serde(default)]
     pub crates: JudgeCrates,
+    /// The command that submits a solution, with `{url}` and `{file}` to be put in.
+    pub submit: Option<String>,
     #[serde(default)]
     hosts: Vec<String>,
     /// Maps the path of a problem's URL to a name, as `"problem/{id}" = "luogu-{id}"` does.

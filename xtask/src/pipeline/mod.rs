@@ -13,6 +13,7 @@ pub mod refresh;
 mod save;
 mod status;
 pub mod stress;
+pub mod submit;
 pub mod test;
 
 pub use prepare::{Pipeline, Solver};

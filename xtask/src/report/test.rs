@@ -7,6 +7,7 @@ use super::words::count;
 use crate::judge::cases::JudgedCase;
 use crate::model::{Problem, Verdict};
 use crate::workspace::ChosenBy;
+use std::process::ExitStatus;
 
 #[derive(Debug)]
 pub enum TestEvent<'a> {
@@ -22,6 +23,10 @@ pub enum TestEvent<'a> {
     /// A case did not fail, and its stderr and any output that nothing judges are shown.
     Printed(&'a JudgedCase<'a>),
     NotCopied,
+    /// The profile's command is about to get this main.rs.
+    Submitting(&'a Problem, &'a str),
+    SubmitFailed(&'a str, ExitStatus),
+    NoSubmitCommand(&'a Problem),
     Watching,
     /// This file was saved.
     Changed(Option<String>),
@@ -64,6 +69,19 @@ impl Event for TestEvent<'_> {
             }
             Self::NotCopied => {
                 terminal.warn("Uncopied", "the clipboard is as it was, since not every case passed")
+            }
+            Self::Submitting(problem, _source) => {
+                terminal.good("Sending", format_args!("{}'s main.rs", problem.name));
+            }
+            Self::SubmitFailed(program, exit) => {
+                terminal.bad("Failed", format_args!("`{program}` ended with {exit}"));
+            }
+            Self::NoSubmitCommand(Problem { profile, config, .. }) => {
+                let place = visible(config.url.as_deref().unwrap_or("the judge's page"));
+                terminal.good(
+                    "Paste",
+                    format_args!("at {place} ({} has no `submit` key)", profile.name),
+                );
             }
             Self::Watching => terminal.quiet("Watching", "for a save; Ctrl-C stops"),
             Self::Changed(path) => {
