@@ -21,7 +21,7 @@ fn with_inputs(inputs: &[(&str, &str)]) -> Sandbox {
 fn only_what_the_reference_allows_is_proposed() {
     let sandbox =
         with_inputs(&[("agreed", "say right"), ("contradicted", "say wrong"), ("crash", "panic")]);
-    sandbox.case("official", "say right", "other");
+    sandbox.case("official", "say other", "right");
     run(sandbox.xtask_command(&["verify"]).env("CI", "true"))
         .exits(1)
         .says("no snapshot is proposed in CI");

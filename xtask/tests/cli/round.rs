@@ -110,6 +110,28 @@ fn an_exit_that_would_lose_output_is_named_on_every_run() {
 }
 
 #[test]
+fn a_hint_never_loosens_a_rule_that_is_known() {
+    let sandbox = Sandbox::with("fn main() { println!(\"1.5 2 \") }");
+    sandbox.case("sample-1", "\u{3000}", "1.5 2\n");
+    sandbox.set("judge", "'pta'");
+    let outcome = sandbox.xtask(&["test"]);
+    outcome.says("remove the trailing spaces").never_says("compare").never_says("Companion");
+    sandbox.set("judge", "'default'");
+    sandbox.case("sample-1", "\u{3000}", "1.5000001 2\n");
+    sandbox.xtask(&["test"]).says("tolerance = 1e-6").never_says("U+3000");
+    sandbox.case("sample-1", "", "2 1.5\n");
+    sandbox.xtask(&["test"]).says("cargo xtask add p checker");
+}
+
+#[test]
+fn verbose_shows_whole_cases() {
+    let sandbox = Sandbox::with("fn main() {}");
+    sandbox.case("a", (1..100).map(|line| format!("line {line}\n")).collect::<String>(), "");
+    sandbox.xtask(&["test"]).exits(0).never_says("line 50");
+    sandbox.xtask(&["test", "--verbose"]).exits(0).says("line 50");
+}
+
+#[test]
 fn a_changed_output_is_proposed_as_verify_would() {
     let sandbox = Sandbox::with("fn main() { println!(\"1\") }");
     sandbox.write("testdata/p/a.in", "");
@@ -126,39 +148,6 @@ fn the_checked_builds_slowness_is_never_a_tle() {
     sandbox.set("time-limit-ms", "200");
     sandbox.case("a", "", "");
     sandbox.xtask(&["test"]).exits(0).says("Skipped a").never_says("TLE");
-}
-
-#[test]
-#[cfg(unix)]
-fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
-    let sandbox = crate::bundle::with_library(
-        "fn main() { print!(\"{}\", lib::N) }",
-        "",
-        "pub const N: u8 = 1;",
-    );
-    sandbox.set("time-limit-ms", "600000");
-    sandbox.case("a", "1", "1");
-    let mut terminal = sandbox.terminal(&["test", "--watch"]);
-    let mut next_run = || terminal.exp_string("Watching").unwrap();
-    assert!(next_run().contains("Bundled"));
-
-    sandbox.write("testdata/p/a.ans", "2");
-    let run = next_run();
-    assert!(run.contains("Changed testdata/p/a.ans") && run.contains("1 failed"), "{run}");
-    sandbox.replace("crates/lib/src/lib.rs", "1", "2");
-    assert!(next_run().contains("Bundled"));
-    sandbox.set("compare", "'nonsense'");
-    assert!(next_run().contains("unknown variant"));
-    sandbox.set("compare", "'none'");
-    assert!(next_run().contains("1 ran unjudged"));
-
-    sandbox.write("testdata/p/a.in", format!("sh touch {:?}; sleep 600", sandbox.path("started")));
-    next_run();
-    sandbox.write(MAIN, crate::sandbox::PUPPET);
-    crate::sandbox::eventually("the slow run starts", || sandbox.path("started").exists());
-    sandbox.write("testdata/p/a.in", "say quick");
-    let run = next_run();
-    assert!(run.contains("quick") && run.matches("Summary").count() == 1, "{run}");
 }
 
 #[test]

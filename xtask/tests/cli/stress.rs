@@ -137,6 +137,15 @@ fn a_broken_helper_is_not_the_solvers_fault() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
+fn a_fixed_size_has_a_budget_of_time() {
+    let sandbox = Sandbox::with("");
+    sandbox.set("time-limit-ms", "60000");
+    let args = ["stress", "--alone", "--size=1", "--generator=echo", "--program=sleep 11"];
+    sandbox.xtask(&args).exits(0).says("Stopped").never_says("100 runs");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn undecided_inputs_are_counted() {
     let sandbox = Sandbox::with("");
     sandbox.set("time-limit-ms", "500");

@@ -1,0 +1,153 @@
+//! `test --watch`, `--copy` and `submit`.
+#![cfg(unix)]
+
+use crate::sandbox::{Outcome, Sandbox, run};
+use rexpect::session::{PtySession, spawn_command};
+use std::process::{Command, Stdio};
+
+const MAIN: &str = "crates/p/src/main.rs";
+const ECHO: &str =
+    "fn main() { let mut io = io_util::Io::new(); let n: u8 = io.read(); io.print(n) }\n";
+
+/// Makes an xtask whose clipboard is the file `clipboard`.
+pub fn with_clipboard(sandbox: &Sandbox, args: &[&str]) -> Command {
+    sandbox.script("bin/pbcopy", &format!("cat > '{}'", sandbox.path("clipboard").display()));
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = sandbox.xtask_command(args);
+    command.env("PATH", path).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn watch_and_copy(sandbox: &Sandbox) -> PtySession {
+    let mut command = with_clipboard(sandbox, &["test", "--watch", "--copy"]);
+    command.stdin(Stdio::inherit()).env("NO_COLOR", "1");
+    spawn_command(command, Some(120_000)).unwrap()
+}
+
+#[test]
+fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
+    let sandbox = crate::bundle::with_library(
+        "fn main() { print!(\"{}\", lib::N) }",
+        "",
+        "pub const N: u8 = 1;",
+    );
+    sandbox.set("time-limit-ms", "600000");
+    sandbox.case("a", "1", "1");
+    let mut terminal = sandbox.terminal(&["test", "--watch"]);
+    let mut next_run = || terminal.exp_string("Watching").unwrap();
+    assert!(next_run().contains("Bundled"));
+
+    sandbox.write("testdata/p/a.ans", "2");
+    let run = next_run();
+    assert!(run.contains("Changed testdata/p/a.ans") && run.contains("1 failed"), "{run}");
+    sandbox.replace("crates/lib/src/lib.rs", "1", "2");
+    assert!(next_run().contains("Bundled"));
+    sandbox.set("compare", "'nonsense'");
+    assert!(next_run().contains("unknown variant"));
+    sandbox.set("compare", "'none'");
+    assert!(next_run().contains("1 ran unjudged"));
+
+    sandbox.write("testdata/p/a.in", format!("sh touch {:?}; sleep 600", sandbox.path("started")));
+    next_run();
+    sandbox.write(MAIN, crate::sandbox::PUPPET);
+    crate::sandbox::eventually("the slow run starts", || sandbox.path("started").exists());
+    sandbox.write("testdata/p/a.in", "say quick");
+    let run = next_run();
+    assert!(run.contains("quick") && run.matches("Summary").count() == 1, "{run}");
+}
+
+#[test]
+fn watch_moves_to_the_last_save_and_only_then_writes_the_block() {
+    let sandbox = Sandbox::new();
+    let mut terminal = watch_and_copy(&sandbox);
+    terminal.exp_string("Watching").unwrap();
+    let mut solve = |name: &str| {
+        sandbox.write(format!("testdata/{name}/a.in"), "7");
+        sandbox.write(format!("testdata/{name}/a.ans"), "7");
+        if !sandbox.path("crates").join(name).exists() {
+            sandbox.xtask(&["new", name]).exits(0);
+        }
+        let source = format!("// {name}, {:?}\n{ECHO}", std::time::Instant::now());
+        sandbox.write(format!("crates/{name}/src/main.rs"), &source);
+        while !sandbox.path("clipboard").exists() || !sandbox.read("clipboard").starts_with(&source)
+        {
+            terminal.exp_string(&format!("Copied {name}'s")).unwrap();
+        }
+        assert_eq!(sandbox.read(&format!("crates/{name}/src/main.rs")), source);
+        sandbox.read("clipboard")
+    };
+    let first = solve("p");
+    assert!(first.contains("mod io_util"));
+    solve("q");
+    assert_eq!(sandbox.read(MAIN), first);
+    let last = solve("p");
+    terminal.send_control('c').unwrap();
+    terminal.exp_eof().unwrap();
+    assert_eq!(sandbox.read(MAIN), last);
+    sandbox.verify(&[]).exits(0);
+}
+
+#[test]
+fn watch_sees_what_is_read_however_far_away_and_nothing_else() {
+    let sandbox = Sandbox::with("fn main() { print!(\"{}\", near::N) }");
+    let outside = Sandbox::empty();
+    let manifest = |name| format!("[package]\nname = '{name}'\nedition = '2021'\n");
+    outside.write("far/Cargo.toml", manifest("far"));
+    outside.write("far/src/lib.rs", "pub const N: u8 = 1;");
+    outside.write("near/Cargo.toml", manifest("near") + "[dependencies]\nfar.path = '../far'");
+    outside.write("near/src/lib.rs", "pub const N: u8 = far::N;");
+    let dependency = format!("near.path = '{}'", outside.path("near").display());
+    sandbox.replace("crates/p/Cargo.toml", "io-util.workspace = true", &dependency);
+    sandbox.write("crates/rules/Cargo.toml", manifest("rules"));
+    sandbox.write("crates/rules/src/lib.rs", "pub const STATUS: i32 = ;");
+    sandbox.write("crates/p/stress/checker.rs", "fn main() { std::process::exit(rules::STATUS) }");
+    sandbox.case("a", "", "1");
+    let mut terminal = sandbox.terminal(&["test", "p", "--watch"]);
+    let mut next_run = || terminal.exp_string("Watching").unwrap();
+    assert!(next_run().contains("does not compile"));
+
+    for file in ["crates/p/log.txt", "testdata/p/log.txt"] {
+        sandbox.write(file, "");
+    }
+    sandbox.write("crates/rules/src/lib.rs", "pub const STATUS: i32 = 1;");
+    let run = next_run();
+    assert!(run.contains("Changed crates/rules/src/lib.rs") && run.contains("1 failed"), "{run}");
+    outside.write("far/src/lib.rs", "pub const N: u8 = 22;");
+    let run = next_run();
+    assert!(run.contains("far/src/lib.rs") && run.contains("  22"), "{run}");
+}
+
+#[test]
+fn an_input_with_no_answer_blocks_copy_only_if_the_reference_disagrees() {
+    let sandbox = Sandbox::with(ECHO);
+    sandbox.write("testdata/p/mine.in", "42");
+    let copy = || run(&mut with_clipboard(&sandbox, &["test", "--copy"]));
+    copy().exits(1).says("NEW").says("  42").says("Copied p's main.rs");
+    sandbox.write("crates/p/stress/reference.rs", "fn main() { println!(\"41\") }");
+    copy().exits(1).says("contradicts").never_says("Copied");
+}
+
+fn submit(sandbox: &Sandbox) -> Outcome {
+    run(&mut with_clipboard(sandbox, &["submit"]))
+}
+
+#[test]
+fn submit_runs_the_profiles_command_only_on_a_passing_file() {
+    let sandbox = Sandbox::with(ECHO);
+    let url = "https://judge.example/a b?c=1&d=$(false);{file}";
+    sandbox.set("url", &format!("'{url}'"));
+    sandbox.case("a", "1", "1");
+    submit(&sandbox).exits(0).says(url).says("Copied");
+    assert_eq!(sandbox.read("clipboard"), sandbox.read(MAIN));
+
+    sandbox.script("bin/send", "echo \"$# words: $1\"; cp \"$2\" sent; exit $(cat status)");
+    let profile = "\n[workspace.metadata.judges.default]\nsubmit = 'send {url} {file}'\n";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
+    sandbox.write("status", "0");
+    submit(&sandbox).exits(0).says(&format!("2 words: {url}"));
+    assert_eq!(sandbox.read("sent"), sandbox.read(MAIN));
+    sandbox.write("status", "9");
+    submit(&sandbox).exits(1).says("`send` ended with exit status: 9");
+    sandbox.case("a", "1", "2");
+    submit(&sandbox).exits(1).never_says("2 words");
+}
