@@ -6,6 +6,7 @@
 use crate::sandbox::{Sandbox, run, tutorials};
 
 #[test]
+#[ignore = "takes as long as all the other tests; .ci/run runs it"]
 fn the_goldens_and_stress_each_catch_every_bug() {
     for problem in tutorials() {
         let sandbox = Sandbox::new();
