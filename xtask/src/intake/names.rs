@@ -1,16 +1,47 @@
 //! Chooses and checks the name of a new crate.
 
-use crate::model;
+use crate::model::{self, ProblemConfig};
 use crate::workspace::{Workspace, layout};
 use anyhow::{Result, bail, ensure};
+use cargo_metadata::Package;
 
 const MAX_NAME: usize = 48;
 /// Cargo or rustc refuses these names.
 const RESERVED: &str = "alloc build core deps examples incremental proc-macro proc_macro std test";
 
-/// Returns an unused crate name for any title. Other scripts are transliterated: Chinese to pinyin.
-pub fn unused_name(workspace: &Workspace, title: &str) -> String {
-    let mut slug = model::slug(&deunicode::deunicode_with_tofu(title, " "));
+/// Finds the crate that the workspace has for this problem already, even if its table has a slip.
+pub fn existing<'a>(workspace: &'a Workspace, config: &ProblemConfig) -> Option<&'a Package> {
+    let profiles = &workspace.profiles;
+    let id = config.url.as_ref().and_then(|url| profiles.problem_id(url, &config.title));
+    let name = short_name(workspace, config);
+    workspace.packages.iter().find(|package| {
+        let [url, title] = ["url", "title"].map(|key| package.metadata["problem"][key].as_str());
+        match (&name, url) {
+            (Some(_), Some(url)) => profiles.problem_id(url, title.unwrap_or("")) == id,
+            (Some(name), None) => package.name == name && title.is_some(),
+            // Some judges show a whole contest at one address, so the title counts too.
+            (None, url) => {
+                url.map(page) == config.url.as_deref().map(page) && title == Some(&config.title)
+            }
+        }
+    })
+}
+
+/// Strips from a URL what makes no difference to the page.
+fn page(url: &str) -> &str {
+    let place = url.split_once("://").map_or(url, |(_, place)| place);
+    place.trim_start_matches("www.").trim_end_matches('/')
+}
+
+fn short_name(workspace: &Workspace, config: &ProblemConfig) -> Option<String> {
+    Some(workspace.profiles.short_name(config.url.as_ref()?, &config.title)?.name)
+}
+
+/// Returns an unused crate name, from the problem's URL or else its title. Other scripts are
+/// transliterated: Chinese to pinyin.
+pub fn unused_name(workspace: &Workspace, config: &ProblemConfig) -> String {
+    let words = short_name(workspace, config).unwrap_or(config.title.clone());
+    let mut slug = model::slug(&deunicode::deunicode_with_tofu(&words, " "));
     if !slug.starts_with(char::is_alphabetic) {
         slug.insert_str(0, "problem-");
     }

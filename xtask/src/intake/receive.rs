@@ -7,7 +7,6 @@ use super::scaffold::{self, one_line};
 use crate::model::{Problem, ProblemConfig, Role};
 use crate::workspace::{Workspace, helpers};
 use anyhow::Result;
-use cargo_metadata::Package;
 use std::num::NonZeroU32;
 
 #[derive(Debug)]
@@ -22,52 +21,30 @@ pub struct Received {
 pub fn receive(task: &CompanionProblem) -> Result<Received> {
     let workspace = Workspace::find()?;
     let config = config(&workspace, task);
-    let short_name = workspace.profiles.short_name(&task.url);
-    let known = known(&workspace, &config, short_name.as_deref())
-        .map(|it| workspace.problem(it))
-        .transpose()?;
-    let is_new = known.is_none();
-    let problem = match known {
-        Some(problem) => problem,
+    let add_samples = |problem: &Problem| {
+        let samples = (1..).zip(&task.tests).map(|(number, sample)| {
+            let input = sample.input.clone().into();
+            let answer = sample.output.clone().into();
+            Ok(NewCase { name: format!("sample-{number}"), input, answer: Some(answer) })
+        });
+        import(&workspace, problem, Conflicts::Reported, samples)
+    };
+    let existing = names::existing(&workspace, &config);
+    let is_new = existing.is_none();
+    let (problem, samples) = match existing {
+        Some(package) => {
+            let problem = workspace.problem(package)?;
+            let samples = add_samples(&problem)?;
+            (problem, samples)
+        }
         None => {
-            let name = names::unused_name(&workspace, short_name.as_ref().unwrap_or(&config.title));
-            scaffold::create(&workspace, &name, &config, |_| Ok(()))?.0
+            let name = names::unused_name(&workspace, &config);
+            scaffold::create(&workspace, &name, &config, add_samples)?
         }
     };
-    let samples = (1..).zip(&task.tests).map(|(number, sample)| {
-        let input = sample.input.clone().into();
-        let answer = sample.output.clone().into();
-        Ok(NewCase { name: format!("sample-{number}"), input, answer: Some(answer) })
-    });
-    let samples = import(&workspace, &problem, Conflicts::Reported, samples)?;
     let needs_interactor =
         config.interactive && helpers::find(&problem, Role::Interactor).is_none();
     Ok(Received { problem, is_new, samples, needs_interactor })
-}
-
-/// Finds the crate that the workspace has for this page already, even if its table has a slip.
-fn known<'a>(
-    workspace: &'a Workspace,
-    config: &ProblemConfig,
-    short_name: Option<&str>,
-) -> Option<&'a Package> {
-    workspace.packages.iter().find(|package| {
-        let [url, title] = ["url", "title"].map(|key| package.metadata["problem"][key].as_str());
-        match (short_name, url) {
-            (Some(name), Some(url)) => workspace.profiles.short_name(url).as_deref() == Some(name),
-            (Some(name), None) => package.name == name && title.is_some(),
-            // Some judges show a whole contest at one address, so the title counts too.
-            (None, url) => {
-                url.map(page) == config.url.as_deref().map(page) && title == Some(&config.title)
-            }
-        }
-    })
-}
-
-/// Strips from a URL what makes no difference to the page.
-fn page(url: &str) -> &str {
-    let place = url.split_once("://").map_or(url, |(_, place)| place);
-    place.trim_start_matches("www.").trim_end_matches('/')
 }
 
 fn config(workspace: &Workspace, task: &CompanionProblem) -> ProblemConfig {

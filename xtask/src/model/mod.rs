@@ -20,7 +20,7 @@ pub use outcome::{
 };
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack};
-pub use url::slug;
+pub use url::{ShortName, is_letter, slug};
 pub use verdict::Verdict;
 pub use xtask_bundler::{BlockNotes, BlockWarning, EditionDifference, ModuleSize};
 pub use xtask_runner::{

@@ -1,6 +1,6 @@
 //! A profile says how a judge compiles and compares. The built-in ones are in `judges.toml`.
 
-use super::{JudgeCrates, Rule, url};
+use super::{JudgeCrates, Rule, ShortName, url};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -108,10 +108,15 @@ impl Profiles {
         found.unwrap_or(&self.0[Self::DEFAULT])
     }
 
-    /// Returns a name that is the same for every URL of one problem, or `None` if its judge has no
-    /// pattern for the URL.
-    pub fn short_name(&self, url: &str) -> Option<String> {
-        url::short_name(url, &self.for_url(url)?.names)
+    /// Returns a problem's name, or `None` if its judge has no pattern for the URL.
+    pub fn short_name(&self, url: &str, title: &str) -> Option<ShortName> {
+        url::short_name(url, title, &self.for_url(url)?.names)
+    }
+
+    /// Returns a name that is the same for every URL of one problem, even in two contests. The title
+    /// counts only where the URL alone gives no name.
+    pub fn problem_id(&self, url: &str, title: &str) -> Option<String> {
+        Some(self.short_name(url, "").or_else(|| self.short_name(url, title))?.name)
     }
 
     fn for_url(&self, url: &str) -> Option<&Profile> {
@@ -183,6 +188,12 @@ mod tests {
         for (url, name) in [
             ("https://codeforces.com/contest/2999/problem/E1#top", Some("cf2999-e1")),
             ("http://m1.codeforces.com/problemset/problem/2999/e1/?locale=ru", Some("cf2999-e1")),
+            ("https://codeforces.net/contest/2999/problems", Some("cf2999-a")),
+            (
+                "https://codeforc.es/edu/course/2/lesson/4/1/practice/contest/273169/problem/B",
+                Some("cf273169-b"),
+            ),
+            ("https://atcoder.jp/contests/abc042/tasks/arc058_a", Some("arc058-a")),
             ("https://atcoder.jp/contests/abc300/tasks/abc300_a?lang=en", Some("abc300-a")),
             ("https://www.luogu.com.cn/problem/P1001?contestId=7", Some("luogu-p1001")),
             ("https://open.kattis.com/contests/x1/problems/hello", Some("kattis-hello")),
@@ -190,7 +201,26 @@ mod tests {
             ("https://hydro.ac/d/school/p/1", None),
             ("https://example.com/problem/1", None),
         ] {
-            assert_eq!(profiles.short_name(url).as_deref(), name, "{url}");
+            assert_eq!(profiles.problem_id(url, "A. Title").as_deref(), name, "{url}");
+        }
+    }
+
+    #[test]
+    fn the_title_gives_the_letter_that_a_url_lacks() {
+        let profiles = profiles();
+        for (place, title, name) in [
+            ("atcoder.jp/contests/abc042/tasks/arc058_a", "C - Mr. Cups", Some("abc042-c")),
+            ("atcoder.jp/contests/abc001/tasks/abc001_1", "A - 積雪深差", Some("abc001-a")),
+            ("atcoder.jp/contests/abc300/tasks/abc300_h", "Ex - Fibonacci", Some("abc300-h")),
+            ("atcoder.jp/contests/abc300/tasks/abc300_b", "A Tale", Some("abc300-b")),
+            ("codeforces.com/contest/9/problems", "E1. A - B", Some("cf9-e1")),
+            ("codeforces.com/gym/9/problems", "B. Boats", Some("cf9-b")),
+            ("codeforces.com/contest/9/problems", "Boats", None),
+            ("codeforces.com/contest/9/problem/C", "B. Boats", Some("cf9-c")),
+            ("open.kattis.com/contests/x/problems/hello", "A - Hello", Some("kattis-hello")),
+        ] {
+            let found = profiles.short_name(&format!("https://{place}"), title);
+            assert_eq!(found.map(|it| it.name).as_deref(), name, "{place}");
         }
     }
 

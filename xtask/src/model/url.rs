@@ -2,6 +2,17 @@
 
 use std::collections::BTreeMap;
 
+/// The title gives this part of a name, if the URL's path does not.
+const LETTER: &str = "{letter}";
+
+/// The name that a judge's patterns give to a problem.
+#[derive(Debug)]
+pub struct ShortName {
+    pub name: String,
+    /// Whether the name starts with a contest, as `cf2999-b` does and `kattis-b` does not.
+    pub has_contest: bool,
+}
+
 /// Returns true if the URL is on this host or on one of its subdomains.
 pub fn is_on_host(url: &str, host: &str) -> bool {
     let Some(found) = url.split('/').nth(2) else { return false };
@@ -9,12 +20,37 @@ pub fn is_on_host(url: &str, host: &str) -> bool {
     found == host || found.ends_with(&format!(".{host}"))
 }
 
-/// Returns the name from the first pattern that matches the URL's path, or `None` if none does.
-pub fn short_name(url: &str, patterns: &BTreeMap<String, String>) -> Option<String> {
+/// Returns the name from a pattern that matches the URL's path, or `None` if none does. A name that
+/// takes its letter from the title comes first.
+pub fn short_name(
+    url: &str,
+    title: &str,
+    patterns: &BTreeMap<String, String>,
+) -> Option<ShortName> {
     let without_query = url.split(['?', '#']).next()?;
     let path: Vec<&str> = without_query.split('/').skip(3).filter(|it| !it.is_empty()).collect();
-    let name = patterns.iter().find_map(|(pattern, name)| fill(pattern, &path, name))?;
-    Some(slug(&name))
+    let letter = letter_in(title);
+    let (template, name) = patterns
+        .iter()
+        .filter_map(|(pattern, template)| Some((template, fill(pattern, &path, template)?)))
+        .filter(|(_, name)| letter.is_some() || !name.contains(LETTER))
+        .min_by_key(|(_, name)| !name.contains(LETTER))?;
+    let before_last_part = template.rsplit_once('-').map_or(template.as_str(), |(start, _)| start);
+    Some(ShortName {
+        name: slug(&name.replace(LETTER, letter.unwrap_or(""))),
+        has_contest: before_last_part.contains('{'),
+    })
+}
+
+/// Returns the letter that starts a title such as `C - Cups` or `B. Boats`, or `None` if none does.
+fn letter_in(title: &str) -> Option<&str> {
+    let starts = [" - ", ". "].into_iter().filter_map(|separator| title.split_once(separator));
+    starts.map(|(start, _)| start).find(|start| is_letter(start))
+}
+
+/// Returns true for a problem's letter in a contest, such as `b` or `E2`.
+pub fn is_letter(word: &str) -> bool {
+    matches!(word.to_ascii_lowercase().as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'])
 }
 
 /// Fills each `{part}` of `name` from the path, or returns `None` if the pattern does not match.

@@ -1,12 +1,13 @@
 //! Resolves a PROBLEM argument. The first of these that matches decides.
 //!
 //! 1. A crate's name.
-//! 2. The short name of a problem's URL, such as `cf2999-b`.
+//! 2. The short name of a problem's URL, such as `cf2999-b`, with its title's letter and then without.
 //! 3. A contest, such as `cf2999`.
 //! 4. A letter, in the contest whose main.rs was saved last.
 //! 5. A path in a problem's crate or test data.
 
 use super::{Workspace, layout};
+use crate::model::{ShortName, is_letter};
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::Package;
@@ -50,12 +51,23 @@ impl<'a> Lookup<'a> {
 
     pub fn resolve(&self, argument: &str) -> Result<Resolved<'a>> {
         let lower = argument.to_lowercase();
-        let by_name = self.iter().find(|it| it.name == argument);
-        let by_short_name = || self.iter().find(|it| self.short_name(it) == lower);
-        if let Some(problem) = by_name.or_else(by_short_name) {
+        let is_called = |package: &Package, title: &str| {
+            self.short_name(package, title).is_some_and(|it| it.name == lower)
+        };
+        let found = (self.iter().find(|it| it.name == argument))
+            .or_else(|| self.iter().find(|it| is_called(it, title(it))))
+            .or_else(|| {
+                self.iter().find(|it| is_called(it, "") || it.name.to_lowercase() == lower)
+            });
+        if let Some(problem) = found {
             return Ok(Resolved::Problem(problem));
         }
-        let contest = self.contest(&lower);
+        // A task of two contests may be named after the other one, as `arc058-a` in `abc042` is.
+        let is_member = |package: &&Package| {
+            let place = self.contest_letter(package);
+            place.is_some_and(|it| it.contest == lower || is_named_after(package, &lower))
+        };
+        let contest: Vec<&Package> = self.iter().filter(is_member).collect();
         if !contest.is_empty() {
             return Ok(Resolved::Contest(contest));
         }
@@ -92,32 +104,29 @@ impl<'a> Lookup<'a> {
         self.problems.iter().copied()
     }
 
-    fn contest(&self, name: &str) -> Vec<&'a Package> {
-        self.iter()
-            .filter(|it| self.contest_letter(it).is_some_and(|it| it.contest == name))
-            .collect()
-    }
-
     /// Returns the problems of the contest in which a main.rs was saved last.
     fn latest_contest(&self) -> Vec<&'a Package> {
-        let times = self.iter().filter_map(|it| Some((self.contest_letter(it)?, saved_at(it))));
-        match times.max_by_key(|&(_, time)| time) {
-            Some((latest, _)) => self.contest(&latest.contest),
-            None => Vec::new(),
-        }
+        let contest = |package: &Package| Some(self.contest_letter(package)?.contest);
+        let in_contests = self.iter().filter(|it| contest(it).is_some());
+        let Some(latest) = in_contests.max_by_key(|it| saved_at(it)) else { return Vec::new() };
+        self.iter().filter(|it| contest(it) == contest(latest)).collect()
     }
 
-    /// Returns the name that the problem's URL gives it, or else its crate's name.
-    fn short_name(&self, package: &Package) -> String {
-        let url = package.metadata["problem"]["url"].as_str();
-        url.and_then(|url| self.workspace.profiles.short_name(url))
-            .unwrap_or(package.name.to_lowercase())
+    /// Returns the name that the problem's URL gives it together with this title.
+    fn short_name(&self, package: &Package, title: &str) -> Option<ShortName> {
+        self.workspace.profiles.short_name(package.metadata["problem"]["url"].as_str()?, title)
     }
 
+    /// Returns a problem's place in its contest, or `None` if it is in none.
     fn contest_letter(&self, package: &Package) -> Option<ContestLetter> {
-        let name = self.short_name(package);
-        let (contest, letter) = name.rsplit_once(['-', '_'])?;
-        is_letter(letter).then(|| ContestLetter { contest: contest.into(), letter: letter.into() })
+        if let Some(short_name) = self.short_name(package, title(package)) {
+            return ContestLetter::of(&short_name.name).filter(|_| short_name.has_contest);
+        }
+        // A name such as `vitamin-c` is no contest's, unless other names start in the same way.
+        let place = ContestLetter::of(&package.name)?;
+        let is_numbered = place.contest.ends_with(|c: char| c.is_ascii_digit());
+        let namesakes = self.iter().filter(|it| is_named_after(it, &place.contest));
+        (is_numbered || namesakes.count() > 1).then_some(place)
     }
 
     /// Returns the end of an error message, which lists the names most like `word`.
@@ -133,9 +142,20 @@ impl<'a> Lookup<'a> {
     }
 }
 
-/// Returns true for a problem's letter in a contest, such as `b` or `e2`.
-fn is_letter(word: &str) -> bool {
-    matches!(word.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9'])
+impl ContestLetter {
+    fn of(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        let (contest, letter) = name.rsplit_once(['-', '_'])?;
+        is_letter(letter).then(|| Self { contest: contest.into(), letter: letter.into() })
+    }
+}
+
+fn is_named_after(package: &Package, contest: &str) -> bool {
+    ContestLetter::of(&package.name).is_some_and(|it| it.contest == contest)
+}
+
+fn title(package: &Package) -> &str {
+    package.metadata["problem"]["title"].as_str().unwrap_or("")
 }
 
 fn saved_at(package: &Package) -> Option<SystemTime> {
