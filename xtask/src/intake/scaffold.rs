@@ -8,50 +8,74 @@ use crate::workspace::{Workspace, files, layout, manifest};
 use anyhow::{Context, Result};
 use camino::Utf8Path;
 use cargo_metadata::Package;
+use serde_json::{Value, json};
 use std::fs;
 use xtask_runner::interrupt;
 
+/// A crate is put together in this folder of the workspace, where cargo does not see it.
+const DRAFT: &str = ".new-problem";
+
 /// Makes the crate and its `testdata/` folder, or nothing. `populate` may add to them.
+///
+/// The crate moves in after its cases. So if xtask is killed first, the same call finishes the job.
 pub fn create<T>(
     workspace: &Workspace,
     name: &str,
     config: &ProblemConfig,
     populate: impl FnOnce(&Problem) -> Result<T>,
 ) -> Result<(Problem, T)> {
+    let store = Store::open(&workspace.target_dir)?;
+    let _lock = store.lock("new")?;
     names::check(workspace, name)?;
     let flags = &workspace.profiles.get(&config.judge)?.rustc;
     let edition = if flags.iter().any(|flag| flag.ends_with("2024")) { "2024" } else { "2021" };
     let source =
         format!("// Problem: {}\n\n{}", one_line(&config.title), template(workspace, config)?);
-    let libraries = libraries(workspace, &source);
+    let manifest = manifest::render(name, edition, config, &libraries(workspace, &source));
 
     let _guard = interrupt::defer();
-    let draft = tempfile::tempdir_in(&workspace.root)?;
-    let folder = &<&Utf8Path>::try_from(draft.path())?.join(name);
-    files::write(
-        &layout::manifest(folder),
-        manifest::render(name, edition, config, &libraries).as_bytes(),
-    )?;
-    files::write(&layout::readme(folder), readme(config).as_bytes())?;
-    files::write(&layout::main_rs(folder), source.as_bytes())?;
+    let dir = workspace.root.join(DRAFT);
+    fs::remove_dir_all(&dir).ok();
+    let _cleanup =
+        tempfile::Builder::new().prefix(DRAFT).rand_bytes(0).tempdir_in(&workspace.root)?;
+    let draft = draft_problem(workspace, &dir.join(name), &manifest)?;
+    files::write(&draft.package.manifest_path, manifest.as_bytes())?;
+    files::write(&layout::readme(&draft.dir), readme(config).as_bytes())?;
+    files::write(&draft.main_rs, source.as_bytes())?;
+    let had_testdata = draft.testdata.exists();
+    let populated = populate(&draft)?;
+    fs::create_dir_all(&draft.testdata)
+        .with_context(|| format!("cannot create {}", draft.testdata))?;
 
     let dir = layout::new_crate(&workspace.root, name);
-    files::rename(folder, &dir)?;
-    finish(name, populate).inspect_err(|_| _ = fs::remove_dir_all(&dir))
+    files::rename(&draft.dir, &dir)?;
+    let problem = finish(&store, name, &source).inspect_err(|_| {
+        fs::remove_dir_all(&dir).ok();
+        if !had_testdata {
+            fs::remove_dir_all(&draft.testdata).ok();
+        }
+    })?;
+    Ok((problem, populated))
+}
+
+/// Describes the problem of a crate that is not yet in the workspace, and so is unknown to cargo.
+fn draft_problem(workspace: &Workspace, dir: &Utf8Path, manifest: &str) -> Result<Problem> {
+    let package = &toml_edit::de::from_str::<Value>(manifest)?["package"];
+    workspace.problem(&serde_json::from_value(json!({
+        "name": package["name"], "metadata": package["metadata"],
+        "manifest_path": layout::manifest(dir),
+        "id": "", "version": "0.0.0", "dependencies": [], "targets": [], "features": {},
+    }))?)
 }
 
 /// Completes a crate that is in its place, since its block depends on what cargo makes of it there.
-fn finish<T>(name: &str, populate: impl FnOnce(&Problem) -> Result<T>) -> Result<(Problem, T)> {
+fn finish(store: &Store, name: &str, source: &str) -> Result<Problem> {
     let workspace = Workspace::find()?;
     let problem = workspace.one_problem(name)?;
-    let source = files::read_source(&problem.main_rs)?;
-    let store = Store::open(&workspace.target_dir)?;
-    let bundle = Bundle::new(&workspace, &store, &problem, &source)?;
-    files::write(&problem.main_rs, bundle.pruned.as_bytes())?;
-    let populated = populate(&problem)?;
-    fs::create_dir_all(&problem.testdata)
-        .with_context(|| format!("cannot create {}", problem.testdata))?;
-    Ok((problem, populated))
+    let bundle = Bundle::new(&workspace, store, &problem, source)?;
+    // If main.rs has been edited already, its block is left to `test`.
+    files::replace_source(&problem.main_rs, source, &bundle.pruned).ok();
+    Ok(problem)
 }
 
 /// Returns the user's template or else ours, with the problem's named files put in.
