@@ -29,8 +29,7 @@ pub fn create<T>(
     names::check(workspace, name)?;
     let flags = &workspace.profiles.get(&config.judge)?.rustc;
     let edition = if flags.iter().any(|flag| flag.ends_with("2024")) { "2024" } else { "2021" };
-    let source =
-        format!("// Problem: {}\n\n{}", one_line(&config.title), template(workspace, config)?);
+    let source = main_rs(workspace, config)?;
     let manifest = manifest::render(name, edition, config, &libraries(workspace, &source));
 
     let _guard = interrupt::defer();
@@ -78,26 +77,24 @@ fn finish(store: &Store, name: &str, source: &str) -> Result<Problem> {
     Ok(problem)
 }
 
-/// Returns the user's template or else ours, with the problem's named files put in.
-fn template(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
-    let own = layout::template(&workspace.root);
-    let source = if own.exists() {
-        String::from_utf8(files::read_text(&own)?)
-            .with_context(|| format!("{own} is not UTF-8 text"))?
-    } else {
-        include_str!("template/main.rs.txt").replace("\r\n", "\n")
+/// Returns the user's template for a judge, or else ours.
+pub fn template(workspace: &Workspace, judge: &str) -> Result<String> {
+    let Some(own) = layout::templates(&workspace.root, judge).into_iter().find(|it| it.exists())
+    else {
+        return Ok(include_str!("template/main.rs.txt").replace("\r\n", "\n"));
     };
-    Ok(
-        match [&config.input_file, &config.output_file].map(|it| it.as_ref().map(FileName::as_str))
-        {
-            [None, None] => source,
-            [input, output] => {
-                let input = input.unwrap_or("-");
-                let output = output.unwrap_or("-");
-                source.replace("Io::new()", &format!("Io::files({input:?}, {output:?})"))
-            }
-        },
-    )
+    String::from_utf8(files::read_text(&own)?).with_context(|| format!("{own} is not UTF-8 text"))
+}
+
+/// Returns a new main.rs: the title, and the template with the problem's named files put in.
+fn main_rs(workspace: &Workspace, config: &ProblemConfig) -> Result<String> {
+    let mut source = template(workspace, &config.judge)?;
+    if config.named_files().is_some() {
+        let input = config.input_file.as_ref().map_or("-", FileName::as_str);
+        let output = config.output_file.as_ref().map_or("-", FileName::as_str);
+        source = source.replace("Io::new()", &format!("Io::files({input:?}, {output:?})"));
+    }
+    Ok(format!("// Problem: {}\n\n{source}", one_line(&config.title)))
 }
 
 /// Lists the user's libraries that the source names, each with its path from a new crate.

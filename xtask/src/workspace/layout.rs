@@ -3,7 +3,7 @@
 //! ```text
 //! crates/NAME/src/main.rs       the submission
 //! crates/NAME/stress/ROLE.rs    a helper
-//! crates/template.rs            what a new main.rs starts as, if it is there
+//! crates/template.rs            what a new main.rs starts as, unless there is a template.JUDGE.rs
 //! testdata/NAME/CASE.in         with CASE.ans, CASE.out or CASE.snap, and perhaps CASE.snap.new
 //! ```
 
@@ -39,8 +39,9 @@ pub fn xtask_source(root: &Utf8Path) -> Utf8PathBuf {
     root.join("xtask")
 }
 
-pub fn template(root: &Utf8Path) -> Utf8PathBuf {
-    new_crate(root, "template.rs")
+/// Lists where the template for a judge may be, in the order of preference.
+pub fn templates(root: &Utf8Path, judge: &str) -> [Utf8PathBuf; 2] {
+    [new_crate(root, &format!("template.{judge}.rs")), new_crate(root, "template.rs")]
 }
 
 pub fn manifest(dir: &Utf8Path) -> Utf8PathBuf {
