@@ -4,7 +4,7 @@ pub mod archive;
 pub mod companion;
 pub mod import;
 pub mod inbox;
-mod names;
+pub mod names;
 pub mod package;
 pub mod pairing;
 pub mod receive;

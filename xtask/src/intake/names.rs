@@ -52,13 +52,15 @@ pub fn unused_name(workspace: &Workspace, config: &ProblemConfig) -> String {
     names.find(|name| check(workspace, name).is_ok()).expect("the names never end")
 }
 
-/// Fails if a new crate cannot have this name.
+/// Tells whether a text has the form of a crate's name.
+pub fn is_plain(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        && name.starts_with(char::is_alphabetic)
+        && name.len() <= MAX_NAME
+}
+
+/// Fails if a plain name is reserved or taken.
 pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
-    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    ensure!(
-        is_plain && name.starts_with(char::is_alphabetic) && name.len() <= MAX_NAME,
-        "{name:?} cannot name a crate: use up to {MAX_NAME} ASCII letters, digits, `-` and `_`, with a letter first"
-    );
     let lower = name.to_ascii_lowercase();
     if model::is_device(name)
         || RESERVED.split(' ').any(|word| word == lower)

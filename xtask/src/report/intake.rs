@@ -73,7 +73,9 @@ fn created(terminal: &mut Terminal, problem: &Problem) {
             .map(|path| problem.relative(path));
     let sample = problem.relative(&layout::case_file(problem, "sample-1", layout::INPUT));
     terminal.good("Created", format_args!("{dir} and {testdata}"));
-    terminal.good("Next", format_args!("set the limits in {manifest}"));
+    let time = problem.config.time_limit_ms;
+    let memory = problem.config.memory_limit_mb;
+    terminal.good("Next", format_args!("check the limits in {manifest}: {time} ms, {memory} MB"));
     terminal.good("", format_args!("save a sample as {sample} and sample-1.{}", layout::ANSWER));
     next_steps(terminal, "", problem);
 }

@@ -58,12 +58,13 @@ struct Files {
 }
 
 /// Makes the whole problem, or nothing. Unless a judge is given, it gets the profile that is named
-/// like its format, if there is one.
+/// like its format, if there is one. `adjust` has the last word on its table.
 pub fn unpack(
     workspace: &Workspace,
     name: &str,
     judge: Option<&str>,
     path: &Utf8Path,
+    adjust: impl FnOnce(&mut ProblemConfig),
 ) -> Result<Unpacked> {
     let (format, mut source) = Files::open(Archive::open(path)?)?;
     let own_judge = Some(format.name()).filter(|it| workspace.profiles.get(it).is_ok());
@@ -74,6 +75,7 @@ pub fn unpack(
     };
     ensure!(!package.cases.is_empty(), "it has no cases");
     package.config.title = one_line(&package.config.title);
+    adjust(&mut package.config);
     let (problem, imported) = scaffold::create(workspace, name, &package.config, |problem| {
         // A header may be listed twice.
         for (path, bytes) in BTreeMap::from_iter(package.files.iter().cloned()) {
