@@ -55,7 +55,7 @@ enum Command {
     Stress(commands::stress::Args),
     /// Start a problem, from nothing or from a Kattis or Polygon package
     New(commands::new::Args),
-    /// Start a helper of a problem from a working example
+    /// Add a case to a problem, or start a helper from a working example
     Add(commands::add::Args),
     /// Start problems from the Competitive Companion browser extension
     Listen(commands::listen::Args),

@@ -10,6 +10,7 @@ use crate::intake::package::{Caveat, Unpacked};
 use crate::intake::receive::Received;
 use crate::intake::roles::AddedHelper;
 use crate::model::Problem;
+use crate::workspace::batch::Added;
 use crate::workspace::layout;
 use camino::Utf8Path;
 use std::net::SocketAddr;
@@ -19,6 +20,9 @@ pub enum IntakeEvent<'a> {
     Created(&'a Problem),
     Unpacked(&'a Unpacked),
     Helper(&'a Problem, &'a AddedHelper),
+    /// Asks for this part of a case.
+    Paste(&'a str),
+    Case(&'a Problem, &'a Added),
     /// `import` was given a whole package, and takes only its cases.
     IsPackage(&'a Utf8Path),
     Listening(&'a [SocketAddr]),
@@ -44,6 +48,11 @@ impl Event for IntakeEvent<'_> {
                     format_args!("{}, which exists already", problem.relative(path)),
                 );
             }
+            Self::Paste(what) => {
+                let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+                terminal.good("Paste", format_args!("{what}, then {keys} on an empty line"));
+            }
+            Self::Case(problem, added) => case(terminal, problem, added),
             Self::IsPackage(path) => {
                 let new = command(["new", "NAME", "--from", path.as_str()]);
                 terminal
@@ -143,6 +152,16 @@ fn received(terminal: &mut Terminal, received: &Received) {
     next_steps(terminal, "Next", problem);
 }
 
+fn case(terminal: &mut Terminal, problem: &Problem, added: &Added) {
+    let file = |name, extension| problem.relative(&layout::case_file(problem, name, extension));
+    match added {
+        Added::New(name) => terminal.good("Created", file(name, layout::INPUT)),
+        Added::Answered(name) => terminal.good("Created", file(name, layout::ANSWER)),
+        Added::Already(name) => terminal.good("Kept", format_args!("{name}, which has this input")),
+        Added::Conflict(name) => conflict(terminal, "it", name),
+    }
+}
+
 fn next_steps(terminal: &mut Terminal, label: &str, problem: &Problem) {
     let name = &problem.name;
     terminal.good(label, format_args!("write {}", problem.relative(&problem.main_rs)));
@@ -165,9 +184,13 @@ fn imported(terminal: &mut Terminal, problem: &Problem, imported: &Imported) {
 
 fn conflicts(terminal: &mut Terminal, imported: &Imported) {
     for (new, known) in &imported.conflicts {
-        let text =
-            format!("{new} is not stored: case {known} has the same input and a different answer");
-        terminal.bad("Conflict", visible(text));
-        terminal.quiet("│", "to take the new answer, delete that case's golden and do this again");
+        conflict(terminal, new, known);
     }
+}
+
+fn conflict(terminal: &mut Terminal, new: &str, known: &str) {
+    let text =
+        format!("{new} is not stored: case {known} has the same input and a different answer");
+    terminal.bad("Conflict", visible(text));
+    terminal.quiet("│", "to take the new answer, delete that case's golden and do this again");
 }

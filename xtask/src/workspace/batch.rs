@@ -103,8 +103,7 @@ impl<'a> Batch<'a> {
         if let Some(known) = self.case_with(input)? {
             return Ok(Added::Already(known.name.clone()));
         }
-        let mut names = (1..).map(|number| format!("stress-{number}"));
-        let name = names.find(|name| !self.names.contains(name)).expect("the names never end");
+        let name = self.numbered_name("stress");
         let comparison = self.problem.comparison();
         let description = Snapshot::REFERENCES_ANSWER.into();
         let digest = xtask_text::digest(input);
@@ -127,6 +126,12 @@ impl<'a> Batch<'a> {
     pub fn hold_only_to_limits(&mut self, name: &str) -> Result<()> {
         let text = "While this file is here and the case has no golden, only the limits count.\n";
         self.stage(format!("{name}.{}", layout::LIMITS_ONLY), text.as_bytes()).map(drop)
+    }
+
+    /// Returns the first of `stem-1`, `stem-2` and so on that is free.
+    pub fn numbered_name(&self, stem: &str) -> String {
+        let mut names = (1..).map(|number| format!("{stem}-{number}"));
+        names.find(|name| !self.names.contains(name)).expect("the names never end")
     }
 
     pub fn commit(self) -> Result<()> {
