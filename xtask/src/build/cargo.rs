@@ -100,6 +100,14 @@ impl EmptyPackage {
         self.manifest["dependencies"][library.name.as_str()] = json!({"path": path});
     }
 
+    /// Adds a crate from the registry, unless a dependency has its name already.
+    pub fn add_if_missing(&mut self, name: &str, version: &str) {
+        let dependency = &mut self.manifest["dependencies"][name];
+        if dependency.is_null() {
+            *dependency = json!(version);
+        }
+    }
+
     pub fn write(&self, store: &Store, folder: &Utf8Path) -> Result<Cargo<'_>> {
         let mut manifest = self.manifest.clone();
         if self.follows_workspace {

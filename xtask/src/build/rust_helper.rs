@@ -42,7 +42,8 @@ impl RustHelperCompiler<'_> {
     }
 
     /// Builds the problem's dependencies with the problem's features, and those of its
-    /// dev-dependencies and of the workspace's libraries that the helper names.
+    /// dev-dependencies and of the workspace's libraries that the helper names. Any helper may use
+    /// `fastrand`, as the example of a generator does.
     fn libraries(&self, problem: &Problem, root: &Utf8Path) -> Result<Libraries> {
         let mut names = xtask_bundler::crates_named_by_program(root);
         names.retain(|name| {
@@ -59,6 +60,9 @@ impl RustHelperCompiler<'_> {
             if problem.package.dependencies.iter().all(|it| library.name != it.name) {
                 package.add_member(library);
             }
+        }
+        if names.contains("fastrand") {
+            package.add_if_missing("fastrand", "2");
         }
         libraries::build(self.store, &self.rustc, &package)
     }
