@@ -25,7 +25,7 @@ pub const PROFILE: &str = "xtask";
 pub struct EmptyPackage {
     manifest: Value,
     workspace_root: Utf8PathBuf,
-    /// Whether it takes the workspace's lock file and patches, and so gets the same versions.
+    /// Whether it takes the workspace's patches, and is resolved again when the lock file changes.
     follows_workspace: bool,
 }
 
@@ -112,9 +112,10 @@ impl EmptyPackage {
         let mut manifest = self.manifest.clone();
         if self.follows_workspace {
             manifest["patch"] = patches(&self.workspace_root)?;
-            // A workspace that cargo has never built has no lock file.
-            fs::copy(layout::lock(&self.workspace_root), layout::lock(folder)).ok();
         }
+        // With the lock file, cargo needs no network for the crates that the workspace has. A
+        // workspace that cargo has never built has none.
+        fs::copy(layout::lock(&self.workspace_root), layout::lock(folder)).ok();
         fs::write(layout::manifest(folder), toml_edit::ser::to_string(&manifest)?)?;
         fs::write(folder.join("lib.rs"), "")?;
         Ok(Cargo { package: self, folder: folder.into(), target_dir: store.cargo_target_dir() })

@@ -9,6 +9,7 @@ mod dep_info;
 mod dependencies;
 mod helper;
 mod libraries;
+pub mod offered;
 mod processes;
 mod rust_helper;
 mod rustc;

@@ -1,9 +1,8 @@
 //! Compiling a main.rs with nothing else, as a judge does.
 
-use super::cargo::EmptyPackage;
 use super::causes;
 use super::dep_info::DepInfo;
-use super::libraries::{self, Libraries};
+use super::offered;
 use super::processes::Processes;
 use super::rustc::Rustc;
 use crate::model::{CompileError, Problem, Program, ProgramKind};
@@ -74,7 +73,10 @@ impl<'a> SolverCompiler<'a> {
     }
 
     pub fn compile(&self, problem: &Problem, source: &str, mode: BuildMode) -> Result<Build> {
-        let libraries = self.judge_crates(problem, source)?;
+        let judge = &problem.profile;
+        let crates = judge.crates.to_build(source, &problem.package);
+        let libraries =
+            offered::build(self.workspace, self.store, &self.rustc, &judge.name, &crates)?;
         let flags = self.flags(problem, mode);
         // A judge's messages say main.rs. Our own give a path that an editor can open.
         let (main_rs, kind) = match mode {
@@ -109,19 +111,6 @@ impl<'a> SolverCompiler<'a> {
         let compiled = Compiled { program: Program::file(kind, &binary), warnings: messages };
         draft.keep(&compiled, Vec::new());
         Ok(Build::Ready(compiled))
-    }
-
-    /// Builds those of the judge's crates that the source names.
-    fn judge_crates(&self, problem: &Problem, source: &str) -> Result<Libraries> {
-        let crates = problem.profile.crates.named_in(source);
-        if crates.is_empty() {
-            return Ok(Libraries::default());
-        }
-        let package = EmptyPackage::with_judge_crates(&problem.root, &crates);
-        libraries::build(self.store, &self.rustc, &package).with_context(|| {
-            let names: Vec<&str> = crates.iter().map(|it| it.key.as_str()).collect();
-            format!("cannot build {}'s version of {}", problem.profile.name, names.join(", "))
-        })
     }
 
     /// Lists the judge's flags and then our own. Of two values for an option, the later wins.

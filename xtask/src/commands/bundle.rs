@@ -1,7 +1,7 @@
 use crate::build::{Build, BuildMode, Bundle, block_fault, is_same_source};
 use crate::model::Problem;
 use crate::pipeline::refresh;
-use crate::pipeline::{Pipeline, Status, save, tell_fault};
+use crate::pipeline::{Pipeline, Status, add_offered_crates, save, tell_fault};
 use crate::report::{BundleEvent, Reporter};
 use crate::store::Store;
 use crate::workspace::{Workspace, files};
@@ -61,6 +61,9 @@ fn update(
     reporter: &mut Reporter,
 ) -> Result<Status> {
     let old = files::read_source(&problem.main_rs)?;
+    if !args.print {
+        add_offered_crates(pipeline, problem, &old, reporter);
+    }
     let bundle = Bundle::new(pipeline.workspace, pipeline.store, problem, &old)?;
     let (source, build) =
         refresh::compile(pipeline, problem, &bundle, BuildMode::Submission, reporter)?;

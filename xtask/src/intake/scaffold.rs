@@ -1,7 +1,7 @@
 //! A new problem crate.
 
 use super::names;
-use crate::build::Bundle;
+use crate::build::{Bundle, offered};
 use crate::model::{FileName, Problem, ProblemConfig};
 use crate::store::Store;
 use crate::workspace::{Workspace, files, layout, manifest};
@@ -71,6 +71,8 @@ fn draft_problem(workspace: &Workspace, dir: &Utf8Path, manifest: &str) -> Resul
 fn finish(store: &Store, name: &str, source: &str) -> Result<Problem> {
     let workspace = Workspace::find()?;
     let problem = workspace.one_problem(name)?;
+    // If the judge's crates cannot be had just now, `test` tries again and says why.
+    offered::declare(&workspace, store, &problem, source).ok();
     let bundle = Bundle::new(&workspace, store, &problem, source)?;
     // If main.rs has been edited already, its block is left to `test`.
     files::replace_source(&problem.main_rs, source, &bundle.pruned).ok();

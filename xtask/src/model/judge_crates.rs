@@ -57,6 +57,24 @@ impl JudgeCrates {
         self.0.iter().filter(|it| names.iter().any(|name| it.is_called(name))).collect()
     }
 
+    /// Lists those that a file names and its package does not depend on.
+    pub fn undeclared(&self, source: &str, user: &Package) -> Vec<&JudgeCrate> {
+        let mut named = self.named_in(source);
+        named.retain(|it| !it.is_declared_by(user));
+        named
+    }
+
+    /// Lists those to build for a file: none if it names none, and else also those that its package
+    /// depends on. So the problems that start from one template share a build, whatever each uses.
+    pub fn to_build(&self, source: &str, user: &Package) -> Vec<&JudgeCrate> {
+        let named = self.named_in(source);
+        if named.is_empty() {
+            return named;
+        }
+        let is_named = |offered: &JudgeCrate| named.iter().any(|it| it.key == offered.key);
+        self.0.iter().filter(|it| is_named(it) || it.is_declared_by(user)).collect()
+    }
+
     pub fn is_named(&self, package: &str, source: &str) -> bool {
         self.named_in(source).iter().any(|it| it.package == package)
     }
@@ -93,6 +111,28 @@ impl JudgeCrate {
     fn is_called(&self, name: &str) -> bool {
         let key = self.key.replace('-', "_");
         key == name || key.strip_suffix("_rs") == Some(name)
+    }
+
+    /// Tells whether a package depends on it, or on another crate that has its name in code.
+    fn is_declared_by(&self, user: &Package) -> bool {
+        let mut normal = user.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
+        normal.any(|it| {
+            let key = it.rename.as_ref().unwrap_or(&it.name);
+            it.name == self.package || self.is_called(&key.replace('-', "_"))
+        })
+    }
+
+    /// Drops the `=` before its version, if the workspace has a later one in the same range. Cargo
+    /// takes only one version from a range, and xtask itself may need the later.
+    pub fn make_room_for(&mut self, package: &str, locked: &Version) {
+        let Some(offered) = self.version.as_ref().filter(|_| self.package == package) else {
+            return;
+        };
+        let loose = lowest(offered).to_string();
+        if !offered.matches(locked) && VersionReq::parse(&loose).is_ok_and(|it| it.matches(locked))
+        {
+            self.table.insert("version".into(), loose.into());
+        }
     }
 
     /// Tells whether one version can be both the judge's and the one asked for.

@@ -8,6 +8,7 @@
 pub mod admit;
 pub mod cases;
 mod checked;
+mod offered;
 mod prepare;
 pub mod refresh;
 mod save;
@@ -16,6 +17,7 @@ pub mod stress;
 pub mod submit;
 pub mod test;
 
+pub use offered::add_offered_crates;
 pub use prepare::{Pipeline, Solver};
 pub use save::save;
 pub use status::{Status, tell_fault, tell_if_error};

@@ -23,6 +23,9 @@ pub enum IntakeEvent<'a> {
     /// Asks for this part of a case.
     Paste(&'a str),
     Case(&'a Problem, &'a Added),
+    /// These of the judge's crates have become dependencies.
+    Declared(&'a Problem, &'a str),
+    Undeclared(&'a Problem, &'a anyhow::Error),
     /// `import` was given a whole package, and takes only its cases.
     IsPackage(&'a Utf8Path),
     Listening(&'a [SocketAddr]),
@@ -53,6 +56,15 @@ impl Event for IntakeEvent<'_> {
                 terminal.good("Paste", format_args!("{what}, then {keys} on an empty line"));
             }
             Self::Case(problem, added) => case(terminal, problem, added),
+            Self::Declared(problem, names) => {
+                let manifest = problem.relative(&problem.package.manifest_path);
+                terminal.good("Added", format_args!("{names} to {manifest}"));
+            }
+            Self::Undeclared(problem, error) => {
+                let manifest = problem.relative(&problem.package.manifest_path);
+                let text = format!("cannot add the judge's crates to {manifest}: {error:#}");
+                terminal.warn("Warning", text);
+            }
             Self::IsPackage(path) => {
                 let new = command(["new", "NAME", "--from", path.as_str()]);
                 terminal

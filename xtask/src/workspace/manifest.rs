@@ -1,10 +1,11 @@
 //! Writes a problem's `Cargo.toml`.
 
-use crate::model::{Helper, ProblemConfig, ProblemStatus, Protocol, Stack};
+use crate::model::{Helper, JudgeCrate, ProblemConfig, ProblemStatus, Protocol, Stack};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use std::num::NonZeroU32;
+use toml_edit::ser::ValueSerializer;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, RawString, Table, Value};
 
 /// Every new manifest starts as this. The `workspace` feature hides the generated block, so that
@@ -45,11 +46,40 @@ pub fn render(
     document.to_string()
 }
 
-/// Returns the manifest with another `status`. Its comments, layout and line ends are kept.
+/// Returns the manifest with those of these dependencies that it lacks.
+pub fn with_dependencies(manifest: &str, crates: &[JudgeCrate]) -> Result<String> {
+    edit(manifest, |document| {
+        let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
+        let dependencies =
+            dependencies.as_table_like_mut().context("[dependencies] is no table")?;
+        for JudgeCrate { key, table, .. } in crates {
+            let value = match table.get("version") {
+                Some(version) if table.len() == 1 => version.serialize(ValueSerializer::new())?,
+                _ => table.serialize(ValueSerializer::new())?,
+            };
+            if !dependencies.contains_key(key) {
+                dependencies.insert(key, value.into());
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Returns the manifest with another `status`.
 pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
+    edit(manifest, |document| replace_status(document, status))
+}
+
+/// Changes a manifest, and keeps its comments, layout and line ends.
+fn edit(manifest: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
     let text = manifest.trim_start_matches('\u{feff}');
     let byte_order_mark = &manifest[..manifest.len() - text.len()];
     let mut document: DocumentMut = text.parse()?;
+    change(&mut document)?;
+    Ok(byte_order_mark.to_string() + &restore_line_ends(text, &document.to_string()))
+}
+
+fn replace_status(document: &mut DocumentMut, status: ProblemStatus) -> Result<()> {
     let problem = &mut document["package"]["metadata"]["problem"];
     let table = problem.as_table_like_mut().context("it has no [package.metadata.problem]")?;
 
@@ -70,7 +100,7 @@ pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
             _ => unreachable!("an inline table holds only values"),
         }
     }
-    Ok(byte_order_mark.to_string() + &restore_line_ends(text, &document.to_string()))
+    Ok(())
 }
 
 /// Changes `status`, adds it after `title`, or removes it if the problem is open.
