@@ -2,6 +2,7 @@
 
 use super::admit::{Admission, admit};
 use super::cases::{CaseRun, announce};
+use super::offered::add_offered_crates;
 use super::prepare::{Pipeline, Solver};
 use super::status::Status;
 use super::{checked, refresh};
@@ -37,6 +38,7 @@ pub fn run(
 ) -> Result<Tested> {
     let mut status = announce(problem, listing, reporter);
     let old = files::read_source(&problem.main_rs)?;
+    add_offered_crates(pipeline, problem, &old, reporter);
     // The compiler explains an unclosed bracket or string better than the bundler does.
     let bundle = if problem.is_frozen() || !xtask_bundler::has_tokens(&old) {
         Bundle::unchanged(&old)
