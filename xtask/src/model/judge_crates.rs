@@ -26,6 +26,8 @@ pub struct VersionMismatch {
     pub judge: String,
     pub package: String,
     pub offered: VersionReq,
+    /// The features that the judge turns on.
+    pub features: Vec<String>,
     /// The package whose manifest it is.
     pub user: String,
     pub asked: VersionReq,
@@ -40,6 +42,8 @@ impl JudgeCrates {
                 judge: judge.into(),
                 package: offered.package.clone(),
                 offered: offered.version.clone()?,
+                features: Vec::deserialize(offered.table.get("features").unwrap_or_default())
+                    .unwrap_or_default(),
                 user: user.name.to_string(),
                 asked: dependency.req.clone(),
             })

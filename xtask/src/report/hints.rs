@@ -83,12 +83,13 @@ fn describe(damage: Damage) -> String {
 }
 
 pub fn mismatch(
-    VersionMismatch { judge, package, offered, user, asked }: &VersionMismatch,
+    VersionMismatch { judge, package, offered, features, user, asked }: &VersionMismatch,
 ) -> String {
     let offered = offered.to_string();
+    let features: String = features.iter().map(|feature| format!(" -F {feature}")).collect();
     format!(
         "{judge} has {package} {}, and `{user}` asks for {asked}; \
-         run `cargo add {package}@{offered} -p {user}`",
+         run `cargo add {package}@{offered}{features} -p {user}`",
         offered.trim_start_matches(['=', '^'])
     )
 }
