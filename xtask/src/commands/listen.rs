@@ -1,8 +1,11 @@
+use crate::build::{Rustc, offered};
 use crate::intake::companion::{self, CompanionProblem, HttpError};
 use crate::intake::inbox::{self, Inbox};
 use crate::intake::receive::receive;
+use crate::intake::scaffold;
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
+use crate::store::Store;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use std::net::TcpListener;
@@ -18,44 +21,76 @@ pub struct Args {
     port: u16,
 }
 
-/// A problem in the inbox, for which Ctrl-C waits, or a request that was refused.
-type Arrival = Result<InterruptGuard, HttpError>;
+/// What the other threads have for the one that stores and reports.
+#[derive(Debug)]
+enum Message {
+    /// A problem is in the inbox, and Ctrl-C waits for it.
+    Arrived(InterruptGuard),
+    Refused(HttpError),
+    /// These crates of this judge are ready.
+    Built {
+        judge: String,
+        crates: String,
+    },
+    BuildFailed(anyhow::Error),
+}
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
-    let inbox = Arc::new(Inbox::new(&Workspace::find()?));
+    let workspace = Workspace::find()?;
+    let inbox = Arc::new(Inbox::new(&workspace));
     let listeners = companion::bind(args.port)?;
     let addresses = listeners.iter().map(TcpListener::local_addr).collect::<Result<Vec<_>, _>>()?;
     reporter.tell(IntakeEvent::Listening(&addresses));
 
     // The extension waits only half a second, so replies do not wait for the work.
-    let (sender, arrivals) = mpsc::channel();
+    let (sender, messages) = mpsc::channel();
     for listener in listeners {
         let inbox = inbox.clone();
         let sender = sender.clone();
         thread::spawn(move || accept(&listener, &inbox, &sender));
     }
+    thread::spawn(move || {
+        if let Err(error) = build_template_crates(&workspace, &sender) {
+            sender.send(Message::BuildFailed(error)).ok();
+        }
+    });
     empty(&inbox, reporter);
-    for arrival in arrivals {
-        match arrival {
-            Ok(_guard) => empty(&inbox, reporter),
-            Err(refusal) => reporter.tell(IntakeEvent::Refused(&refusal)),
+    for message in messages {
+        match message {
+            Message::Arrived(_guard) => empty(&inbox, reporter),
+            Message::Refused(refusal) => reporter.tell(IntakeEvent::Refused(&refusal)),
+            Message::Built { judge, crates } => {
+                reporter.tell(IntakeEvent::Built { judge: &judge, crates: &crates })
+            }
+            Message::BuildFailed(error) => reporter.error(&error),
         }
     }
     Ok(Status::Passed)
 }
 
-fn accept(listener: &TcpListener, inbox: &Inbox, arrivals: &Sender<Arrival>) {
-    let keep = |task: Result<CompanionProblem, HttpError>| -> Arrival {
-        let hold = interrupt::defer();
+/// Builds the crates that each judge offers and its template names, so that no `test` waits for them.
+fn build_template_crates(workspace: &Workspace, sender: &Sender<Message>) -> Result<()> {
+    let store = Store::open(&workspace.target_dir)?;
+    for judge in workspace.profiles.iter() {
+        let crates = judge.crates.named_in(&scaffold::template(workspace, &judge.name)?);
+        if !crates.is_empty() {
+            offered::build(workspace, &store, &Rustc::find()?, &judge.name, &crates)?;
+            sender
+                .send(Message::Built { judge: judge.name.clone(), crates: offered::names(&crates) })
+                .ok();
+        }
+    }
+    Ok(())
+}
+
+fn accept(listener: &TcpListener, inbox: &Inbox, sender: &Sender<Message>) {
+    let keep = |task: Result<CompanionProblem, HttpError>| -> Result<(), HttpError> {
+        let guard = interrupt::defer();
         inbox.put(&task?)?;
-        Ok(hold)
+        sender.send(Message::Arrived(guard)).ok();
+        Ok(())
     };
-    let deliver = |task| {
-        let arrival = keep(task);
-        let reply = arrival.as_ref().map(|_| ()).map_err(HttpError::clone);
-        arrivals.send(arrival).ok();
-        reply
-    };
+    let deliver = |task| keep(task).inspect_err(|it| _ = sender.send(Message::Refused(it.clone())));
     thread::scope(|scope| {
         for stream in listener.incoming().flatten() {
             scope.spawn(|| companion::serve(stream, deliver));

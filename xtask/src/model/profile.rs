@@ -101,6 +101,10 @@ impl Profiles {
         })
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Profile> {
+        self.0.values()
+    }
+
     /// Returns the profile for a problem's page: by its host, or else by its judge's name, or else
     /// the default.
     pub fn recognise(&self, url: &str, judge: &str) -> &Profile {

@@ -29,6 +29,10 @@ pub enum IntakeEvent<'a> {
     /// `import` was given a whole package, and takes only its cases.
     IsPackage(&'a Utf8Path),
     Listening(&'a [SocketAddr]),
+    Built {
+        judge: &'a str,
+        crates: &'a str,
+    },
     Refused(&'a HttpError),
     Received(&'a Received),
     /// The files at these paths have no partner.
@@ -75,6 +79,9 @@ impl Event for IntakeEvent<'_> {
                     addresses.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ");
                 let text = format!("on {address} for Competitive Companion; Ctrl-C stops");
                 terminal.good("Listening", text);
+            }
+            Self::Built { judge, crates } => {
+                terminal.good("Built", format_args!("{crates} for {judge}"))
             }
             Self::Refused(refusal) => {
                 terminal.warn("Refused", format_args!("a request: {}", visible(&refusal.reason)));
