@@ -184,4 +184,19 @@ mod tests {
             assert_eq!(offer.suits(&asked.parse().unwrap()), expected, "{offered} for {asked}");
         }
     }
+
+    #[test]
+    fn a_pin_gives_way_only_to_a_later_version_in_its_range() {
+        for (package, locked, expected) in [
+            ("a", "2.13.0", "2.11.0"),
+            ("a", "2.11.0", "=2.11.0"),
+            ("a", "2.10.0", "=2.11.0"),
+            ("a", "3.0.0", "=2.11.0"),
+            ("b", "2.13.0", "=2.11.0"),
+        ] {
+            let mut offer = JudgeCrate::new("a".into(), "=2.11.0".into()).unwrap();
+            offer.make_room_for(package, &locked.parse().unwrap());
+            assert_eq!(offer.table["version"], expected, "{package} {locked}");
+        }
+    }
 }

@@ -30,7 +30,7 @@ fn verify(sandbox: &Sandbox, args: &[&str]) -> Outcome {
     sandbox.verify(&[&["--program", "cat"], args].concat())
 }
 
-fn problems_run(outcome: &Outcome) -> String {
+pub fn problems_run(outcome: &Outcome) -> String {
     let cases = outcome.json()["cases"].as_array().unwrap().clone();
     cases.iter().map(|case| case["problem"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
@@ -61,6 +61,20 @@ fn a_problem_is_a_name_a_contest_a_letter_or_a_path() {
     verify(&sandbox, &["z"]).exits(2).says("the latest contest, which has: cf1-a, cf1-b");
     verify(&sandbox, &["helo"]).exits(2).says("the nearest are: hello, ").never_says("cf2-c");
     sandbox.xtask(&["add", "cf1", "checker"]).exits(2).says("a whole contest");
+}
+
+#[test]
+fn only_a_real_contest_is_a_contest() {
+    let sandbox = with_problems(&["dp-a", "dp-b", "cf1-a", "vitamin-c", "kattis-a", "kattis-b"]);
+    for id in ["a", "b"] {
+        let url = format!("problem]\nurl = 'https://open.kattis.com/problems/{id}'\n");
+        sandbox.replace(&format!("crates/kattis-{id}/Cargo.toml"), "problem]\n", &url);
+    }
+    assert_eq!(problems_run(&verify(&sandbox, &["a"])), "cf1-a");
+    assert_eq!(problems_run(&verify(&sandbox, &["dp"])), "dp-a dp-b");
+    for argument in ["vitamin", "c", "kattis"] {
+        verify(&sandbox, &[argument]).exits(2).says("there is no problem");
+    }
 }
 
 #[test]

@@ -1,9 +1,10 @@
 use crate::bundle::{SOLUTION, add_libraries};
+use crate::choosing::problems_run;
 use crate::sandbox::{Sandbox, eventually, run};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 const EXTENSION: &str =
     "Host: localhost:1\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
@@ -16,11 +17,11 @@ pub struct Listener {
 
 impl Listener {
     pub fn start(sandbox: &Sandbox) -> Self {
-        let mut process = sandbox
-            .xtask_command(&["listen", "--port", "0"])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::spawn(sandbox.xtask_command(&["listen", "--port", "0"]))
+    }
+
+    pub fn spawn(mut command: Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut listener = Self {
             log: BufReader::new(process.stdout.take().unwrap()),
             process,
@@ -31,7 +32,7 @@ impl Listener {
         listener
     }
 
-    fn log_until(&mut self, text: &str) -> String {
+    pub fn log_until(&mut self, text: &str) -> String {
         let mut log = String::new();
         while !log.contains(text) {
             assert_ne!(self.log.read_line(&mut log).unwrap(), 0, "{log}");
@@ -180,6 +181,49 @@ fn a_url_gives_a_short_name_and_one_crate() {
     ] {
         let log = listener.post(&task("Title", url));
         assert!(log.contains(result), "{url}: {log}");
+    }
+}
+
+#[test]
+fn a_title_gives_the_letter_and_an_older_crate_keeps_its_name() {
+    let sandbox = Sandbox::new();
+    let atcoder = "https://atcoder.jp/contests/abc042/tasks";
+    let codeforces = "https://codeforces.com/contest/9";
+    for (name, title, url) in [
+        ("arc058-a", "C - Cups", format!("{atcoder}/arc058_a")),
+        ("a-apples", "A. Apples", format!("{codeforces}/problems")),
+    ] {
+        sandbox.xtask(&["new", name]).exits(0);
+        let keys = format!("title = '{title}'\nurl = '{url}'");
+        sandbox.replace(&format!("crates/{name}/Cargo.toml"), &format!("title = {name:?}"), &keys);
+    }
+    let mut listener = Listener::start(&sandbox);
+    for (title, url, result) in [
+        ("A. Apples", format!("{codeforces}/problem/A"), "Kept crates/a-apples "),
+        ("B. Boats", format!("{codeforces}/problems"), "Created crates/cf9-b "),
+        ("B. Boats", format!("{codeforces}/problem/B"), "Kept crates/cf9-b "),
+        ("C - Cups", format!("{atcoder}/arc058_a"), "Kept crates/arc058-a "),
+        ("A - Axes", format!("{atcoder}/abc042_a"), "Created crates/abc042-a "),
+        ("D - Doors", format!("{atcoder}/arc058_b"), "Created crates/abc042-d "),
+        (
+            "D - Doors",
+            format!("{atcoder}/arc058_b").replace("abc042", "arc058"),
+            "Kept crates/abc042-d ",
+        ),
+    ] {
+        let log = listener.post(&task(title, &url));
+        assert!(log.contains(result), "{url}: {log}");
+    }
+    for (argument, meant) in [
+        ("a", "abc042-a"),
+        ("c", "arc058-a"),
+        ("abc042-c", "arc058-a"),
+        ("arc058-a", "arc058-a"),
+        ("arc058", "arc058-a"),
+        ("abc042", "abc042-a abc042-d arc058-a"),
+        ("cf9", "a-apples cf9-b"),
+    ] {
+        assert_eq!(problems_run(&sandbox.verify(&[argument, "--program", "cat"])), meant);
     }
 }
 

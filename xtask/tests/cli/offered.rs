@@ -2,6 +2,7 @@
 
 use crate::bundle::{MAIN, depend, with_library};
 use crate::like_cargo::assert_same_output;
+use crate::listen::{Listener, task};
 use crate::sandbox::{Sandbox, run};
 
 /// Makes the problem's judge one with these `crates`.
@@ -39,10 +40,10 @@ fn an_offered_crate_stays_out_of_the_block_and_is_built_once() {
 fn a_version_that_the_judge_lacks_is_named() {
     let sandbox = Sandbox::with("fn main() { print!(\"{}\", fastrand::u8(1..2)); }");
     depend(&sandbox, "fastrand = '3'");
-    offer(&sandbox, "fastrand = '2.1'");
+    offer(&sandbox, "fastrand = { version = '2.1', features = ['std'] }");
     sandbox.case("a", "", "1");
     let cause = "rich has fastrand 2.1, and `p` asks for ^3";
-    sandbox.xtask(&["bundle"]).exits(0).says(cause);
+    sandbox.xtask(&["bundle"]).exits(0).says(cause).says("add fastrand@^2.1 -F std -p p");
 
     sandbox.replace(MAIN, "u8(", "new_in_3(");
     sandbox.xtask(&["bundle"]).exits(1).says(cause);
@@ -82,4 +83,76 @@ fn a_wrong_crates_key_is_explained() {
     let sandbox = Sandbox::with("fn main() {}");
     offer(&sandbox, "rand = 'latest'");
     sandbox.xtask(&["bundle"]).exits(2).says("profile `rich`").says("`crates.rand`");
+}
+
+const MANIFEST: &str = "crates/p/Cargo.toml";
+const ROLL: &str = "fn main() { print!(\"{}\", fastrand::u8(1..2)); }";
+
+/// Makes a library that is no member of the workspace, for a judge to offer.
+fn vendor(sandbox: &Sandbox, name: &str) {
+    let manifest = format!("[package]\nname = '{name}'\nedition = '2021'\n");
+    sandbox.write(format!("vendor/{name}/Cargo.toml"), manifest);
+    sandbox.write(format!("vendor/{name}/src/lib.rs"), "pub const ONE: u8 = 1;");
+}
+
+#[test]
+fn a_crate_that_main_rs_names_becomes_a_dependency() {
+    let sandbox = Sandbox::with(ROLL);
+    vendor(&sandbox, "one");
+    offer(&sandbox, "fastrand = { version = '2', features = ['std'] }, one.path = 'vendor/one'");
+    sandbox.case("a", "", "1");
+    let manifest = sandbox.read(MANIFEST).replace("[lints]", "# Mine.\n[lints]");
+    sandbox.write(MANIFEST, manifest.replace('\n', "\r\n"));
+    for args in [&["verify"][..], &["bundle", "--check"], &["bundle", "--print"]] {
+        sandbox.xtask(args).exits(0);
+    }
+    assert!(!sandbox.read(MANIFEST).contains("fastrand"));
+
+    sandbox.xtask(&["test"]).exits(0).says("Added fastrand to crates/p/Cargo.toml");
+    sandbox.replace(MAIN, "1..2", "one::ONE..2");
+    sandbox.xtask(&["bundle"]).exits(0).says("Added one to");
+    sandbox.xtask(&["test"]).exits(0).never_says("Added");
+    let added = "fastrand = { features = [\"std\"], version = \"2\" }\n\
+        one = { path = \"../../vendor/one\" }\n\n# Mine.";
+    assert_eq!(sandbox.read(MANIFEST), manifest.replace("\n# Mine.", added).replace('\n', "\r\n"));
+    run(&mut sandbox.command("cargo", &["check", "--locked", "-p", "p"])).exits(0);
+}
+
+#[test]
+fn a_crate_that_cargo_cannot_resolve_is_not_added() {
+    let sandbox = Sandbox::with(ROLL);
+    vendor(&sandbox, "io-util");
+    offer(
+        &sandbox,
+        "fastrand = '=99.0.0', twin = { package = 'io-util', path = 'vendor/io-util' }",
+    );
+    sandbox.replace(MANIFEST, "io-util.workspace = true", "");
+    let manifest = sandbox.read(MANIFEST);
+    // The first does not exist, and the second clashes with a member of the workspace.
+    for (source, status) in [(ROLL, 2), ("fn main() { print!(\"{}\", twin::ONE); }", 0)] {
+        sandbox.write(MAIN, source);
+        sandbox.xtask(&["bundle"]).exits(status).says("cannot add the judge's crates");
+        assert_eq!(sandbox.read(MANIFEST), manifest);
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
+fn listen_builds_a_template_s_crates_for_every_solution() {
+    let sandbox = Sandbox::with("");
+    vendor(&sandbox, "one");
+    offer(&sandbox, "fastrand = '2', one.path = 'vendor/one'");
+    sandbox.write("crates/template.rich.rs", "use fastrand::u8; use one::ONE; fn main() {}");
+    let mut listener = Listener::start(&sandbox);
+    listener.log_until("Built fastrand, one for rich");
+    let mut task = task("Q", "");
+    task["group"] = "Rich".into();
+    task["tests"][0]["output"] = "1".into();
+    listener.post(&task);
+    run(&mut sandbox.command("cargo", &["check", "-p", "q"])).exits(0);
+
+    sandbox.write("crates/q/src/main.rs", ROLL);
+    let cargo = env!("CARGO");
+    sandbox.script("no-build", &format!("[ $1 != build ] && exec '{cargo}' \"$@\""));
+    run(sandbox.xtask_command(&["test", "q"]).env("CARGO", sandbox.path("no-build"))).exits(0);
 }
