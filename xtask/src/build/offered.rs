@@ -6,7 +6,7 @@ use super::rustc::Rustc;
 use crate::model::{JudgeCrate, Problem};
 use crate::store::Store;
 use crate::workspace::{Workspace, files, layout, manifest};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::semver::Version;
 use serde::Deserialize;
@@ -68,9 +68,15 @@ pub fn declare(
     if new == old {
         return Ok(None);
     }
+    // A watcher takes each attempt for a save, so one that has failed is not made again.
+    let clash = store.entry(("clash", &problem.name), &new);
+    if let Some(reason) = clash.get::<String>() {
+        bail!(reason);
+    }
     files::replace_source(path, &old, &new)?;
     if let Err(error) = cargo::ask(&mut cargo::command(&workspace.root, "tree", path)) {
         files::replace_source(path, &new, &old)?;
+        clash.draft()?.keep(&format!("{error:#}"), vec![layout::lock(&workspace.root)]);
         return Err(error);
     }
     Ok(Some(names(&crates)))

@@ -53,10 +53,13 @@ pub fn with_dependencies(manifest: &str, crates: &[JudgeCrate]) -> Result<String
         let dependencies =
             dependencies.as_table_like_mut().context("[dependencies] is no table")?;
         for JudgeCrate { key, table, .. } in crates {
-            let value = match table.get("version") {
+            let mut value = match table.get("version") {
                 Some(version) if table.len() == 1 => version.serialize(ValueSerializer::new())?,
                 _ => table.serialize(ValueSerializer::new())?,
             };
+            if let Some(table) = value.as_inline_table_mut() {
+                table.sort_values_by(|a, _, b, _| (a != "version").cmp(&(b != "version")));
+            }
             if !dependencies.contains_key(key) {
                 dependencies.insert(key, value.into());
             }

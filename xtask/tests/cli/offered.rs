@@ -112,7 +112,7 @@ fn a_crate_that_main_rs_names_becomes_a_dependency() {
     sandbox.replace(MAIN, "1..2", "one::ONE..2");
     sandbox.xtask(&["bundle"]).exits(0).says("Added one to");
     sandbox.xtask(&["test"]).exits(0).never_says("Added");
-    let added = "fastrand = { features = [\"std\"], version = \"2\" }\n\
+    let added = "fastrand = { version = \"2\", features = [\"std\"] }\n\
         one = { path = \"../../vendor/one\" }\n\n# Mine.";
     assert_eq!(sandbox.read(MANIFEST), manifest.replace("\n# Mine.", added).replace('\n', "\r\n"));
     run(&mut sandbox.command("cargo", &["check", "--locked", "-p", "p"])).exits(0);
@@ -134,6 +134,10 @@ fn a_crate_that_cargo_cannot_resolve_is_not_added() {
         sandbox.xtask(&["bundle"]).exits(status).says("cannot add the judge's crates");
         assert_eq!(sandbox.read(MANIFEST), manifest);
     }
+    let saved_at = || sandbox.path(MANIFEST).metadata().unwrap().modified().unwrap();
+    let before = saved_at();
+    sandbox.xtask(&["bundle"]).exits(0).says("cannot add the judge's crates");
+    assert_eq!(saved_at(), before, "a watcher would run for ever");
 }
 
 #[test]
