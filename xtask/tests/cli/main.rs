@@ -1,5 +1,6 @@
 //! The real command, with real `rustc` and real processes, in temporary workspaces.
 
+mod atcoder;
 mod builds;
 mod bundle;
 mod checkers;
