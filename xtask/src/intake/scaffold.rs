@@ -35,7 +35,7 @@ pub fn create<T>(
     let _guard = interrupt::defer();
     let dir = workspace.root.join(DRAFT);
     fs::remove_dir_all(&dir).ok();
-    let _cleanup =
+    let folder =
         tempfile::Builder::new().prefix(DRAFT).rand_bytes(0).tempdir_in(&workspace.root)?;
     let draft = draft_problem(workspace, &dir.join(name), &manifest)?;
     files::write(&draft.package.manifest_path, manifest.as_bytes())?;
@@ -48,6 +48,7 @@ pub fn create<T>(
 
     let dir = layout::new_crate(&workspace.root, name);
     files::rename(&draft.dir, &dir)?;
+    drop(folder);
     let problem = finish(&store, name, &source).inspect_err(|_| {
         fs::remove_dir_all(&dir).ok();
         if !had_testdata {
