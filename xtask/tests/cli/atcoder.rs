@@ -3,6 +3,7 @@
 
 use crate::listen::{Listener, task};
 use crate::sandbox::{Sandbox, run};
+use crate::watch::with_clipboard;
 use serde_json::json;
 
 const TEMPLATE: &str = "use itertools::Itertools;
@@ -27,14 +28,9 @@ const PROBLEMS: [[&str; 5]; 3] = [
 fn a_round_takes_one_listen_and_one_watcher() {
     let sandbox = Sandbox::new();
     sandbox.write("crates/template.atcoder.rs", TEMPLATE);
-    sandbox.script("bin/pbcopy", &format!("cat > {:?}", sandbox.path("clipboard")));
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
     let xtask = |args| {
-        let mut command = sandbox.xtask_command(args);
-        for name in ["CARGO_NET_OFFLINE", "DISPLAY", "WAYLAND_DISPLAY"] {
-            command.env_remove(name);
-        }
-        command.env("PATH", &path).env("NO_COLOR", "1");
+        let mut command = with_clipboard(&sandbox, args);
+        command.env_remove("CARGO_NET_OFFLINE").env("NO_COLOR", "1");
         command
     };
     let mut listener = Listener::spawn(xtask(&["listen", "--port", "0"]));

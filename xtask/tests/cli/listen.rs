@@ -12,7 +12,9 @@ const EXTENSION: &str =
 pub struct Listener {
     process: Child,
     log: BufReader<ChildStdout>,
-    address: String,
+    pub address: String,
+    /// What it printed as it started.
+    pub greeting: String,
 }
 
 impl Listener {
@@ -26,8 +28,10 @@ impl Listener {
             log: BufReader::new(process.stdout.take().unwrap()),
             process,
             address: String::new(),
+            greeting: String::new(),
         };
-        listener.address = listener.log_until("Listening").split(' ').nth(2).unwrap().into();
+        listener.greeting = listener.log_until("Listening");
+        listener.address = listener.greeting.split(' ').nth(2).unwrap().into();
         assert!(listener.address.starts_with("127.0.0.1:"));
         listener
     }

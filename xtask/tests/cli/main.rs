@@ -6,6 +6,7 @@ mod bundle;
 mod checkers;
 mod choosing;
 mod faults;
+mod guide;
 mod import;
 mod interactors;
 mod judges;
