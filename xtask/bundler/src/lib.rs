@@ -59,6 +59,7 @@ pub use graph::edition::Edition;
 pub use graph::externs::{crates_named, crates_named_by_program};
 pub use lex::text::{breaks_a_comment, has_tokens};
 pub use lex::tokens::is_reserved_word;
+pub use lint::dbg_calls::dbg_lines;
 pub use lint::notes::{BlockNotes, BlockWarning, EditionDifference, ModuleSize};
 pub use prune::reachability::Extent;
 

@@ -1,7 +1,7 @@
 //! Turns source text into tokens, dropping comments and the attributes that a judge does not need.
 
 use super::cfg::{CfgValue, eval_cfg};
-use super::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_word};
+use super::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_string, is_word};
 use anyhow::{Result, anyhow};
 use camino::Utf8Path;
 use proc_macro2::{Delimiter, Group, Punct, TokenStream, TokenTree};
@@ -16,6 +16,7 @@ struct Flattener<'a> {
     text: &'a str,
     /// This is the text after the last token.
     rest: &'a str,
+    line: usize,
     features: &'a BTreeSet<String>,
     tokens: Vec<Token>,
 }
@@ -40,7 +41,8 @@ pub fn tokenize(path: &Utf8Path, text: &str, features: &BTreeSet<String>) -> Res
         let at = error.span().start();
         anyhow!("{path}:{}:{}: a bracket or a quote has no partner", at.line, at.column + 1)
     })?;
-    let mut flattener = Flattener { text: &text, rest: &text, features, tokens: Vec::new() };
+    let mut flattener =
+        Flattener { text: &text, rest: &text, line: 1, features, tokens: Vec::new() };
     flattener.push_stream(stream, LexContext::Code);
     Ok(flattener.tokens)
 }
@@ -106,11 +108,18 @@ impl Flattener<'_> {
         let (between, rest) = self.rest.split_at(trivia_length(self.rest));
         self.rest = &rest[text.len()..];
         let gap = gap_of(between);
+        if let Gap::Line { .. } = gap {
+            self.line += between.matches('\n').count();
+        }
+        let line = self.line;
+        if is_string(&text) {
+            self.line += text.matches('\n').count();
+        }
         match self.tokens.last_mut() {
             Some(last) if gap == Gap::None && are_one_token(&last.text, &text) => {
                 last.text += &text
             }
-            _ => self.tokens.push(Token { text, gap }),
+            _ => self.tokens.push(Token { text, gap, line }),
         }
     }
 

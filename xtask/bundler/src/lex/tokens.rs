@@ -20,6 +20,8 @@ const OTHER_RESERVED_WORDS: [&str; 16] = [
 pub struct Token {
     pub text: String,
     pub gap: Gap,
+    /// Lines count from 1. A token that is in no file has 0.
+    pub line: usize,
 }
 
 /// A gap is the whitespace before a token.
@@ -39,7 +41,7 @@ pub struct Cursor<'a> {
 
 impl Token {
     pub fn new(text: &str, gap: Gap) -> Self {
-        Self { text: text.into(), gap }
+        Self { text: text.into(), gap, line: 0 }
     }
 }
 
@@ -59,6 +61,10 @@ impl<'a> Cursor<'a> {
 
     pub fn text(self) -> &'a str {
         self.after(0)
+    }
+
+    pub fn line(self) -> usize {
+        self.rest().first().map_or(0, |token| token.line)
     }
 
     /// Returns the text of the token `distance` places ahead.

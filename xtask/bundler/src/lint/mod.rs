@@ -3,6 +3,7 @@
 //! It takes the item tree, its live items and the size of each module. It returns warnings, and the
 //! largest modules of a block that is too long.
 
+pub mod dbg_calls;
 pub mod edition_differences;
 pub mod module_sizes;
 pub mod notes;
