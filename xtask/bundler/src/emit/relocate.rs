@@ -6,21 +6,22 @@
 //! | `base::a`, from a dependency | `crate::base::a` |
 //! | `core::a`, `alloc::a` | `std::a` |
 //! | `use a::b`, from a module `a` beside it | `use self::a::b` |
+//! | `pub(crate)` | `pub(in crate::algo)` |
 //! | `max!(…)`, an exported macro | `crate::__algo_max!(…)` |
 
 use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
-use crate::graph::item::ModuleId;
+use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility};
 use crate::graph::tree::ItemTree;
 use crate::lex::tokens::{Cursor, is_string, is_word};
 use crate::prune::live_set::LiveSet;
 
-/// Rewrites the tokens of one module.
+/// Rewrites the tokens of one item.
 #[derive(Debug)]
 pub struct Relocator<'a> {
     pub tree: &'a ItemTree,
     pub live: &'a LiveSet,
-    pub module: ModuleId,
+    pub item: ItemId,
 }
 
 /// Returns a name for an exported macro that cannot clash in the root of the submission, where it
@@ -40,10 +41,25 @@ impl Relocator<'_> {
         match at.text() {
             // Edition 2024 reserves this word, which older random number generators use as a name.
             "gen" => Some("r#gen".into()),
+            "crate" if at.after(1) == ")" => self.crate_visibility(at),
             "::" if self.is_replaced_path(at.skip(1)) => Some(String::new()),
             word if (is_word(word) || word == "$crate") && at.starts_path() => {
                 self.first_segment(at)
             }
+            _ => None,
+        }
+    }
+
+    /// Returns the new `crate` of a `pub(crate)`, which would let main.rs see the item. In an
+    /// exported macro it stays, because it means the caller's crate.
+    fn crate_visibility(&self, at: Cursor) -> Option<String> {
+        if let ItemKind::Macro { visibility: MacroVisibility::Exported, .. } = self.item().kind {
+            return None;
+        }
+        let name = &self.tree.crates[self.krate()].name;
+        match (at.before(2), at.before(1)) {
+            ("pub", "(") => Some(format!("in crate::{name}")),
+            ("(", "in") => Some(format!("crate::{name}")),
             _ => None,
         }
     }
@@ -79,7 +95,7 @@ impl Relocator<'_> {
         if matches!(word, "crate" | "$crate") {
             return Some(format!("{word}::{}", krate.name));
         }
-        if at.before(1) != "::" && self.tree.shadows_crate(self.module, word) {
+        if at.before(1) != "::" && self.tree.shadows_crate(self.item().module, word) {
             // In edition 2015, an import starts at the root.
             return if at.before(1) == "use" { Some(format!("self::{word}")) } else { None };
         }
@@ -95,14 +111,18 @@ impl Relocator<'_> {
     /// Returns the crate that exports the macro of this name, or `None` if no live macro here is
     /// exported.
     fn exporting_crate(&self, macro_name: &str) -> Option<CrateId> {
-        let mut macros = self.tree.macros_named(macro_name, self.module).into_iter();
+        let mut macros = self.tree.macros_named(macro_name, self.item().module).into_iter();
         let exported =
             macros.find(|id| self.live.contains(id) && !self.tree.items[*id].is_private());
         Some(self.tree.crate_of(exported?))
     }
 
     fn krate(&self) -> CrateId {
-        self.tree.modules[self.module].krate
+        self.tree.crate_of(self.item)
+    }
+
+    fn item(&self) -> &Item {
+        &self.tree.items[self.item]
     }
 }
 

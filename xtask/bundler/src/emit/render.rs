@@ -83,9 +83,9 @@ impl<'a> Writer<'a> {
     fn write_item(&mut self, id: ItemId) {
         let item = &self.tree.items[id];
         if let ItemKind::ExpandedCall = item.kind {
-            return self.write_tokens(item.module, &self.call_with_live_arguments(item));
+            return self.write_tokens(id, &self.call_with_live_arguments(item));
         }
-        self.write_tokens(item.module, &item.tokens);
+        self.write_tokens(id, &item.tokens);
         match item.kind {
             ItemKind::Module(module) => self.write_body(|writer| writer.write_module(module)),
             ItemKind::Trait | ItemKind::Impl(_) => {
@@ -145,7 +145,7 @@ impl<'a> Writer<'a> {
                 self.write_item(run[0]);
             } else {
                 self.write_tokens(
-                    module,
+                    run[0],
                     &build_use_statement(&tree.items[run[0]].tokens, &imports),
                 );
             }
@@ -189,8 +189,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn write_tokens(&mut self, module: ModuleId, tokens: &[Token]) {
-        let relocator = Relocator { tree: self.tree, live: self.live, module };
+    fn write_tokens(&mut self, item: ItemId, tokens: &[Token]) {
+        let relocator = Relocator { tree: self.tree, live: self.live, item };
         let margin = if let Gap::Line { indent } = tokens[0].gap { indent } else { 0 };
         let start = self.text.len();
         self.write_indent(0);
@@ -201,7 +201,7 @@ impl<'a> Writer<'a> {
             self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
         }
         self.text.push('\n');
-        self.module_bytes[module] += self.text.len() - start;
+        self.module_bytes[self.tree.items[item].module] += self.text.len() - start;
     }
 
     /// Writes the whitespace before a token. The `margin` is how far its item was indented in the
