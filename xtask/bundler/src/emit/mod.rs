@@ -4,5 +4,6 @@
 //! library, and main.rs with that code between its markers.
 
 pub mod block;
+pub mod macro_scope;
 pub mod relocate;
 pub mod render;

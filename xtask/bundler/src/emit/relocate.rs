@@ -9,6 +9,9 @@
 //! | `pub(crate)` | `pub(in crate::algo)` |
 //! | `max!(…)`, an exported macro | `crate::__algo_max!(…)` |
 
+use super::macro_scope::{
+    is_exported_definition, is_in_textual_scope, resolve_macro, solution_macros,
+};
 use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
 use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility};
@@ -74,15 +77,12 @@ impl Relocator<'_> {
         let is_imported = at.before(1) == "use";
         let has_more_segments = at.after(1) == "::";
         if at.before(2) == "macro_rules" && at.before(1) == "!" {
-            let krate = self.exporting_crate(word).filter(|&krate| krate == self.krate())?;
-            return Some(exported_name(self.tree, krate, word));
+            let is_renamed = is_exported_definition(at);
+            return is_renamed.then(|| exported_name(self.tree, self.krate(), word));
         }
         let may_be_macro = at.is_macro_call() || is_imported && !has_more_segments;
-        if may_be_macro && let Some(krate) = self.exporting_crate(word) {
-            return Some(with_alias_if_needed(
-                at,
-                format!("crate::{}", exported_name(self.tree, krate, word)),
-            ));
+        if may_be_macro && let Some(path) = self.macro_path(at) {
+            return Some(with_alias_if_needed(at, path));
         }
         if is_imported || has_more_segments { self.module_path(at) } else { None }
     }
@@ -108,13 +108,21 @@ impl Relocator<'_> {
         }
     }
 
-    /// Returns the crate that exports the macro of this name, or `None` if no live macro here is
-    /// exported.
-    fn exporting_crate(&self, macro_name: &str) -> Option<CrateId> {
-        let mut macros = self.tree.macros_named(macro_name, self.item().module).into_iter();
-        let exported =
-            macros.find(|id| self.live.contains(id) && !self.tree.items[*id].is_private());
-        Some(self.tree.crate_of(exported?))
+    /// Returns the path of the macro that the name at the cursor means, or `None` if it needs none.
+    fn macro_path(&self, at: Cursor) -> Option<String> {
+        let tree = self.tree;
+        let name = at.text();
+        let id = resolve_macro(tree, self.live, self.item, at)?;
+        if !tree.items[id].is_private() {
+            return Some(format!("crate::{}", exported_name(tree, tree.crate_of(id), name)));
+        }
+        // The bare name of an imported macro would clash with the solution's macro of that name.
+        let is_imported = !is_in_textual_scope(tree, id, self.item) && !self.is_in_macro();
+        (is_imported && solution_macros(tree).any(|it| it == name)).then(|| format!("self::{name}"))
+    }
+
+    fn is_in_macro(&self) -> bool {
+        matches!(self.item().kind, ItemKind::Macro { .. } | ItemKind::ExpandedCall)
     }
 
     fn krate(&self) -> CrateId {

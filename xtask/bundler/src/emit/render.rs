@@ -1,6 +1,7 @@
 //! Writes the live items as text. They keep their authors' layout, but are indented with tabs,
 //! which are cheap under a size limit.
 
+use super::macro_scope::solution_macros;
 use super::relocate::{Relocator, exported_name};
 use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
@@ -137,6 +138,9 @@ impl<'a> Writer<'a> {
         let tree = self.tree;
         let mut items = tree.modules[module].items.clone();
         items.retain(|&id| self.live.contains(&id) && tree.items[id].is_top_level());
+        if tree.modules[module].parent.is_none() {
+            self.write_macro_shields();
+        }
         self.write_prelude_imports(module);
         for run in items.chunk_by(|&a, &b| share_a_statement(tree, a, b)) {
             let imports: Vec<&Import> =
@@ -152,6 +156,19 @@ impl<'a> Writer<'a> {
         }
         if tree.modules[module].parent.is_none() {
             self.write_macro_reexports(tree.modules[module].krate);
+        }
+    }
+
+    /// Hides the solution's own `println!`, or any such macro that a library calls, behind one that
+    /// leads to std's. A library's own macro of the name hides that in turn.
+    fn write_macro_shields(&mut self) {
+        let tree = self.tree;
+        for name in solution_macros(tree) {
+            let mut items = tree.library_ids().flat_map(|id| self.live.in_crate(tree, id));
+            if items.any(|id| tree.items[id].references.macros.iter().any(|it| it == name)) {
+                let rule = format!("($($t:tt)*) => {{ ::std::{name}! {{ $($t)* }} }}");
+                self.write_line(&format!("macro_rules! {name} {{ {rule} }}"));
+            }
         }
     }
 

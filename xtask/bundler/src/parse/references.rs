@@ -6,7 +6,7 @@ use super::paths::{Path, parse_path};
 use crate::lex::tokens::{Cursor, Token, is_keyword, is_metavariable, is_string, is_word};
 
 /// These macros take ordinary code, and give its words no new meaning.
-const STANDARD_MACROS: [&str; 17] = [
+pub const STANDARD_MACROS: [&str; 17] = [
     "assert",
     "assert_eq",
     "assert_ne",
