@@ -81,6 +81,10 @@ fn describe(warning: &BlockWarning) -> String {
         BlockWarning::BuildScript { package } => {
             format!("`{package}` goes in without whatever its build script sets")
         }
+        BlockWarning::FeatureInMacro { item } => format!(
+            "`{item}!` tests a feature: the block takes the library's, and cargo the caller's; \
+             move the test out of the macro"
+        ),
         BlockWarning::UnflushedExit => {
             "`process::exit` loses what `Io` has not flushed; return, or `drop(io)` first".into()
         }
@@ -107,6 +111,9 @@ fn advice(difference: EditionDifference) -> &'static str {
         EditionDifference::GuardInIfLet => {
             "before 2024, a borrow or a lock in an `if let` is still held in its `else`; \
              a `let` of its own ends it in both"
+        }
+        EditionDifference::PatFragment => {
+            "a macro's `:pat` matches `a | b` only since 2021; `:pat_param` is the same in both"
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
 use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility};
 use crate::graph::tree::ItemTree;
-use crate::lex::tokens::{Cursor, is_string, is_word};
+use crate::lex::tokens::{Cursor, is_metavariable, is_string, is_word};
 use crate::prune::live_set::LiveSet;
 
 /// Rewrites the tokens of one item.
@@ -36,14 +36,20 @@ pub fn exported_name(tree: &ItemTree, krate: CrateId, name: &str) -> String {
 impl Relocator<'_> {
     /// Returns the new text of the token at the cursor, or `None` if it stays as it is.
     pub fn replacement(&self, at: Cursor) -> Option<String> {
-        if self.tree.judge_edition() >= Edition::E2024
-            && let Some(spelling) = spelling_in_2024(at)
-        {
+        let is_2024 = self.tree.judge_edition() >= Edition::E2024;
+        let is_older = self.tree.crates[self.krate()].edition < Edition::E2024;
+        if is_2024 && let Some(spelling) = spelling_in_2024(at) {
             return Some(spelling);
         }
         match at.text() {
             // Edition 2024 reserves this word, which older random number generators use as a name.
-            "gen" => Some("r#gen".into()),
+            "gen" if is_2024 || !self.shows_gen_to_a_macro() => Some("r#gen".into()),
+            // Since 2024, `expr` also matches `_` and `const {}`.
+            "expr"
+                if is_2024 && is_older && is_metavariable(at.before(2)) && at.before(1) == ":" =>
+            {
+                Some("expr_2021".into())
+            }
             "crate" if at.after(1) == ")" => self.crate_visibility(at),
             "::" if self.is_replaced_path(at.skip(1)) => Some(String::new()),
             word if (is_word(word) || word == "$crate") && at.starts_path() => {
@@ -119,6 +125,11 @@ impl Relocator<'_> {
         // The bare name of an imported macro would clash with the solution's macro of that name.
         let is_imported = !is_in_textual_scope(tree, id, self.item) && !self.is_in_macro();
         (is_imported && solution_macros(tree).any(|it| it == name)).then(|| format!("self::{name}"))
+    }
+
+    /// Tells whether a macro may see the item's `gen`, and so tell it from `r#gen`.
+    fn shows_gen_to_a_macro(&self) -> bool {
+        self.is_in_macro() || self.item().references.macro_arguments.iter().any(|it| it == "gen")
     }
 
     fn is_in_macro(&self) -> bool {

@@ -5,14 +5,15 @@ use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
 use crate::graph::item::ItemId;
 use crate::graph::tree::ItemTree;
-use crate::lex::tokens::{Cursor, Token, is_word};
+use crate::lex::tokens::{Cursor, Token, is_metavariable, is_word};
 use crate::prune::live_set::LiveSet;
 
 /// Lists each difference with the first edition that has the new meaning.
-const DIFFERENCES: [(EditionDifference, Edition); 3] = [
+const DIFFERENCES: [(EditionDifference, Edition); 4] = [
     (EditionDifference::ArrayIntoIter, Edition::E2021),
     (EditionDifference::BoxedSliceIntoIter, Edition::E2024),
     (EditionDifference::GuardInIfLet, Edition::E2024),
+    (EditionDifference::PatFragment, Edition::E2021),
 ];
 
 /// Returns a warning for each difference that may affect a library's live code.
@@ -54,6 +55,9 @@ fn first_affected_item(
             first_with(calls_into_iter).filter(|_| first_with(makes_a_boxed_slice).is_some())
         }
         EditionDifference::GuardInIfLet => first_with(holds_guard_into_else),
+        EditionDifference::PatFragment => first_with(|at| {
+            is_metavariable(at.text()) && at.after(1) == ":" && at.after(2) == "pat"
+        }),
     }
 }
 

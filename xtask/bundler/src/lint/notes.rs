@@ -14,6 +14,8 @@ pub struct BlockNotes {
 pub enum BlockWarning {
     /// The library has a build script, which the judge does not run.
     BuildScript { package: String },
+    /// An exported macro tests a feature of its library, which under cargo is the caller's.
+    FeatureInMacro { item: String },
     /// The solution has an `Io`, and may exit with output still in it.
     UnflushedExit,
     /// An item may behave differently in the judge's edition than in its library's own.
@@ -32,6 +34,7 @@ pub enum EditionDifference {
     ArrayIntoIter,
     BoxedSliceIntoIter,
     GuardInIfLet,
+    PatFragment,
 }
 
 /// Tells how large a module of the block is, and why it is there.

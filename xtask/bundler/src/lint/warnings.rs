@@ -3,7 +3,9 @@
 use super::edition_differences::edition_warnings;
 use super::notes::BlockWarning;
 use super::process_exit::may_exit_unflushed;
+use crate::graph::item::{Item, ItemKind, MacroVisibility};
 use crate::graph::tree::{ItemTree, SOLUTION_CODE};
+use crate::lex::tokens::Cursor;
 use crate::prune::live_set::LiveSet;
 
 /// Returns the ways in which the bundled file may not do what it does under cargo, or what its
@@ -15,10 +17,22 @@ pub fn find_warnings(tree: &ItemTree, live: &LiveSet) -> Vec<BlockWarning> {
         if krate.has_build_script && live.contains(&tree.declaration(id)) {
             warnings.push(BlockWarning::BuildScript { package: krate.package.clone() });
         }
+        for item in live.in_crate(tree, id).filter(|&it| exports_a_feature_test(&tree.items[it])) {
+            warnings.push(BlockWarning::FeatureInMacro { item: tree.path_of(item) });
+        }
         warnings.extend(edition_warnings(tree, live, id));
     }
     if may_exit_unflushed(&tree.items[SOLUTION_CODE].tokens) {
         warnings.push(BlockWarning::UnflushedExit);
     }
     warnings
+}
+
+/// Tells whether an item is an exported macro with an `all()`, which stands for a feature that is on.
+fn exports_a_feature_test(item: &Item) -> bool {
+    let rules = Cursor::start(&item.tokens).find(&["macro_rules"]).rest();
+    matches!(item.kind, ItemKind::Macro { visibility: MacroVisibility::Exported, .. })
+        && Cursor::each(rules).any(|at| {
+            at.text() == "all" && at.after(1) == "(" && at.after(2) == ")" && at.before(1) != "."
+        })
 }

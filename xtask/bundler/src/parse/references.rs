@@ -80,7 +80,8 @@ impl References {
 
     fn add_word(&mut self, at: Cursor, macro_call_end: usize) {
         let is_member = match at.before(1) {
-            "." => matches!(at.after(1), "(" | "::"),
+            // In a macro, a metavariable may stand for the arguments.
+            "." => matches!(at.after(1), "(" | "::") || is_metavariable(at.after(1)),
             "::" => true,
             _ => false,
         };
