@@ -7,6 +7,7 @@ use super::paths_2015::with_2018_paths;
 use super::tree::{Container, ItemTree};
 use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::lexer::tokenize;
+use crate::lex::limits::{MAX_MODULE_DEPTH, MAX_MODULES};
 use crate::lex::tokens::{Cursor, Gap, Token, attributes};
 use crate::parse::imports::parse_use_tree;
 use crate::parse::items::{ParsedItem, SyntaxKind, parse_items, split_inner_attributes};
@@ -18,9 +19,6 @@ use camino::Utf8Path;
 /// warnings that bundling causes.
 const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
 
-/// Limits the nesting of modules. Only a `#[path]` that leads back to its own file goes deeper.
-pub const MAX_MODULE_DEPTH: usize = 64;
-
 /// Adds items to one container.
 #[derive(Debug)]
 struct ItemCollector<'a> {
@@ -31,12 +29,12 @@ struct ItemCollector<'a> {
 }
 
 /// Adds the items of a macro's expansion, to a module or to the members of a trait or an impl.
-pub fn add_expansion(tree: &mut ItemTree, container: Container, tokens: &[Token]) {
+pub fn add_expansion(tree: &mut ItemTree, container: Container, tokens: &[Token]) -> Result<()> {
     if container.parent.is_some_and(|sub_call| tree.is_associated_item(sub_call)) {
         add_members(tree, container, tokens);
-    } else {
-        ItemCollector { tree, container, dirs: None }.add_items(tokens).expect("it reads no file");
+        return Ok(());
     }
+    ItemCollector { tree, container, dirs: None }.add_items(tokens)
 }
 
 /// Reads a file as the body of a module, along with the files of its child modules.
@@ -46,7 +44,6 @@ pub fn load_file(
     path: &Utf8Path,
     dirs: ModuleDirs,
 ) -> Result<()> {
-    ensure!(tree.ancestors(module).count() <= MAX_MODULE_DEPTH, "{path} is a module of itself");
     tree.files.push(path.into());
     let text = std::fs::read_to_string(path)
         .with_context(|| format!("cannot read {path} as UTF-8 text"))?;
@@ -129,12 +126,12 @@ impl ItemCollector<'_> {
     fn add_child_module(&mut self, item: ParsedItem) -> Result<()> {
         match (item.body(), self.dirs.as_ref().map(|dirs| dirs.of_child(item))) {
             (Some(body), dirs) => {
-                let container = Container { module: self.declare(item), ..self.container };
+                let container = Container { module: self.declare(item)?, ..self.container };
                 ItemCollector { tree: self.tree, container, dirs: dirs.map(ModuleLocation::inline) }
                     .add_module_body(body)
             }
             (None, Some(location)) => {
-                let module = self.declare(item);
+                let module = self.declare(item)?;
                 let (file, dirs) = location.file();
                 load_file(self.tree, module, &file, dirs)
             }
@@ -146,11 +143,18 @@ impl ItemCollector<'_> {
         }
     }
 
-    fn declare(&mut self, item: ParsedItem) -> ModuleId {
+    fn declare(&mut self, item: ParsedItem) -> Result<ModuleId> {
+        let name = item.name();
+        let depth = self.tree.ancestors(self.container.module).count();
+        ensure!(
+            depth <= MAX_MODULE_DEPTH,
+            "`mod {name}` is more than {MAX_MODULE_DEPTH} modules deep"
+        );
+        ensure!(self.tree.modules.len() < MAX_MODULES, "there are more than {MAX_MODULES} modules");
         let module = self.tree.add_module(self.container.module);
         let declaration = self.tree.declare(self.container, module, module_head(item));
-        self.tree.add_name(self.container.module, item.name(), declaration);
-        module
+        self.tree.add_name(self.container.module, name, declaration);
+        Ok(module)
     }
 
     /// Adds the leaves of a `use` statement. `extern crate a as b;` is read as `use a as b;`.

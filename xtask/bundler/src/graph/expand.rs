@@ -6,14 +6,12 @@
 use super::collect::add_expansion;
 use super::item::{ItemId, ItemKind};
 use super::tree::{Container, ItemTree};
-use crate::lex::tokens::Token;
+use crate::lex::limits::{MAX_EXPANDED_TOKENS, MAX_MACRO_DEPTH};
+use crate::lex::tokens::{Cursor, Token};
 use crate::parse::items::{ParsedItem, SyntaxKind};
 use crate::parse::macros::MacroDefinition;
+use anyhow::{Result, ensure};
 use std::ops::Range;
-
-/// Limits the total expansion, because a macro that is misread here may recurse for ever. Calls
-/// past the limit stay opaque.
-const MAX_EXPANDED_TOKENS: usize = 500_000;
 
 /// A sub-call is a macro call reduced to one independent range of its arguments.
 #[derive(Debug)]
@@ -26,17 +24,25 @@ struct SubCall {
 }
 
 /// Expands every call of a known macro, including the calls that expansions contain.
-pub fn expand_macro_calls(tree: &mut ItemTree) {
+pub fn expand_macro_calls(tree: &mut ItemTree) -> Result<()> {
     let mut expanded_tokens = 0;
-    let mut call = 0;
-    while call < tree.items.len() && expanded_tokens < MAX_EXPANDED_TOKENS {
-        if let Some(sub_calls) = split_call(tree, call) {
-            expanded_tokens +=
-                sub_calls.iter().map(|it| it.call.len() + it.expansion.len()).sum::<usize>();
-            add_sub_calls(tree, call, sub_calls);
-        }
-        call += 1;
+    // This is a stack of items with their depths, so that a runaway macro soon gets too deep.
+    let mut pending: Vec<(ItemId, usize)> = tree.item_ids().rev().map(|id| (id, 0)).collect();
+    while let Some((call, depth)) = pending.pop() {
+        let Some(sub_calls) = split_call(tree, call) else { continue };
+        expanded_tokens +=
+            sub_calls.iter().map(|it| it.call.len() + it.expansion.len()).sum::<usize>();
+        ensure!(
+            depth < MAX_MACRO_DEPTH && expanded_tokens <= MAX_EXPANDED_TOKENS,
+            "`{}!` expands more than {MAX_MACRO_DEPTH} calls deep, \
+             or to more than {MAX_EXPANDED_TOKENS} tokens",
+            tree.path_of(call)
+        );
+        let first_new = tree.items.len();
+        add_sub_calls(tree, call, sub_calls)?;
+        pending.extend((first_new..tree.items.len()).rev().map(|id| (id, depth + 1)));
     }
+    Ok(())
 }
 
 /// Splits and expands a call, or returns `None` if the item is no call that can be expanded.
@@ -49,7 +55,7 @@ fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
     if call.kind != SyntaxKind::MacroCall {
         return None;
     }
-    let definition = definition_of(tree, id, call.name())?;
+    let definition = definition_of(tree, id, call)?;
     let body = ParsedItem::first_of(&tree.items[definition].tokens).body()?;
     let rules = MacroDefinition::new(call.name(), body);
 
@@ -68,11 +74,16 @@ fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
 }
 
 /// Returns the macro that a call names, or `None` unless there is exactly one candidate.
-fn definition_of(tree: &ItemTree, call: ItemId, name: &str) -> Option<ItemId> {
-    match tree.macros_named(name, tree.items[call].module)[..] {
-        [only] => Some(only),
-        _ => None,
-    }
+fn definition_of(tree: &ItemTree, id: ItemId, call: ParsedItem) -> Option<ItemId> {
+    let [only] = tree.macros_named(call.name(), tree.items[id].module)[..] else { return None };
+    // A macro that wraps `std::thread_local!` under the same name does not call itself.
+    let externs = &tree.crates[tree.crate_of(id)].externs;
+    let names_a_crate = |at: Cursor| {
+        let is_crate = matches!(at.text(), "std" | "core") || externs.contains_key(at.text());
+        is_crate && at.after(1) == "::"
+    };
+    let is_elsewhere = Cursor::each(call.head()).any(names_a_crate);
+    (!is_elsewhere || tree.crate_of(only) != tree.crate_of(id)).then_some(only)
 }
 
 /// Replaces `$crate` by the name that the caller knows the macro's crate by.
@@ -94,7 +105,7 @@ fn substitute_dollar_crate(
     }
 }
 
-fn add_sub_calls(tree: &mut ItemTree, call: ItemId, sub_calls: Vec<SubCall>) {
+fn add_sub_calls(tree: &mut ItemTree, call: ItemId, sub_calls: Vec<SubCall>) -> Result<()> {
     let module = tree.items[call].module;
     tree.items[call].kind = ItemKind::ExpandedCall;
     tree.items[call].references = Default::default();
@@ -104,6 +115,7 @@ fn add_sub_calls(tree: &mut ItemTree, call: ItemId, sub_calls: Vec<SubCall>) {
             ItemKind::SubCall(range),
             tokens,
         );
-        add_expansion(tree, Container { module, parent: Some(sub_call) }, &expansion);
+        add_expansion(tree, Container { module, parent: Some(sub_call) }, &expansion)?;
     }
+    Ok(())
 }

@@ -1,8 +1,8 @@
 //! Finds the external crates that a finished program names, which its judge must have.
 
-use super::collect::MAX_MODULE_DEPTH;
 use super::module_files::{ModuleDirs, ModuleLocation};
 use crate::lex::lexer::tokenize;
+use crate::lex::limits::MAX_MODULE_DEPTH;
 use crate::lex::tokens::{Cursor, Token, is_word};
 use crate::parse::imports::imports_within;
 use crate::parse::items::{SyntaxKind, parse_items};

@@ -27,7 +27,7 @@ pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> 
         );
     }
     load_dependencies(&mut tree, &[SOLUTION], &mut BTreeSet::from([SOLUTION]));
-    expand_macro_calls(&mut tree);
+    expand_macro_calls(&mut tree)?;
     Ok(tree)
 }
 

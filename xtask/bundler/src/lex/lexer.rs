@@ -1,8 +1,9 @@
 //! Turns source text into tokens, dropping comments and the attributes that a judge does not need.
 
 use super::cfg::{CfgValue, eval_cfg};
+use super::limits::MAX_BRACKET_DEPTH;
 use super::tokens::{Cursor, Gap, Token, is_keyword, is_metavariable, is_string, is_word};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use camino::Utf8Path;
 use proc_macro2::{Delimiter, Group, Punct, TokenStream, TokenTree};
 use std::collections::BTreeSet;
@@ -17,6 +18,7 @@ struct Flattener<'a> {
     /// This is the text after the last token.
     rest: &'a str,
     line: usize,
+    depth: usize,
     features: &'a BTreeSet<String>,
     tokens: Vec<Token>,
 }
@@ -42,13 +44,14 @@ pub fn tokenize(path: &Utf8Path, text: &str, features: &BTreeSet<String>) -> Res
         anyhow!("{path}:{}:{}: a bracket or a quote has no partner", at.line, at.column + 1)
     })?;
     let mut flattener =
-        Flattener { text: &text, rest: &text, line: 1, features, tokens: Vec::new() };
-    flattener.push_stream(stream, LexContext::Code);
+        Flattener { text: &text, rest: &text, line: 1, depth: 0, features, tokens: Vec::new() };
+    (flattener.push_stream(stream, LexContext::Code))
+        .map_err(|error| anyhow!("{path}:{}: {error}", flattener.line))?;
     Ok(flattener.tokens)
 }
 
 impl Flattener<'_> {
-    fn push_stream(&mut self, stream: TokenStream, context: LexContext) {
+    fn push_stream(&mut self, stream: TokenStream, context: LexContext) -> Result<()> {
         let mut trees = stream.into_iter();
         while let Some(tree) = trees.next() {
             match tree {
@@ -60,16 +63,17 @@ impl Flattener<'_> {
                         trees.next();
                     }
                 }
-                TokenTree::Group(group) => self.push_group(group, context),
+                TokenTree::Group(group) => self.push_group(group, context)?,
                 _ => self.push(tree.to_string()),
             }
             if context == LexContext::Condition {
                 self.substitute_feature();
             }
         }
+        Ok(())
     }
 
-    fn push_group(&mut self, group: Group, outside: LexContext) {
+    fn push_group(&mut self, group: Group, outside: LexContext) -> Result<()> {
         let (open, close) = match group.delimiter() {
             Delimiter::Brace => ("{", "}"),
             Delimiter::Bracket => ("[", "]"),
@@ -81,11 +85,18 @@ impl Flattener<'_> {
         drop(group);
         let start = self.tokens.len();
         self.push(open.into());
-        self.push_stream(stream, inside);
+        self.depth += 1;
+        ensure!(
+            self.depth <= MAX_BRACKET_DEPTH,
+            "brackets nest more than {MAX_BRACKET_DEPTH} deep"
+        );
+        self.push_stream(stream, inside)?;
+        self.depth -= 1;
         self.push(close.into());
         if open == "[" {
             self.simplify_attribute(start, outside);
         }
+        Ok(())
     }
 
     /// Returns the context that the next group starts, or `None` if it inherits the current one.

@@ -6,5 +6,6 @@
 
 pub mod cfg;
 pub mod lexer;
+pub mod limits;
 pub mod text;
 pub mod tokens;

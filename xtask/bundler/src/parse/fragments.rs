@@ -1,6 +1,7 @@
 //! Finds the end of a macro fragment such as `$t:ty` or `$e:expr`. The code is assumed to be valid.
 
 use super::items::{ParsedItem, skip_visibility};
+use crate::lex::limits::MAX_TYPE_TOKENS;
 use crate::lex::tokens::{Cursor, Gap, is_keyword, is_word};
 
 /// These operators are one token to a macro, but several here. The longest come first.
@@ -13,6 +14,7 @@ const OPERATORS: [&str; 22] = [
 /// there.
 pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
     let text = at.text();
+    let near = Cursor::start(at.up_to(at.skip(MAX_TYPE_TOKENS)));
     let end = match kind {
         "vis" => return Some(skip_visibility(at)),
         _ if at.is_at_end() => return None,
@@ -22,8 +24,8 @@ pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
         "literal" if text == "-" && is_literal(at.after(1)) => at.skip(2),
         "literal" if is_literal(text) => at.skip(1),
         "block" if text == "{" => at.skip_group(),
-        "ty" => skip_type(at)?,
-        "path" => skip_path(at)?,
+        "ty" => at.skip(skip_type(near)?.index),
+        "path" => at.skip(skip_path(near)?.index),
         "item" => at.skip(ParsedItem::first_of(at.rest()).tokens.len()),
         "meta" => at.find(&[","]),
         "pat" | "pat_param" => at.find(&[",", ";", "=", "if", "in"]),

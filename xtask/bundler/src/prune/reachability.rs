@@ -61,12 +61,11 @@ pub fn find_live_items(tree: &ItemTree, extent: Extent) -> Result<LiveSet> {
             was_read && !matches!(tree.items[id].kind, ItemKind::Module(_))
         }
     };
-    Pruner::new(tree).run(tree.item_ids().filter(is_root))
+    Pruner::new(tree, Resolver::new(tree)?).run(tree.item_ids().filter(is_root))
 }
 
 impl<'a> Pruner<'a> {
-    fn new(tree: &'a ItemTree) -> Self {
-        let resolver = Resolver::new(tree);
+    fn new(tree: &'a ItemTree, resolver: Resolver<'a>) -> Self {
         Self {
             tree,
             pending_impls: tree

@@ -5,9 +5,11 @@ use super::scopes::{ScopeKey, Scopes};
 use crate::graph::crates::{CrateId, SOLUTION};
 use crate::graph::item::{ItemId, ItemKind, ModuleId};
 use crate::graph::tree::ItemTree;
+use crate::lex::limits::MAX_IMPORT_CHAIN;
 use crate::lex::tokens::words_after;
 use crate::parse::imports::{GLOB, Leaf};
 use crate::parse::paths::ANY_SEGMENT;
+use anyhow::{Result, bail};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Debug)]
@@ -39,11 +41,11 @@ struct Lookup<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(tree: &'a ItemTree) -> Self {
+    pub fn new(tree: &'a ItemTree) -> Result<Self> {
         let mut resolver = Self { tree, scopes: Scopes::new(tree), import_targets: HashMap::new() };
-        resolver.resolve_imports();
+        resolver.resolve_imports()?;
         resolver.add_trait_keys();
-        resolver
+        Ok(resolver)
     }
 
     /// Resolves a path that was written in `krate` and is used in `scope`.
@@ -188,11 +190,10 @@ impl<'a> Resolver<'a> {
 
     /// Finds the targets of all imports. One can lead through another, so this iterates to a fixed
     /// point.
-    fn resolve_imports(&mut self) {
+    fn resolve_imports(&mut self) -> Result<()> {
         let tree = self.tree;
-        let mut has_grown = true;
-        while has_grown {
-            has_grown = false;
+        for _ in 0..=MAX_IMPORT_CHAIN {
+            let mut has_grown = false;
             for (id, item) in tree.items.iter().enumerate() {
                 if item.import().is_some() {
                     let resolution =
@@ -202,7 +203,11 @@ impl<'a> Resolver<'a> {
                     targets.extend(resolution.definitions);
                 }
             }
+            if !has_grown {
+                return Ok(());
+            }
         }
+        bail!("an import leads through more than {MAX_IMPORT_CHAIN} others")
     }
 
     fn add_trait_keys(&mut self) {
