@@ -8,7 +8,7 @@ use crate::graph::edition::Edition;
 use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility, ModuleId};
 use crate::graph::tree::{ItemTree, Module};
 use crate::lex::lexer::TAB_WIDTH;
-use crate::lex::tokens::{Cursor, Gap, Token, contains};
+use crate::lex::tokens::{Cursor, Gap, Token, contains, is_word};
 use crate::parse::imports::{Import, build_use_statement};
 use crate::prune::live_set::LiveSet;
 use std::ops::Range;
@@ -212,7 +212,10 @@ impl<'a> Writer<'a> {
         let start = self.text.len();
         self.write_indent(0);
         for (at, token) in Cursor::each(tokens).zip(tokens) {
-            if at.index > 0 {
+            if token.gap == Gap::None && is_word(at.before(1)) && is_word(at.text()) {
+                // A macro's expansion put these two side by side.
+                self.text.push(' ');
+            } else if at.index > 0 {
                 self.write_gap(token.gap, margin);
             }
             self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
@@ -247,10 +250,13 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Tells whether two items are leaves of one `use` statement, with the same parent.
+/// Tells whether two items are leaves of one `use` statement, with the same parent. Each crate in
+/// `use {a, b};` has a path of its own to relocate.
 fn share_a_statement(tree: &ItemTree, a: ItemId, b: ItemId) -> bool {
     let statement_of = |id: ItemId| match &tree.items[id].kind {
-        ItemKind::Import { import, statement } => Some((statement, &import.parent)),
+        ItemKind::Import { import, statement } if !import.parent.is_empty() => {
+            Some((statement, &import.parent))
+        }
         _ => None,
     };
     statement_of(a).is_some() && statement_of(a) == statement_of(b)

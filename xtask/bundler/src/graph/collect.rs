@@ -9,7 +9,7 @@ use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::lexer::tokenize;
 use crate::lex::limits::{MAX_MODULE_DEPTH, MAX_MODULES};
 use crate::lex::tokens::{Cursor, Gap, Token, attributes};
-use crate::parse::imports::parse_use_tree;
+use crate::parse::imports::{Leaf, parse_use_tree};
 use crate::parse::items::{ParsedItem, SyntaxKind, parse_items, split_inner_attributes};
 use crate::parse::paths::Path;
 use anyhow::{Context, Result, ensure};
@@ -163,6 +163,15 @@ impl ItemCollector<'_> {
         let leaves = if item.kind == SyntaxKind::Use { keyword.skip(1) } else { keyword.skip(2) };
         let mut found = Vec::new();
         parse_use_tree(leaves, Path::new(), &mut found);
+        // The `self` of `use base::{self}` must bind `base`, whatever that crate's module is called.
+        let externs = &self.tree.crates[self.tree.modules[self.container.module].krate].externs;
+        for import in found.iter_mut().filter(|it| it.leaf == Leaf::Parent) {
+            if let [name] = &import.parent[..]
+                && externs.contains_key(name)
+            {
+                import.alias.get_or_insert(name.clone());
+            }
+        }
 
         let mut head = keyword.passed().to_vec();
         head.push(Token::new("use", item.tokens[keyword.index].gap));

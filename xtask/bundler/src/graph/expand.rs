@@ -7,7 +7,7 @@ use super::collect::add_expansion;
 use super::item::{ItemId, ItemKind};
 use super::tree::{Container, ItemTree};
 use crate::lex::limits::{MAX_EXPANDED_TOKENS, MAX_MACRO_DEPTH};
-use crate::lex::tokens::{Cursor, Token};
+use crate::lex::tokens::{Cursor, Token, contains};
 use crate::parse::items::{ParsedItem, SyntaxKind};
 use crate::parse::macros::MacroDefinition;
 use anyhow::{Result, ensure};
@@ -39,7 +39,13 @@ pub fn expand_macro_calls(tree: &mut ItemTree) -> Result<()> {
             tree.path_of(call)
         );
         let first_new = tree.items.len();
-        add_sub_calls(tree, call, sub_calls)?;
+        tree.items[call].kind = ItemKind::ExpandedCall;
+        tree.items[call].references = Default::default();
+        if must_be_inlined(tree, call) {
+            inline(tree, call, sub_calls)?;
+        } else {
+            add_sub_calls(tree, call, sub_calls)?;
+        }
         pending.extend((first_new..tree.items.len()).rev().map(|id| (id, depth + 1)));
     }
     Ok(())
@@ -105,10 +111,34 @@ fn substitute_dollar_crate(
     }
 }
 
+/// Tells whether a call passes a dependency by its bare name, as in `reexport!(leaf)`. Only the
+/// expansion shows the path that must be relocated. An `expr` would lose its grouping there.
+fn must_be_inlined(tree: &ItemTree, id: ItemId) -> bool {
+    let item = &tree.items[id];
+    let call = ParsedItem::first_of(&item.tokens);
+    let externs = &tree.crates[tree.crate_of(id)].externs;
+    let is_dependency =
+        |at: Cursor| externs.contains_key(at.text()) && at.starts_path() && at.after(1) != "::";
+    let has_attributes = call.keyword.index > 0;
+    item.is_top_level()
+        && !has_attributes
+        && Cursor::each(call.body().unwrap_or_default()).any(is_dependency)
+        && definition_of(tree, id, call).is_some_and(|it| !contains(&tree.items[it].tokens, "expr"))
+}
+
+/// Puts a call's expansion in its module, in place of the call.
+fn inline(tree: &mut ItemTree, call: ItemId, sub_calls: Vec<SubCall>) -> Result<()> {
+    let module = tree.items[call].module;
+    tree.modules[module].items.retain(|&id| id != call);
+    let mut tokens: Vec<Token> = sub_calls.into_iter().flat_map(|it| it.expansion).collect();
+    for token in tokens.iter_mut().filter(|token| token.text == "$crate") {
+        token.text = "crate".into();
+    }
+    add_expansion(tree, Container::directly_in(module), &tokens)
+}
+
 fn add_sub_calls(tree: &mut ItemTree, call: ItemId, sub_calls: Vec<SubCall>) -> Result<()> {
     let module = tree.items[call].module;
-    tree.items[call].kind = ItemKind::ExpandedCall;
-    tree.items[call].references = Default::default();
     for SubCall { range, call: tokens, expansion } in sub_calls {
         let sub_call = tree.add_code(
             Container { module, parent: Some(call) },
