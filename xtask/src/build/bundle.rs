@@ -62,7 +62,7 @@ impl Bundler<'_> {
     fn bundle(&self, extent: Extent) -> Result<(String, BlockNotes)> {
         let Self { store, problem, crates, source_limit, source } = self;
         let hand_written = HandWritten::of(source)?;
-        let key = (crates, &hand_written, source_limit);
+        let key = (crates, hand_written.fill(""), source_limit);
         let block: Block = store.remember(("block", &problem.name, extent), key, |_| {
             let fits = |file: &str| source_limit.measure(file).fits();
             let block = xtask_bundler::make_block(

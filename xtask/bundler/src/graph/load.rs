@@ -1,5 +1,6 @@
 //! Builds the item tree from a solution and the libraries that it names.
 
+use super::attributes::ensure_no_procedural_attribute;
 use super::collect::load_file;
 use super::crates::{Crate, CrateId, SOLUTION, Unbundleable};
 use super::expand::expand_macro_calls;
@@ -27,6 +28,7 @@ pub fn load_tree(mut crates: Vec<Crate>, main_rs: &Utf8Path, solution: &str) -> 
         );
     }
     load_dependencies(&mut tree, &[SOLUTION], &mut BTreeSet::from([SOLUTION]));
+    ensure_no_procedural_attribute(&tree)?;
     expand_macro_calls(&mut tree)?;
     Ok(tree)
 }

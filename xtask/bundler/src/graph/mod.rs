@@ -3,6 +3,7 @@
 //! It takes the crates, and the hand-written text of main.rs. It returns one item tree, in which
 //! macro calls are expanded and each item lists the names that it refers to.
 
+pub mod attributes;
 pub mod collect;
 pub mod crates;
 pub mod edition;
