@@ -15,6 +15,9 @@ use xtask_bundler::{Crate, CrateId, Edition, SOLUTION, Unbundleable};
 /// Dependencies that are only for other systems do not count, and are not downloaded.
 const JUDGE_PLATFORM: &str = "x86_64-unknown-linux-gnu";
 
+/// `rand` seeds and runs its default generator with these, and their code does not bundle.
+const SYSTEM_RANDOMNESS: [&str; 3] = ["getrandom", "rand_chacha", "chacha20"];
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dependencies {
     /// The solution and then its libraries. None of them depends on a crate that the judge offers.
@@ -130,6 +133,9 @@ fn describe(workspace: &Workspace, package: &Package) -> Crate {
     let Some(library) = package.targets.iter().find(|it| it.is_lib() || it.is_rlib()) else {
         return unbundleable(&package.name, Unbundleable::ProceduralMacro);
     };
+    if SYSTEM_RANDOMNESS.contains(&package.name.as_str()) {
+        return unbundleable(&package.name, Unbundleable::SystemRandomness);
+    }
     Crate {
         name: library.name.replace('-', "_"),
         package: package.name.to_string(),

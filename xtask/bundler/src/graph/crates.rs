@@ -34,6 +34,8 @@ pub enum Unbundleable {
     /// Cargo could not get the package, and gave this message.
     Unavailable(String),
     ProceduralMacro,
+    /// The crate is one of those behind `rand` that are written for each system or processor.
+    SystemRandomness,
     /// A source file could not be read or split into tokens, for this reason.
     Unreadable(String),
     /// The code calls this macro, such as `include!`, which reads what only cargo's build has.

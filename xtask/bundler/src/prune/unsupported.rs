@@ -30,7 +30,7 @@ pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<
     let Crate { package: user, features, .. } = &tree.crates[user];
     let features: Vec<&str> =
         features.iter().map(String::as_str).filter(|&name| name != "default").collect();
-    if features.is_empty() {
+    if features.is_empty() || matches!(cause, Unbundleable::SystemRandomness) {
         bail!("{user} {message}");
     }
     bail!(
@@ -62,6 +62,9 @@ fn explain(cause: &Unbundleable) -> String {
         }
         Unbundleable::ProceduralMacro => {
             "is a procedural macro or no library; use macro_rules! or write the code out".into()
+        }
+        Unbundleable::SystemRandomness => {
+            "is written for each system and processor; for random numbers, `fastrand` fits".into()
         }
         Unbundleable::Unreadable(why) => {
             format!("cannot be read: {why}; mend that, or do without it")
