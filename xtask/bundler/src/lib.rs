@@ -65,7 +65,8 @@ pub use prune::reachability::Extent;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
-use emit::render::{Indentation, render_libraries};
+use emit::layout::Layout;
+use emit::render::render_libraries;
 use graph::load::load_tree;
 use lint::module_sizes::largest_modules;
 use lint::warnings::find_warnings;
@@ -92,9 +93,11 @@ pub fn make_block(
 ) -> Result<Block> {
     let tree = load_tree(crates, main_rs, &hand_written.text())?;
     let live = find_live_items(&tree, extent)?;
-    let mut code = render_libraries(&tree, &live, Indentation::Tabs);
-    if !fits(&hand_written.fill(&code.text)) {
-        code = render_libraries(&tree, &live, Indentation::None);
+    let mut code = render_libraries(&tree, &live, Layout::Indented);
+    for layout in [Layout::Unindented, Layout::Squeezed] {
+        if !fits(&hand_written.fill(&code.text)) {
+            code = render_libraries(&tree, &live, layout);
+        }
     }
     let mut notes = BlockNotes { warnings: find_warnings(&tree, &live), largest: Vec::new() };
     if !fits(&hand_written.fill(&code.text)) {

@@ -1,7 +1,8 @@
 //! These tests go from one library file to the block's code. The command tests in `xtask/tests/cli`
 //! compile and run such blocks.
 
-use crate::emit::render::{Indentation, render_libraries};
+use crate::emit::layout::Layout;
+use crate::emit::render::render_libraries;
 use crate::graph::crates::Crate;
 use crate::graph::edition::Edition;
 use crate::graph::load::load_tree;
@@ -22,7 +23,7 @@ fn bundled(library: &str, body: &str) -> String {
     let code = render_libraries(
         &tree,
         &find_live_items(&tree, Extent::Reachable).unwrap(),
-        Indentation::Tabs,
+        Layout::Indented,
     )
     .text;
     code.find("pub mod algo").map_or("", |start| &code[start..]).replace('\t', "    ")

@@ -1,6 +1,7 @@
 //! Writes the live items as text. They keep their authors' layout, but are indented with tabs,
 //! which are cheap under a size limit.
 
+use super::layout::{Layout, gap_before};
 use super::macro_scope::solution_macros;
 use super::relocate::{Relocator, exported_name};
 use crate::graph::crates::CrateId;
@@ -8,7 +9,7 @@ use crate::graph::edition::Edition;
 use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility, ModuleId};
 use crate::graph::tree::{ItemTree, Module};
 use crate::lex::lexer::TAB_WIDTH;
-use crate::lex::tokens::{Cursor, Gap, Token, contains, is_word};
+use crate::lex::tokens::{Cursor, Gap, Token, contains};
 use crate::parse::imports::{Import, build_use_statement};
 use crate::prune::live_set::LiveSet;
 use std::ops::Range;
@@ -26,13 +27,6 @@ const PRELUDE_2021: [(&str, &str, &str); 3] = [
 const ATTRIBUTES: &str =
     "#[cfg(not(feature = \"workspace\"))]\n#[cfg_attr(any(), rustfmt::skip)]\n";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Indentation {
-    Tabs,
-    /// Every line starts at the margin.
-    None,
-}
-
 #[derive(Debug)]
 pub struct Rendered {
     pub text: String,
@@ -44,17 +38,16 @@ pub struct Rendered {
 struct Writer<'a> {
     tree: &'a ItemTree,
     live: &'a LiveSet,
-    indentation: Indentation,
+    layout: Layout,
     text: String,
     module_bytes: Vec<usize>,
     depth: usize,
 }
 
 /// Writes each library that has a live item as a module.
-pub fn render_libraries(tree: &ItemTree, live: &LiveSet, indentation: Indentation) -> Rendered {
+pub fn render_libraries(tree: &ItemTree, live: &LiveSet, layout: Layout) -> Rendered {
     let module_bytes = vec![0; tree.modules.len()];
-    let mut writer =
-        Writer { tree, live, indentation, text: String::new(), module_bytes, depth: 0 };
+    let mut writer = Writer { tree, live, layout, text: String::new(), module_bytes, depth: 0 };
     for library in tree.library_ids() {
         if live.contains(&tree.declaration(library)) {
             writer.write_library(library);
@@ -212,11 +205,8 @@ impl<'a> Writer<'a> {
         let start = self.text.len();
         self.write_indent(0);
         for (at, token) in Cursor::each(tokens).zip(tokens) {
-            if token.gap == Gap::None && is_word(at.before(1)) && is_word(at.text()) {
-                // A macro's expansion put these two side by side.
-                self.text.push(' ');
-            } else if at.index > 0 {
-                self.write_gap(token.gap, margin);
+            if at.index > 0 {
+                self.write_gap(gap_before(at, token.gap, self.layout), margin);
             }
             self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
         }
@@ -244,7 +234,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_indent(&mut self, extra: usize) {
-        if self.indentation == Indentation::Tabs {
+        if self.layout == Layout::Indented {
             self.text += &"\t".repeat(self.depth + extra);
         }
     }

@@ -1,0 +1,65 @@
+//! Decides how much whitespace the block has.
+
+use crate::lex::tokens::{Cursor, Gap, is_word};
+
+/// Tells how much whitespace the code has. Each layout is shorter than the one before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    Indented,
+    /// Every line starts at the margin.
+    Unindented,
+    /// Each item is on one line, with only the spaces that may matter.
+    Squeezed,
+}
+
+/// Returns the gap to write before the token at the cursor, given the one that it has.
+pub fn gap_before(at: Cursor, gap: Gap, layout: Layout) -> Gap {
+    match gap {
+        // A macro's expansion can put two words side by side.
+        Gap::None if is_word(at.before(1)) && is_word(at.text()) => Gap::Space,
+        _ if gap == Gap::None || layout != Layout::Squeezed => gap,
+        _ if can_touch(at.before(1), at.text()) => Gap::None,
+        _ => Gap::Space,
+    }
+}
+
+/// Tells whether two tokens are sure to stay two with nothing between them.
+fn can_touch(left: &str, right: &str) -> bool {
+    let is_delimiter = |text: &str| text.len() == 1 && "()[]{},;".contains(text);
+    let is_operator = |text: &str| text.starts_with(|c| "+-*/%^!&|<>=:?@".contains(c));
+    let is_method_call = right == "." && (is_word(left) || left == "?");
+    let is_before_reference = matches!(left, ":" | "=" | ">") && matches!(right, "&" | "*");
+    is_delimiter(left)
+        || is_delimiter(right)
+        || is_method_call
+        || is_before_reference
+        || is_operator(left) != is_operator(right) && left != ".."
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lex::lexer::tokens_of;
+
+    #[test]
+    fn squeezing_joins_no_two_tokens() {
+        let table = [
+            ("fn f(a: &u8, b: ::B) -> u8 {\n    a\n.g() + 1\n}", "fn f(a:&u8,b: ::B)->u8{a.g()+1}"),
+            ("a < -b / *c & &d - -e", "a< -b/ *c& &d- -e"),
+            ("let x: V<T> = || 1 .max(2. .min(y));", "let x:V<T> = ||1 .max(2. .min(y));"),
+            ("return \"a  b\" as &'a T; b 'x' r #a", "return \"a  b\" as&'a T;b 'x' r #a"),
+            ("m!(0 .. => $a $b)", "m!(0 .. =>$a $b)"),
+        ];
+        for (code, expected) in table {
+            let tokens = tokens_of(code);
+            let mut squeezed = String::new();
+            for (at, token) in Cursor::each(&tokens).zip(&tokens) {
+                if gap_before(at, token.gap, Layout::Squeezed) == Gap::Space {
+                    squeezed.push(' ');
+                }
+                squeezed += at.text();
+            }
+            assert_eq!(squeezed, expected);
+        }
+    }
+}
