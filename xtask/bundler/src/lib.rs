@@ -54,6 +54,7 @@ mod prune;
 mod tests;
 
 pub use emit::block::{HandWritten, is_generated};
+pub use emit::checksum::BlockOrigin;
 pub use graph::crates::{Crate, CrateId, SOLUTION, Unbundleable};
 pub use graph::edition::Edition;
 pub use graph::externs::{crates_named, crates_named_by_program};
@@ -65,6 +66,7 @@ pub use prune::reachability::Extent;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
+use emit::checksum::with_checksum;
 use emit::layout::Layout;
 use emit::render::render_libraries;
 use graph::load::load_tree;
@@ -100,8 +102,12 @@ pub fn make_block(
         }
     }
     let mut notes = BlockNotes { warnings: find_warnings(&tree, &live), largest: Vec::new() };
+    let mut text = with_checksum(&code.text);
     if !fits(&hand_written.fill(&code.text)) {
         notes.largest = largest_modules(&tree, &live, &code.module_bytes);
+    } else if !fits(&hand_written.fill(&text)) {
+        // The checksum gives way, so that it never changes the code's layout or costs a verdict.
+        text = code.text;
     }
-    Ok(Block { code: code.text, notes, files: tree.files })
+    Ok(Block { code: text, notes, files: tree.files })
 }

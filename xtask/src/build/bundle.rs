@@ -1,11 +1,13 @@
 //! A problem's main.rs with a fresh block.
 
 use super::dependencies::Dependencies;
-use crate::model::{BlockNotes, Fault, Problem, ProblemStatus, SourceLimit, VersionMismatch};
+use crate::model::{
+    BlockNotes, BlockWarning, Fault, Problem, ProblemStatus, SourceLimit, VersionMismatch,
+};
 use crate::store::Store;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result};
-use xtask_bundler::{Block, Crate, Extent, HandWritten};
+use xtask_bundler::{Block, BlockOrigin, Crate, Extent, HandWritten};
 
 #[derive(Debug)]
 pub struct Bundle<'a> {
@@ -75,7 +77,14 @@ impl Bundler<'_> {
             let files = block.files.clone();
             Ok((block, files))
         })?;
-        Ok((hand_written.fill(&block.code), block.notes))
+        if hand_written.has_code(&block.code) {
+            return Ok((source.to_string(), block.notes));
+        }
+        let mut notes = block.notes;
+        if BlockOrigin::of(source) == BlockOrigin::Edited {
+            notes.warnings.push(BlockWarning::EditedBlock);
+        }
+        Ok((hand_written.fill(&block.code), notes))
     }
 }
 

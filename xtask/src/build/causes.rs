@@ -3,7 +3,8 @@
 use super::dependencies::Dependencies;
 use crate::model::{Cause, Problem};
 use crate::store::Store;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, files};
+use xtask_bundler::BlockOrigin;
 
 pub fn of(
     workspace: &Workspace,
@@ -18,6 +19,10 @@ pub fn of(
     let mut causes: Vec<Cause> = mismatches.into_iter().map(Cause::VersionMismatch).collect();
     if first_error_line(messages).is_some_and(|line| xtask_bundler::is_generated(source, line)) {
         causes.push(Cause::InLibrary { problem: problem.name.clone() });
+    }
+    let on_disk = files::read_source(&problem.main_rs).unwrap_or_default();
+    if on_disk != source && BlockOrigin::of(&on_disk) == BlockOrigin::Edited {
+        causes.push(Cause::EditedBlock);
     }
     for library in workspace.libraries_among(&xtask_bundler::crates_named(source)) {
         if problem.package.dependencies.iter().all(|it| library.name != it.name) {

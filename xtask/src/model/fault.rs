@@ -60,6 +60,8 @@ pub enum Cause {
     InLibrary {
         problem: String,
     },
+    /// The block on disk has an edit that the compiled file lacks.
+    EditedBlock,
     /// The solution names a library of the workspace that its manifest does not.
     Undeclared {
         library: String,

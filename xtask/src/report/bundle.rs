@@ -9,12 +9,18 @@ use crate::build::Bundle;
 use crate::model::{
     BlockWarning, CompileError, EditionDifference, ModuleSize, Problem, SourceSize, Verdict,
 };
+use camino::Utf8Path;
+
+pub const EDITED_BLOCK: &str = "the generated block was edited by hand, and bundling leaves the edit out; \
+    move it above the BEGIN line, or into the library";
 
 /// Each `&str` is a whole main.rs.
 #[derive(Debug)]
 pub enum BundleEvent<'a> {
     Fresh(&'a Problem, &'a str),
     Written(&'a Problem, &'a str),
+    /// The old main.rs is in this file, because its block may have been edited by hand.
+    Kept(&'a Problem, &'a Utf8Path),
     Printed(&'a str),
     /// Warns if the file is too long for its judge.
     SizeCheck(&'a Problem, &'a str),
@@ -35,6 +41,13 @@ impl Event for BundleEvent<'_> {
         match self {
             Self::Fresh(problem, source) => terminal.good("Fresh", sized(problem, source)),
             Self::Written(problem, source) => terminal.good("Bundled", sized(problem, source)),
+            Self::Kept(problem, copy) => {
+                let copy = problem.relative(copy);
+                terminal.warn(
+                    "Kept",
+                    format!("the old main.rs as {copy}, with anything typed in its block"),
+                );
+            }
             Self::Printed(source) => terminal.data(source),
             Self::SizeCheck(problem, source) => {
                 if !problem.profile.source_limit.measure(source).fits() {
@@ -81,6 +94,7 @@ fn describe(warning: &BlockWarning) -> String {
         BlockWarning::BuildScript { package } => {
             format!("`{package}` goes in without whatever its build script sets")
         }
+        BlockWarning::EditedBlock => EDITED_BLOCK.into(),
         BlockWarning::FeatureInMacro { item } => format!(
             "`{item}!` tests a feature: the block takes the library's, and cargo the caller's; \
              move the test out of the macro"

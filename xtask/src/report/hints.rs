@@ -1,5 +1,6 @@
 //! Hints, in words.
 
+use super::bundle::EDITED_BLOCK;
 use super::words::command;
 use crate::model::{Cause, Comparison, Damage, Format, Hint, Problem, VersionMismatch};
 use serde_json::json;
@@ -47,6 +48,7 @@ pub fn cause(cause: &Cause) -> String {
         Cause::InLibrary { problem } => format!(
             "hint: that line is a library's; `cargo check -p {problem}` shows it in its own file"
         ),
+        Cause::EditedBlock => format!("hint: {EDITED_BLOCK}"),
         Cause::Undeclared { library, problem } => format!(
             "hint: the manifest lacks the library {library}; run `cargo add {library} -p {problem}`"
         ),

@@ -1,5 +1,6 @@
 //! Finds and replaces the generated block in main.rs.
 
+use super::checksum::code_lines;
 use anyhow::{Result, bail};
 
 const BEGIN: &str =
@@ -53,6 +54,18 @@ impl<'a> HandWritten<'a> {
                 [before, &"\n".repeat(block.lines().count()), after].concat()
             }
         }
+    }
+
+    /// Returns the text between the markers.
+    pub fn block(&self) -> &'a str {
+        let Self::AroundBlock { block, .. } = *self else { return "" };
+        let inside = block.split_once('\n').map_or("", |(_, inside)| inside);
+        inside.trim_end().strip_suffix(END).unwrap_or_default()
+    }
+
+    /// Tells whether the block has this code already, whatever its line ends and its checksum.
+    pub fn has_code(&self, code: &str) -> bool {
+        code_lines(self.block()).eq(code_lines(code))
     }
 
     /// Returns the whole file, with this code in its block.

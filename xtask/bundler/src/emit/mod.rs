@@ -4,6 +4,7 @@
 //! library, and main.rs with that code between its markers.
 
 pub mod block;
+pub mod checksum;
 pub mod layout;
 pub mod macro_scope;
 pub mod relocate;
