@@ -4,7 +4,7 @@ use super::dependencies::Dependencies;
 use crate::model::{Cause, Problem};
 use crate::store::Store;
 use crate::workspace::{Workspace, files};
-use xtask_bundler::BlockOrigin;
+use xtask_bundler::{BlockOrigin, HandWritten};
 
 pub fn of(
     workspace: &Workspace,
@@ -31,6 +31,13 @@ pub fn of(
         }
     }
     causes
+}
+
+/// Lists what may make a file too long for its judge.
+pub fn of_length(source: &str) -> Vec<Cause> {
+    let block = HandWritten::of(source).map_or("", |it| it.block());
+    let has_io = block.contains("pub mod io_util") && block.contains("pub struct Io");
+    if has_io { vec![Cause::LargeIo] } else { Vec::new() }
 }
 
 /// Finds the line of main.rs that rustc's first error points at.

@@ -3,7 +3,7 @@
 mod bundle;
 mod c_helper;
 mod cargo;
-mod causes;
+pub mod causes;
 mod credit;
 mod dep_info;
 mod dependencies;

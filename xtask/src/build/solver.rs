@@ -67,7 +67,7 @@ impl<'a> SolverCompiler<'a> {
     pub fn compile_submission(&self, problem: &Problem, source: &str) -> Result<Build> {
         let size = problem.profile.source_limit.measure(source);
         if !size.fits() {
-            return Ok(Build::Failed(CompileError::TooLong(size)));
+            return Ok(Build::Failed(CompileError::TooLong(size, causes::of_length(source))));
         }
         self.compile(problem, source, BuildMode::Submission)
     }

@@ -45,7 +45,7 @@ pub enum Fault {
 /// Why the judge would say CE.
 #[derive(Clone, Debug)]
 pub enum CompileError {
-    TooLong(SourceSize),
+    TooLong(SourceSize, Vec<Cause>),
     /// main.rs reads this file as it compiles.
     ReadsAnotherFile(Utf8PathBuf),
     /// The compiler gave these messages, and those causes may lie behind them.
@@ -60,6 +60,8 @@ pub enum Cause {
     InLibrary {
         problem: String,
     },
+    /// A file that is too long has io-util's `Io` in its block.
+    LargeIo,
     /// The block on disk has an edit that the compiled file lacks.
     EditedBlock,
     /// The solution names a library of the workspace that its manifest does not.

@@ -5,7 +5,7 @@ use super::excerpt::visible;
 use super::hints;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
-use crate::build::Bundle;
+use crate::build::{Bundle, causes};
 use crate::model::{
     BlockWarning, CompileError, EditionDifference, ModuleSize, Problem, SourceSize, Verdict,
 };
@@ -54,6 +54,9 @@ impl Event for BundleEvent<'_> {
                     let text =
                         format!("{} is too long for {}", main_rs(problem), problem.profile.name);
                     terminal.warn("Warning", text);
+                    for cause in causes::of_length(source) {
+                        terminal.quiet("│", hints::cause(&cause));
+                    }
                 }
             }
             Self::Notes(bundle) => notes(terminal, bundle),

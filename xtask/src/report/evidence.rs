@@ -181,8 +181,12 @@ impl Evidence {
             CompileError::ReadsAnotherFile(file) => {
                 self.note(format_args!("main.rs includes {file}, and a judge gets only main.rs"))
             }
-            CompileError::TooLong(SourceSize { size, limit, unit }) => {
-                self.note(format_args!("main.rs has {size} {unit}, and the judge takes {limit}"))
+            CompileError::TooLong(SourceSize { size, limit, unit }, causes) => {
+                self.note(format_args!("main.rs has {size} {unit}, and the judge takes {limit}"));
+                for cause in causes {
+                    self.note(hints::cause(cause));
+                }
+                self
             }
         }
     }

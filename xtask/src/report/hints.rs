@@ -48,6 +48,10 @@ pub fn cause(cause: &Cause) -> String {
         Cause::InLibrary { problem } => format!(
             "hint: that line is a library's; `cargo check -p {problem}` shows it in its own file"
         ),
+        Cause::LargeIo => {
+            "hint: `Io` takes much of that; `io_util::run` with its `Scanner` is half the size"
+                .into()
+        }
         Cause::EditedBlock => format!("hint: {EDITED_BLOCK}"),
         Cause::Undeclared { library, problem } => format!(
             "hint: the manifest lacks the library {library}; run `cargo add {library} -p {problem}`"
