@@ -128,10 +128,12 @@ impl<'a> ParsedItem<'a> {
         let start = if generics.text() == "<" { generics.skip_angles() } else { generics };
         let end = start.find_in_signature(&["where", "{"]);
         let mut paths = References::of(start.up_to(end)).paths;
+        let mut depth = 0;
         for at in Cursor::each(generics.up_to(start)) {
+            depth += at.angle_change();
             let is_parameter = matches!(at.before(1), "<" | "," | "const")
-                && at.find_in_signature(&[":", ",", ">"]).index == at.index + 1
-                && angle_depth(at) == 1;
+                && matches!(at.after(1), ":" | "," | ">")
+                && depth == 1;
             if is_parameter {
                 paths.retain(|path| *path != [at.text()]);
             }
@@ -147,11 +149,6 @@ impl<'a> ParsedItem<'a> {
 
 fn leading_path(at: Cursor) -> Path {
     parse_path(if at.text() == "::" { at.skip(1) } else { at })
-}
-
-/// Counts the `<` that are open before the cursor.
-fn angle_depth(at: Cursor) -> isize {
-    Cursor::each(at.passed()).map(Cursor::angle_change).sum()
 }
 
 fn skip_attributes(mut at: Cursor) -> Cursor {

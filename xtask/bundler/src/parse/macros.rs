@@ -5,7 +5,7 @@ use super::fragments::{skip_fragment, skip_token_tree};
 use super::macro_syntax::{
     Repetition, RuleNode, RulePart, has_metavariables, parse_nodes, share_a_metavariable,
 };
-use crate::lex::limits::MAX_MACRO_DEPTH;
+use crate::lex::limits::MAX_MUNCHED_TOKENS;
 use crate::lex::tokens::{Cursor, Token};
 use std::ops::Range;
 
@@ -88,7 +88,7 @@ impl<'a> MacroDefinition<'a> {
     /// Splits the arguments of a tt muncher: `(… $($rest:tt)*) => { … m!($($rest)*); }`, with the
     /// base case `() => {}`.
     fn split_recursion(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
-        if !self.expand(&[])?.is_empty() {
+        if arguments.len() > MAX_MUNCHED_TOKENS || !self.expand(&[])?.is_empty() {
             return None;
         }
         let mut ranges = Vec::new();
@@ -100,10 +100,7 @@ impl<'a> MacroDefinition<'a> {
             let length =
                 iterations.first().map_or(remaining.len(), |iteration| iteration.range.start);
             let is_step = length > 0 && self.rules[rule].recurses_on(rest, self.name);
-            if !is_step
-                || ranges.len() > MAX_MACRO_DEPTH
-                || self.rule_for(&remaining[..length]) != Some(rule)
-            {
+            if !is_step || self.rule_for(&remaining[..length]) != Some(rule) {
                 return None;
             }
             ranges.push(start..start + length);

@@ -3,16 +3,16 @@
 use super::impls::PendingImpl;
 use super::live_set::LiveSet;
 use super::members::{MemberTracker, PendingMember};
-use super::opaque::macros_called;
 use super::resolve::Resolver;
 use super::scopes::ScopeKey;
 use super::unsupported::ensure_bundleable;
 use crate::graph::crates::{CrateId, SOLUTION};
 use crate::graph::item::{Item, ItemId, ItemKind, ModuleId};
 use crate::graph::tree::{ItemTree, SOLUTION_CODE};
+use crate::lex::limits::MAX_REFERENCE_CHAIN;
 use crate::lex::tokens::{Cursor, attributes, contains};
 use crate::parse::paths::{ANY_SEGMENT, Path};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::collections::{HashSet, VecDeque};
 
 /// An item with one of these attributes takes effect without being named.
@@ -128,6 +128,11 @@ impl<'a> Pruner<'a> {
     fn visit(&mut self, visit: Visit) -> Result<()> {
         let tree = self.tree;
         let item = &tree.items[visit.item];
+        ensure!(
+            self.live.reference_chain(visit.item).count() <= MAX_REFERENCE_CHAIN,
+            "`{}` is reached only through more than {MAX_REFERENCE_CHAIN} other items",
+            tree.path_of(visit.item)
+        );
         ensure_bundleable(tree, &self.live, visit.item)?;
         match item.kind {
             ItemKind::Module(library) if item.module == SOLUTION => self.link(library, visit.item),
@@ -151,7 +156,9 @@ impl<'a> Pruner<'a> {
     fn referenced_by(&mut self, visit: Visit) -> Vec<ItemId> {
         let tree = self.tree;
         let references = &tree.items[visit.item].references;
-        let mut items = macros_called(tree, visit.item);
+        let module = tree.items[visit.item].module;
+        let mut items: Vec<ItemId> =
+            references.macros.iter().flat_map(|name| tree.macros_named(name, module)).collect();
         for path in &references.paths {
             items.extend(self.items_on_path(path, visit));
         }
