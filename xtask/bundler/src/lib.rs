@@ -96,7 +96,7 @@ pub fn make_block(
     let tree = load_tree(crates, main_rs, &hand_written.text())?;
     let live = find_live_items(&tree, extent)?;
     let mut code = render_libraries(&tree, &live, Layout::Indented);
-    for layout in [Layout::Unindented, Layout::Squeezed] {
+    for layout in [Layout::Unindented, Layout::Squeezed, Layout::Shortened] {
         if !fits(&hand_written.fill(&code.text)) {
             code = render_libraries(&tree, &live, layout);
         }

@@ -9,3 +9,4 @@ pub mod layout;
 pub mod macro_scope;
 pub mod relocate;
 pub mod render;
+pub mod short_names;

@@ -4,6 +4,7 @@
 use super::layout::{Layout, gap_before};
 use super::macro_scope::solution_macros;
 use super::relocate::{Relocator, exported_name};
+use super::short_names::with_short_names;
 use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
 use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility, ModuleId};
@@ -79,7 +80,10 @@ impl<'a> Writer<'a> {
         if let ItemKind::ExpandedCall = item.kind {
             return self.write_tokens(id, &self.call_with_live_arguments(item));
         }
-        self.write_tokens(id, &item.tokens);
+        match self.layout {
+            Layout::Shortened => self.write_tokens(id, &with_short_names(item)),
+            _ => self.write_tokens(id, &item.tokens),
+        }
         match item.kind {
             ItemKind::Module(module) => self.write_body(|writer| writer.write_module(module)),
             ItemKind::Trait | ItemKind::Impl(_) => {
