@@ -65,6 +65,13 @@ fn calls_into_iter(at: Cursor) -> bool {
     at.text() == "into_iter"
         && at.before(1) == "."
         && !is_known_non_array(at.before(2), at.passed())
+        && !ends_in_a_vector(at.passed())
+}
+
+/// Tells whether the code before a method's name is a call such as `io.vec(n).` or `a.to_vec().`.
+fn ends_in_a_vector(code: &[Token]) -> bool {
+    let is_last_call = |at: Cursor| at.skip(1).skip_group().index + 1 == code.len();
+    Cursor::each(code).any(|at| matches!(at.text(), "vec" | "to_vec") && is_last_call(at))
 }
 
 /// Tells whether the code declares a name with a type such as `Vec<T>`, `impl Trait` or a type
