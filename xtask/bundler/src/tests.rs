@@ -178,3 +178,10 @@ fn an_import_needs_its_module_even_if_nothing_comes_through_it() {
     }
     assert_prunes("mod kept { pub fn gone() {} } pub fn f() { use kept::*; }", "algo::f();");
 }
+
+#[test]
+fn a_macro_that_wraps_std_s_under_the_same_name_is_no_runaway() {
+    let library = "macro_rules! thread_local { ($($t:tt)*) => { std::thread_local! { $($t)* } } }
+        thread_local!(pub static KEY: u8 = kept());";
+    assert_prunes(library, "algo::KEY;");
+}

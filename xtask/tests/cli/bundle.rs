@@ -143,6 +143,71 @@ fn hand_written_lines_never_change() {
 }
 
 #[test]
+fn what_is_typed_inside_the_block_is_kept() {
+    let sandbox = with_library("fn main() { lib::f(); }", "", "pub fn f() -> u8 { 1 }");
+    sandbox.case("a", "", "");
+    sandbox.xtask(&["bundle"]).exits(0);
+    sandbox.replace("crates/lib/src/lib.rs", "1", "2");
+    sandbox.xtask(&["bundle"]).exits(0).says("Bundled").never_says("by hand");
+    assert_eq!(sandbox.list("crates/p/src"), ["main.rs"]);
+
+    let fresh = sandbox.read(MAIN);
+    let with = |name: &str| fresh.replace("// END", &format!("fn {name}() {{}}\n// END"));
+    for (command, copy) in [("bundle", "src/main.rs.1.bak"), ("test", "src/main.rs.2.bak")] {
+        sandbox.write(MAIN, with(command));
+        sandbox.xtask(&[command]).exits(0).says("edited by hand").says(copy);
+        assert_eq!(sandbox.read(MAIN), fresh);
+    }
+    assert_eq!(sandbox.read("crates/p/src/main.rs.1.bak"), with("bundle"));
+    assert_eq!(sandbox.read("crates/p/src/main.rs.2.bak"), with("test"));
+
+    let calling = with("helper").replace("lib::f();", "lib::f(); helper();");
+    sandbox.write(MAIN, &calling);
+    sandbox.xtask(&["test"]).exits(1).says("hint: the generated block was edited by hand");
+    assert_eq!(sandbox.read(MAIN), calling);
+}
+
+#[test]
+fn a_block_with_no_checksum_is_fresh_until_it_differs_and_is_then_kept() {
+    let sandbox = with_library("fn main() { lib::f(); }", "", "pub fn f() -> u8 { 1 }");
+    sandbox.xtask(&["bundle"]).exits(0);
+    let old = without_checksum(&sandbox.read(MAIN));
+    sandbox.write(MAIN, &old);
+    sandbox.xtask(&["bundle"]).exits(0).says("Fresh");
+
+    sandbox.replace("crates/lib/src/lib.rs", "1", "2");
+    sandbox.xtask(&["bundle"]).exits(0).says("main.rs.1.bak").never_says("by hand");
+    assert_eq!(sandbox.read("crates/p/src/main.rs.1.bak"), old);
+}
+
+pub fn without_checksum(source: &str) -> String {
+    source.split_inclusive('\n').filter(|line| !line.starts_with("// Checksum")).collect()
+}
+
+#[test]
+fn source_past_a_limit_gets_one_line() {
+    let nested = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
+    let chain = |link: fn(usize) -> String| (0..300).map(link).collect::<String>();
+    let table = [
+        (nested("mod a {", "}"), "lib.rs:1: brackets nest more than 256 deep"),
+        (format!("use {};", nested("a::{", "}")), "more than 256 deep"),
+        (format!("#[cfg({})] fn g() {{}}", nested("not(", ")")), "more than 256 deep"),
+        ("#[path = \"lib.rs\"] mod a;".into(), "more than 64 modules deep"),
+        ("mod a {}".repeat(5000), "more than 4000 modules"),
+        ("macro_rules! m { () => { m!(); m!(); m!(); } } m!();".into(), "`lib::m!` expands more"),
+        (chain(|i| format!("use a{} as a{i};", i + 1)) + "fn a300() {}", "more than 64 others"),
+        (chain(|i| format!("fn a{i}() {{ a{}() }}", i + 1)), "more than 256 other items"),
+    ];
+    let sandbox = with_library("fn main() { lib::f() }", "", "");
+    for (library, refusal) in table {
+        sandbox.write("crates/lib/src/lib.rs", format!("pub fn f() {{ a0() }} {library}"));
+        assert_eq!(sandbox.xtask(&["bundle"]).exits(2).says(refusal).text.lines().count(), 1);
+    }
+    sandbox.write(MAIN, format!("fn main() {{ {} }}", nested("(", ")")));
+    sandbox.xtask(&["test"]).says("main.rs:1: brackets nest more than 256 deep");
+}
+
+#[test]
 fn what_cannot_be_bundled_is_explained_and_left_alone() {
     let refuses = |source: &str, status, cause: &str, prepare: &dyn Fn(&Sandbox)| {
         let sandbox = Sandbox::with(source);

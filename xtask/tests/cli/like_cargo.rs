@@ -137,6 +137,103 @@ fn code_that_an_edition_changes_gets_a_warning_with_both_editions() {
 }
 
 #[test]
+fn what_is_private_to_a_library_stays_hidden_from_the_solution() {
+    let library = "pub struct Inner { pub n: u8, pub m: u8 }
+        pub struct Outer { pub(crate) n: u8, pub(in crate) m: u8, inner: Inner }
+        macro_rules! method { () => { pub(crate) fn get(&self) -> u8 { 1 } } }
+        impl Outer { method!(); pub fn new() -> Self { Outer { n: 2, m: 3, inner: Inner { n: 4, m: 5 } } } }
+        impl Inner { pub fn get(&self) -> u8 { N } }
+        impl std::ops::Deref for Outer { type Target = Inner; fn deref(&self) -> &Inner { &self.inner } }
+        pub(crate) const N: u8 = 6;
+        #[macro_export] macro_rules! seven { () => { pub(crate) const SEVEN: u8 = 7; } }";
+    let solution = "use lib::*; seven!();
+        fn main() { let (it, N) = (Outer::new(), SEVEN); print!(\"{:?}\", [it.n, it.m, it.get(), N]); }";
+    let sandbox = with_library(solution, "", library);
+    assert_same_output(&sandbox);
+    sandbox.verify(&["--judge", "hydro"]).exits(0);
+}
+
+#[test]
+fn the_solution_s_macros_stay_out_of_the_block() {
+    let library = "mod a { macro_rules! own { () => { 1 } } pub(crate) use own; }
+        mod b { use crate::a::own; pub fn one() -> u8 { own!() } }
+        macro_rules! near { () => { 2 } }
+        pub fn f() -> String { let mut v = vec![b::one(), near!(), 3]; assert!(v.pop().is_some()); format!(\"{v:?}\") }
+        #[macro_export] macro_rules! callers { () => { vec![0] } }";
+    let solution = "macro_rules! own { () => { 7 } } macro_rules! near { () => { 8 } }
+        macro_rules! assert { ($e:expr) => {} }
+        #[macro_use] mod m { macro_rules! vec { ($($t:tt)*) => { [9] } } }
+        fn main() { assert!(false); print!(\"{:?}\", (lib::f(), own!(), near!(), lib::callers!())); }";
+    assert_same_output(&with_library(solution, "", library));
+}
+
+#[test]
+fn an_exported_macro_replaces_no_other_of_its_name() {
+    let library = "mod a { #[macro_export] macro_rules! n { () => { 1 } }
+            #[macro_export] macro_rules! format { ($e:expr) => { String::new() } } }
+        mod b { macro_rules! n { () => { 2 } } pub mod child { pub fn f() -> u8 { n!() } } }
+        mod c { pub fn f() -> String { format!(\"std\") + &other::f() } }
+        mod d { use crate::format; pub fn f() -> String { format!(\"own\") } }
+        pub fn f() -> (u8, u8, u8, String, String) {
+            let local = { macro_rules! n { () => { 3 } } n!() };
+            (n!(), b::child::f(), local, c::f(), d::f())
+        }";
+    let solution = "fn main() { print!(\"{:?}\", (lib::f(), lib::n!(), lib::format!(1))); }";
+    let sandbox = with_library(solution, "[dependencies]\nother.path = '../other'", library);
+    add_crate(&sandbox, "other", "pub fn f() -> String { format!(\"other\") }");
+    assert_same_output(&sandbox);
+}
+
+#[test]
+fn a_macro_matches_and_calls_what_it_does_under_cargo() {
+    let library = "#[macro_export] macro_rules! kind { ($e:expr) => { 1 }; (_) => { 2 } }
+        pub struct S; impl S { pub fn clone(&self) -> u8 { 3 } } impl Clone for S { fn clone(&self) -> S { S } }
+        #[macro_export] macro_rules! copy { ($($a:tt)*) => { $crate::S.clone $($a)* } }";
+    let solution = "fn main() { print!(\"{} {}\", lib::kind!(_), lib::copy!(())); }";
+    let sandbox = with_library(solution, "", library);
+    sandbox.set("judge", "'luogu'");
+    assert_same_output(&sandbox);
+
+    let library = "#[macro_export] macro_rules! op { (gen) => { 1 }; ($i:ident) => { 0 } }
+        pub fn f() -> (u8, &'static str) { (op!(gen), stringify!(gen)) }";
+    let solution = "fn main() { print!(\"{} {:?}\", lib::op!(gen), lib::f()); }";
+    assert_same_output(&with_library(solution, "", library));
+}
+
+#[test]
+fn a_macro_that_may_mean_something_else_gets_a_warning() {
+    let library = "#[macro_export] macro_rules! big { () => { cfg!(feature = \"big\") } }
+        #[macro_export] macro_rules! is { ($p:pat) => { true } }";
+    let solution = "fn main() { assert!(lib::big!() && lib::is!(1)); }";
+    let sandbox = with_library(solution, "[features]\ndefault = ['big']\nbig = []", library);
+    sandbox.xtask(&["bundle"]).exits(0).says("`lib::big!` tests a feature").never_says(":pat");
+    sandbox.set("judge", "'pta'");
+    sandbox.xtask(&["bundle"]).exits(0).says("check `lib::is`: a macro's `:pat`");
+}
+
+#[test]
+fn a_facade_may_reexport_its_dependencies_through_a_macro() {
+    let library = "macro_rules! flat { ($($lib:ident),*) => { $(pub use $lib::{self, *};)* } }
+        macro_rules! wrap { ($lib:ident) => { pub mod $lib { pub use ::$lib::*; } } }
+        macro_rules! each { ($($lib:ident)*) => { $(wrap!($lib);)* } }
+        flat!(leaf, spare); each!(twig);
+        pub mod both { pub use {leaf, twig}; }";
+    let solution = "fn main() {
+        print!(\"{:?}\", [lib::one(), lib::leaf::one(), lib::also!(), lib::twig::two(), lib::both::twig::two()]);
+    }";
+    let manifest =
+        "[dependencies]\nleaf.path = '../leaf'\ntwig.path = '../twig'\nspare.path = '../spare'";
+    let sandbox = with_library(solution, manifest, library);
+    let leaf =
+        "pub fn one() -> u8 { 1 } #[macro_export] macro_rules! also { () => { $crate::one() } }";
+    add_crate(&sandbox, "leaf", leaf);
+    add_crate(&sandbox, "twig", "pub fn two() -> u8 { 2 }");
+    add_crate(&sandbox, "spare", "pub fn three() -> u8 { 3 }");
+    assert_same_output(&sandbox);
+    assert!(!sandbox.read(MAIN).contains("spare"));
+}
+
+#[test]
 fn a_build_script_gets_a_warning() {
     let sandbox = with_library("fn main() { lib::f() }", "", "pub fn f() {}");
     sandbox.write("crates/lib/build.rs", "fn main() {}");

@@ -86,6 +86,15 @@ fn a_dependency_that_cargo_cannot_get_matters_only_if_it_is_used() {
 }
 
 #[test]
+fn randomness_from_the_system_is_refused_for_a_crate_that_fits() {
+    let solution = "fn main() { lib::seed(); }";
+    let manifest = "[dependencies]\ngetrandom = '0.4'";
+    let library = "pub fn seed() -> u64 { getrandom::u64().unwrap() }";
+    let sandbox = with_library(solution, manifest, library);
+    sandbox.xtask(&["bundle"]).exits(2).says("`getrandom` is written for").says("`fastrand` fits");
+}
+
+#[test]
 fn a_refusal_lists_the_features_that_may_have_caused_it() {
     let manifest = "[features]\ndefault = ['fast', 'pretty']\nfast = []\npretty = ['dep:derive']\n\
         [dependencies]\nderive = { path = '../derive', optional = true }";
@@ -98,8 +107,15 @@ fn a_refusal_lists_the_features_that_may_have_caused_it() {
     sandbox.write("crates/derive/src/lib.rs", "");
     sandbox.xtask(&["bundle"]).exits(0);
 
-    sandbox.write(MAIN, "#[derive(lib::Pretty)] struct T; fn main() {}");
-    sandbox.xtask(&["bundle"]).exits(2).says("use macro_rules!");
+    for (source, attribute, advice) in [
+        ("\n#[derive(Clone, lib::Pretty)] struct T;", "derive(lib::Pretty)", "use macro_rules!"),
+        ("use lib::{fastout, one};\n#[fastout] fn main() {}", "fastout", "`BufWriter"),
+        ("use lib::*; #[inline] fn f() {}\n#[memo(n)] fn g() {}", "memo", "write out the code"),
+    ] {
+        sandbox.write(MAIN, source);
+        let place = format!("`#[{attribute}]` on line 2 is a procedural macro");
+        sandbox.xtask(&["bundle"]).exits(2).says(&place).says(advice);
+    }
 
     sandbox.write(MAIN, "fn main() { let _ = lib::S; }");
     sandbox.xtask(&["bundle"]).exits(2).says("of lib that needs it: fast, pretty");

@@ -1,5 +1,6 @@
 //! The committed main.rs files, and programs that use `Io`, as a judge gets them.
 
+use crate::bundle::MAIN;
 use crate::sandbox::{Sandbox, repository, run, tutorials};
 use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -168,7 +169,16 @@ fn io_reads_and_prints_every_type(rustc: &str, editions: &[&str]) {
 fn the_example_of_io_fits_pta_and_runs() {
     let program = Program::named("example");
     program.0.set("judge", "'pta'");
-    program.0.xtask(&["bundle"]).exits(0).never_says("too long");
+    let source = program.0.read(MAIN);
+    let (own, _) = source.split_once("// BEGIN").unwrap();
+    let with_size = |size: usize| format!("{own}//{}\n", "-".repeat(size - own.len() - 3));
+    program.0.write(MAIN, with_size(7000));
+    program.0.xtask(&["bundle"]).exits(0).says("too long").says("`Scanner`");
+    program.0.case("a", "0", "");
+    program.0.xtask(&["verify"]).exits(1).says("the judge takes 16000").says("`Scanner`");
+    program.0.write(MAIN, with_size(5200));
+    program.0.xtask(&["bundle"]).exits(0).never_says("Warning");
+    assert!(program.0.read(MAIN).starts_with(&with_size(5200)));
     // It reads two values only to show how.
     program.compile("rustc", &["--edition", "2021", "-A", "unused-variables"]);
     let input = "2\n2 1\n5 -6\n.#\n#.\n1 2\n1 6\n7\n#\n";
