@@ -54,7 +54,7 @@ mod prune;
 mod tests;
 
 pub use emit::block::{HandWritten, is_generated};
-pub use emit::checksum::BlockOrigin;
+pub use emit::checksum::{BlockOrigin, is_same_code};
 pub use graph::crates::{Crate, CrateId, SOLUTION, Unbundleable};
 pub use graph::edition::Edition;
 pub use graph::externs::{crates_named, crates_named_by_program};

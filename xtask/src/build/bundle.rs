@@ -77,7 +77,7 @@ impl Bundler<'_> {
             let files = block.files.clone();
             Ok((block, files))
         })?;
-        if hand_written.has_code(&block.code) {
+        if xtask_bundler::is_same_code(hand_written.block(), &block.code) {
             return Ok((source.to_string(), block.notes));
         }
         let mut notes = block.notes;

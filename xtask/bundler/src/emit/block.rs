@@ -1,6 +1,5 @@
 //! Finds and replaces the generated block in main.rs.
 
-use super::checksum::code_lines;
 use anyhow::{Result, bail};
 
 const BEGIN: &str =
@@ -61,11 +60,6 @@ impl<'a> HandWritten<'a> {
         let Self::AroundBlock { block, .. } = *self else { return "" };
         let inside = block.split_once('\n').map_or("", |(_, inside)| inside);
         inside.trim_end().strip_suffix(END).unwrap_or_default()
-    }
-
-    /// Tells whether the block has this code already, whatever its line ends and its checksum.
-    pub fn has_code(&self, code: &str) -> bool {
-        code_lines(self.block()).eq(code_lines(code))
     }
 
     /// Returns the whole file, with this code in its block.

@@ -26,12 +26,17 @@ impl BlockOrigin {
     }
 }
 
+/// Returns the code with its checksum as a last line. An empty block has none.
 pub fn with_checksum(code: &str) -> String {
     if code.is_empty() { String::new() } else { format!("{code}{}\n", checksum_line(code)) }
 }
 
-/// Returns the lines of a block other than its checksum.
-pub fn code_lines(block: &str) -> impl Iterator<Item = &str> {
+/// Tells whether two blocks differ at most in their line ends and their checksums.
+pub fn is_same_code(one: &str, other: &str) -> bool {
+    code_lines(one).eq(code_lines(other))
+}
+
+fn code_lines(block: &str) -> impl Iterator<Item = &str> {
     block.lines().filter(|line| !is_checksum(line))
 }
 
