@@ -3,13 +3,14 @@
 
 use super::tokens::{Cursor, Token, attributes};
 
-/// A `cfg` condition has one of these values on a judge.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A `cfg` condition has one of these values on a judge. In this order, `all` is the least of its
+/// terms and `any` the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CfgValue {
-    True,
     False,
     /// Only the judge's compiler can tell, as with `unix`.
     Unknown,
+    True,
 }
 
 /// Tells whether the attributes that the tokens start with keep their item out of a judge's build.
@@ -25,15 +26,15 @@ pub fn is_cfg_disabled(tokens: &[Token]) -> bool {
 /// `any()`.
 pub fn eval_cfg(condition: Cursor) -> CfgValue {
     match condition.text() {
-        "all" => all(&terms(condition)),
-        "any" => any(&terms(condition)),
-        "not" => not(all(&terms(condition))),
+        "all" => terms(condition).into_iter().min().unwrap_or(CfgValue::True),
+        "any" => terms(condition).into_iter().max().unwrap_or(CfgValue::False),
+        "not" => not(eval_cfg(Cursor::start(condition.skip(1).inside()))),
         "test" | "doc" | "doctest" | "docsrs" | "miri" => CfgValue::False,
         _ => CfgValue::Unknown,
     }
 }
 
-/// Evaluates each argument of the `all`, `any` or `not` at the cursor.
+/// Evaluates each argument of the `all` or `any` at the cursor.
 fn terms(operator: Cursor) -> Vec<CfgValue> {
     let mut terms = Vec::new();
     let mut at = Cursor::start(operator.skip(1).inside());
@@ -42,26 +43,6 @@ fn terms(operator: Cursor) -> Vec<CfgValue> {
         at = at.find(&[","]).skip(1);
     }
     terms
-}
-
-fn all(terms: &[CfgValue]) -> CfgValue {
-    if terms.contains(&CfgValue::False) {
-        CfgValue::False
-    } else if terms.contains(&CfgValue::Unknown) {
-        CfgValue::Unknown
-    } else {
-        CfgValue::True
-    }
-}
-
-fn any(terms: &[CfgValue]) -> CfgValue {
-    if terms.contains(&CfgValue::True) {
-        CfgValue::True
-    } else if terms.contains(&CfgValue::Unknown) {
-        CfgValue::Unknown
-    } else {
-        CfgValue::False
-    }
 }
 
 fn not(term: CfgValue) -> CfgValue {
