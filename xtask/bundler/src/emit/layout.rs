@@ -31,11 +31,13 @@ fn can_touch(left: &str, right: &str) -> bool {
     let is_operator = |text: &str| text.starts_with(|c| "+-*/%^!&|<>=:?@".contains(c));
     let is_method_call = right == "." && (is_word(left) || left == "?");
     let is_before_reference = matches!(left, ":" | "=" | ">") && matches!(right, "&" | "*");
+    // Relocating may remove the leading colons of `if ::core::a`.
+    let is_absolute_path = right == "::";
     is_delimiter(left)
         || is_delimiter(right)
         || is_method_call
         || is_before_reference
-        || is_operator(left) != is_operator(right) && left != ".."
+        || is_operator(left) != is_operator(right) && left != ".." && !is_absolute_path
 }
 
 #[cfg(test)]
@@ -50,6 +52,7 @@ mod tests {
             ("a < -b / *c & &d - -e", "a< -b/ *c& &d- -e"),
             ("let x: V<T> = || 1 .max(2. .min(y));", "let x:V<T> = ||1 .max(2. .min(y));"),
             ("return \"a  b\" as &'a T; b 'x' r #a", "return \"a  b\" as&'a T;b 'x' r #a"),
+            ("if ::core::a { }", "if ::core::a{}"),
             ("m!(0 .. => $a $b)", "m!(0 .. =>$a $b)"),
         ];
         for (code, expected) in table {

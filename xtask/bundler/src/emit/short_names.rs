@@ -1,7 +1,8 @@
 //! Gives the variables of a library's function one letter each, as the last way to make a file fit.
 
 use crate::graph::item::{Item, ItemKind};
-use crate::lex::tokens::{Cursor, Token, contains, is_keyword, is_string};
+use crate::lex::tokens::{Cursor, Token, contains, is_string};
+use crate::prune::opaque::can_be_defined;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Returns an item's tokens with its variables renamed. A name stays if it may also be that of a
@@ -49,7 +50,7 @@ fn variables(tokens: &[Token]) -> BTreeSet<&str> {
             _ if may_be_field || matches!(at.after(1), "(" | "::") || at.is_macro_call() => {
                 others.insert(text);
             }
-            _ if is_declared && text.starts_with(char::is_lowercase) && !is_keyword(text) => {
+            _ if is_declared && text.starts_with(char::is_lowercase) && can_be_defined(text) => {
                 declared.insert(text);
             }
             _ => {}
@@ -70,6 +71,7 @@ mod tests {
             ("fn f(line: u8, step: u8) { Place { line, column: step } }", "step"),
             ("fn f(end: u8) { let Range { mut end, .. } = r; }", ""),
             ("fn f(width: u8) { let gcd = gcd(1, 2); print!(\"{gcd:width$}\") }", ""),
+            ("fn f(str: &str) {}", ""),
             ("fn f(iter: u8) { iter::once(iter) }", ""),
         ];
         for (code, expected) in table {

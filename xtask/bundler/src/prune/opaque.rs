@@ -52,6 +52,7 @@ pub fn names_possibly_defined(tree: &ItemTree, call: ItemId) -> Vec<&str> {
     names
 }
 
-fn can_be_defined(word: &str) -> bool {
+/// Tells whether a word is neither a keyword nor a primitive type.
+pub fn can_be_defined(word: &str) -> bool {
     !is_keyword(word) && !PRIMITIVES.contains(&word)
 }
