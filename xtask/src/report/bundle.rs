@@ -11,9 +11,6 @@ use crate::model::{
 };
 use camino::Utf8Path;
 
-pub const EDITED_BLOCK: &str = "the generated block was edited by hand, and bundling leaves the edit out; \
-    move it above the BEGIN line, or into the library";
-
 /// Each `&str` is a whole main.rs.
 #[derive(Debug)]
 pub enum BundleEvent<'a> {
@@ -97,7 +94,7 @@ fn describe(warning: &BlockWarning) -> String {
         BlockWarning::BuildScript { package } => {
             format!("`{package}` goes in without whatever its build script sets")
         }
-        BlockWarning::EditedBlock => EDITED_BLOCK.into(),
+        BlockWarning::EditedBlock => hints::EDITED_BLOCK.into(),
         BlockWarning::FeatureInMacro { item } => format!(
             "`{item}!` tests a feature: the block takes the library's, and cargo the caller's; \
              move the test out of the macro"

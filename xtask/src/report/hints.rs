@@ -1,9 +1,11 @@
 //! Hints, in words.
 
-use super::bundle::EDITED_BLOCK;
 use super::words::command;
 use crate::model::{Cause, Comparison, Damage, Format, Hint, Problem, VersionMismatch};
 use serde_json::json;
+
+pub const EDITED_BLOCK: &str = "the generated block was edited by hand, and bundling leaves the edit out; \
+    move it above the BEGIN line, or into the library";
 
 /// Words a hint, in one line or several.
 pub fn hint(problem: &Problem, hint: Hint) -> String {
