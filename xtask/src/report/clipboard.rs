@@ -1,6 +1,7 @@
 //! Copies text to the clipboard, through whichever of the system's own tools is installed.
 
 use super::reporter::Reporter;
+use super::test::warn_of_dbg;
 use crate::model::Problem;
 use anyhow::{Result, bail};
 use std::env;
@@ -30,6 +31,7 @@ impl Reporter {
         if self.terminal.is_silenced() {
             return Ok(());
         }
+        warn_of_dbg(&mut self.terminal, problem, source);
         let mut usable =
             TOOLS.iter().filter(|it| it.needs_env.is_none_or(|name| env::var_os(name).is_some()));
         if !usable.any(|tool| tool.copy(source).unwrap_or(false)) {

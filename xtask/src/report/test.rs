@@ -3,6 +3,7 @@
 use super::evidence::Evidence;
 use super::excerpt::visible;
 use super::reporter::{Event, Reporter};
+use super::terminal::Terminal;
 use super::words::count;
 use crate::judge::cases::JudgedCase;
 use crate::model::{Problem, Verdict};
@@ -70,7 +71,8 @@ impl Event for TestEvent<'_> {
             Self::NotCopied => {
                 terminal.warn("Uncopied", "the clipboard is as it was, since not every case passed")
             }
-            Self::Submitting(problem, _source) => {
+            Self::Submitting(problem, source) => {
+                warn_of_dbg(terminal, problem, source);
                 terminal.good("Sending", format_args!("{}'s main.rs", problem.name));
             }
             Self::SubmitFailed(program, exit) => {
@@ -89,5 +91,16 @@ impl Event for TestEvent<'_> {
                 terminal.warn("Changed", visible(path.unwrap_or("a file".into())));
             }
         }
+    }
+}
+
+/// Warns of each `dbg!` in a file that is on its way to the judge, where it would cost time.
+pub fn warn_of_dbg(terminal: &mut Terminal, problem: &Problem, source: &str) {
+    for line in xtask_bundler::dbg_lines(source) {
+        let main_rs = problem.relative(&problem.main_rs);
+        terminal.warn(
+            "Warning",
+            format_args!("{main_rs}:{line} has a `dbg!`, which the judge will run"),
+        );
     }
 }

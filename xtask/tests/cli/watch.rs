@@ -127,6 +127,15 @@ fn an_input_with_no_answer_blocks_copy_only_if_the_reference_disagrees() {
     copy().exits(1).says("contradicts").never_says("Copied");
 }
 
+#[test]
+fn a_dbg_is_named_before_it_is_copied() {
+    let sandbox = Sandbox::with("// dbg!(0)\nfn main() { dbg!(1); }");
+    sandbox.case("a", "", "");
+    sandbox.xtask(&["test"]).exits(0).never_says("Warning");
+    let outcome = run(&mut with_clipboard(&sandbox, &["test", "--copy"]));
+    outcome.exits(0).says("main.rs:2 has a `dbg!`").never_says("main.rs:1").says("Copied");
+}
+
 fn submit(sandbox: &Sandbox) -> Outcome {
     run(&mut with_clipboard(sandbox, &["submit"]))
 }
