@@ -6,7 +6,7 @@ use super::terminal::Terminal;
 use super::words::{command, count};
 use crate::intake::companion::HttpError;
 use crate::intake::import::Imported;
-use crate::intake::package::{Caveat, Unpacked};
+use crate::intake::package::Unpacked;
 use crate::intake::receive::Received;
 use crate::intake::roles::AddedHelper;
 use crate::model::Problem;
@@ -44,7 +44,7 @@ impl Event for IntakeEvent<'_> {
     fn show(self, Reporter { terminal, .. }: &mut Reporter) {
         match self {
             Self::Created(problem) => created(terminal, problem),
-            Self::Unpacked(it) => unpacked(terminal, it),
+            Self::Unpacked(it) => super::package::unpacked(terminal, it),
             Self::Helper(problem, AddedHelper::Created(path)) => {
                 let path = problem.relative(path);
                 terminal.good("Created", format_args!("{path}, an example to fit to your problem"))
@@ -108,47 +108,6 @@ fn created(terminal: &mut Terminal, problem: &Problem) {
     next_steps(terminal, "", problem);
 }
 
-fn unpacked(terminal: &mut Terminal, Unpacked { problem, imported: cases, caveats }: &Unpacked) {
-    let Problem { config, dir, package, .. } = problem;
-    let title = visible(&config.title);
-    let time = config.time_limit_ms;
-    let memory = config.memory_limit_mb;
-    terminal.good(
-        "Created",
-        format_args!("{} for {title}: {time} ms, {memory} MB", problem.relative(dir)),
-    );
-    imported(terminal, problem, cases);
-    for caveat in caveats {
-        let text = match caveat {
-            Caveat::Scored => "it is scored, and here each case only passes or fails".into(),
-            Caveat::NoTimeLimit => {
-                format!(
-                    "the package has no time limit: set it in {}",
-                    problem.relative(&package.manifest_path)
-                )
-            }
-            Caveat::MissingTests(number) => {
-                format!(
-                    "it lacks {} that Polygon generates; its full package has them",
-                    count(*number, "test")
-                )
-            }
-            Caveat::SamplesHaveOwnFlags => {
-                "the samples are compared with the secret cases' flags".into()
-            }
-        };
-        terminal.warn("Warning", text);
-    }
-    for helper in config.checker.iter().chain(&config.interactor) {
-        let source = problem.relative(&dir.join(&helper.source));
-        terminal.warn(
-            "Warning",
-            format_args!("`verify` will run the package's program {source}, with no sandbox"),
-        );
-    }
-    next_steps(terminal, "Next", problem);
-}
-
 fn received(terminal: &mut Terminal, received: &Received) {
     let Received { problem, samples, .. } = received;
     let dir = problem.relative(&problem.dir);
@@ -181,13 +140,13 @@ fn case(terminal: &mut Terminal, problem: &Problem, added: &Added) {
     }
 }
 
-fn next_steps(terminal: &mut Terminal, label: &str, problem: &Problem) {
+pub(super) fn next_steps(terminal: &mut Terminal, label: &str, problem: &Problem) {
     let name = &problem.name;
     terminal.good(label, format_args!("write {}", problem.relative(&problem.main_rs)));
     terminal.good("", command(["test", name]));
 }
 
-fn imported(terminal: &mut Terminal, problem: &Problem, imported: &Imported) {
+pub(super) fn imported(terminal: &mut Terminal, problem: &Problem, imported: &Imported) {
     for (wanted, given) in &imported.renamed {
         terminal.warn("Renamed", format_args!("{wanted} to {given}: that name is another case's"));
     }

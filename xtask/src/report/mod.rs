@@ -8,6 +8,7 @@ mod excerpt;
 mod hints;
 mod intake;
 mod machine;
+mod package;
 mod problem;
 mod progress;
 mod reporter;
