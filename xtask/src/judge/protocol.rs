@@ -100,8 +100,9 @@ impl Call {
 /// Reads the verdict of a testlib helper, or returns `None` if it broke.
 fn testlib_verdict(status: i32, stderr: &str) -> Option<Verdict> {
     let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
-    // Partial credit exits with the points as its status, even if they are 0.
-    if says("partially correct") {
+    // testlib's `_pc(n)` exits with n as its status, even if that is 0.
+    if says(&format!("partially correct ({status})")) || status != 0 && says("partially correct (")
+    {
         return Some(Verdict::WrongAnswer);
     }
     // Python exits with 1 when it crashes.
@@ -109,13 +110,23 @@ fn testlib_verdict(status: i32, stderr: &str) -> Option<Verdict> {
         ["Traceback (most recent call last)", "SyntaxError", "IndentationError", "TabError"];
     match status {
         _ if status != 0 && python_signs.into_iter().any(says) => None,
-        0 if says("points ") => Some(Verdict::WrongAnswer),
+        0 if points(status, stderr).is_some() => Some(Verdict::WrongAnswer),
         0 => Some(Verdict::Accepted),
         1 | 7 => Some(Verdict::WrongAnswer),
         2 | 4 | 8 => Some(Verdict::Presentation),
         3 => Some(Verdict::JudgeError),
         _ => None,
     }
+}
+
+/// Returns the score that testlib's `quitp` gives, with status 7. With status 0 the line must hold
+/// nothing else, since "points 1 and 2 are inside" is only a message.
+fn points(status: i32, stderr: &str) -> Option<f64> {
+    stderr.lines().find_map(|line| {
+        let rest = line.strip_prefix("points ")?.trim();
+        let number = if status == 7 { rest.split(' ').next()? } else { rest };
+        number.parse().ok()
+    })
 }
 
 fn kattis_verdict(status: i32, feedback: &Utf8Path) -> Option<Verdict> {
@@ -154,6 +165,11 @@ mod tests {
             (3, "FAIL the jury is worse", "JE"),
             (7, "points 0.5", "WA"),
             (0, "points 0.5", "WA"),
+            (0, "points are all inside", "AC"),
+            (0, "points 1 and 2 are inside", "AC"),
+            (0, "ok\npartially correct answers are allowed", "AC"),
+            (0, "partially correct (3 of them) but enough", "AC"),
+            (0, "wrong answer is what the others gave", "AC"),
             (0, "partially correct (0)", "WA"),
             (3, "partially correct (3)", "WA"),
             (101, "panicked", "broke"),

@@ -16,6 +16,7 @@ fn each_end_of_a_checker_has_its_verdict() {
             "testlib",
             &[
                 ("echo ok fine >&2", "AC", "ok fine"),
+                ("echo points are all inside >&2", "AC", "points are all inside"),
                 ("echo 3rd token differs >&2; exit 1", "WA", "checker: 3rd token differs"),
                 ("echo FAIL the jury is worse >&2; exit 3", "JE", "the jury is worse"),
                 ("exit 101", "JE", "the checker exited with status 101"),
