@@ -3,7 +3,7 @@
 use super::rust_helper::RustHelperCompiler;
 use super::rustc::Rustc;
 use super::{c_helper, tool};
-use crate::model::{Limits, Problem, Program, ProgramKind, Protocol, Role};
+use crate::model::{Helper, Limits, Problem, Program, ProgramKind, Protocol, Role};
 use crate::store::Store;
 use crate::workspace::Workspace;
 use crate::workspace::helpers::{self, Language, Sources};
@@ -24,13 +24,20 @@ pub struct BuiltHelper {
     /// The manifest's arguments, which follow the protocol's own.
     pub args: Vec<String>,
     pub limits: Limits,
+    pub full_marks: Vec<f64>,
 }
 
 impl BuiltHelper {
     /// Takes a program as a helper of `problem`, with the usual protocol and limits.
     pub fn new(program: Program, problem: &Problem) -> Self {
         let limits = problem.limits().for_helper();
-        Self { program, protocol: Protocol::default(), args: Vec::new(), limits }
+        Self {
+            program,
+            protocol: Protocol::default(),
+            args: Vec::new(),
+            limits,
+            full_marks: Vec::new(),
+        }
     }
 
     /// Returns the job that runs it on streams, with the protocol's arguments and then its own.
@@ -73,7 +80,8 @@ impl<'a> HelperCompiler<'a> {
         if let Some(milliseconds) = helper.time_limit_ms {
             limits.time = Duration::from_millis(milliseconds.get().into());
         }
-        Ok(Some(BuiltHelper { program, protocol: helper.protocol, args: helper.args, limits }))
+        let Helper { protocol, args, full_marks, .. } = helper;
+        Ok(Some(BuiltHelper { program, protocol, args, limits, full_marks }))
     }
 
     /// Calls the interpreter by its own path, since a version manager's shim can take a tenth of a second.

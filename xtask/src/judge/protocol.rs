@@ -22,6 +22,7 @@ pub struct Call {
     pub job: Job,
     role: Role,
     feedback: Feedback,
+    full_marks: Vec<f64>,
 }
 
 /// Where the helper may write.
@@ -55,7 +56,8 @@ impl Call {
                 )
             }
         };
-        Ok(Self { job: helper.job(&args.map(String::from)), role, feedback })
+        let job = helper.job(&args.map(String::from));
+        Ok(Self { job, role, feedback, full_marks: helper.full_marks.clone() })
     }
 
     /// Reads the verdict and the message of the helper's run.
@@ -65,19 +67,14 @@ impl Call {
             _ => None,
         };
         let (verdict, message) = match &self.feedback {
-            Feedback::Testlib { .. } => {
-                (status.and_then(|it| testlib_verdict(it, &run.stderr)), run.stderr.clone())
-            }
-            Feedback::Kattis { folder } => {
-                let files = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
-                let messages = files
-                    .map(|file| read(&folder.join(file)))
-                    .into_iter()
-                    .chain([run.stderr.clone()]);
-                let messages: Vec<String> =
-                    messages.map(|it| it.trim().to_string()).filter(|it| !it.is_empty()).collect();
-                (status.and_then(|it| kattis_verdict(it, folder)), messages.join("\n"))
-            }
+            Feedback::Testlib { .. } => (
+                status.and_then(|it| testlib_verdict(it, &run.stderr, &self.full_marks)),
+                run.stderr.clone(),
+            ),
+            Feedback::Kattis { folder } => (
+                status.and_then(|it| kattis_verdict(it, folder, &self.full_marks)),
+                kattis_message(folder, &run.stderr),
+            ),
         };
         let broke = || failure::of(run, &self.job.limits).unwrap_or(Failure::Crash(run.exit));
         CheckerResult {
@@ -98,7 +95,7 @@ impl Call {
 }
 
 /// Reads the verdict of a testlib helper, or returns `None` if it broke.
-fn testlib_verdict(status: i32, stderr: &str) -> Option<Verdict> {
+fn testlib_verdict(status: i32, stderr: &str, full_marks: &[f64]) -> Option<Verdict> {
     let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
     // testlib's `_pc(n)` exits with n as its status, even if that is 0.
     if says(&format!("partially correct ({status})")) || status != 0 && says("partially correct (")
@@ -108,9 +105,11 @@ fn testlib_verdict(status: i32, stderr: &str) -> Option<Verdict> {
     // Python exits with 1 when it crashes.
     let python_signs =
         ["Traceback (most recent call last)", "SyntaxError", "IndentationError", "TabError"];
+    let score = points(status, stderr);
     match status {
         _ if status != 0 && python_signs.into_iter().any(says) => None,
-        0 if points(status, stderr).is_some() => Some(Verdict::WrongAnswer),
+        0 | 7 if score.is_some_and(|it| is_full(it, full_marks)) => Some(Verdict::Accepted),
+        0 if score.is_some() => Some(Verdict::WrongAnswer),
         0 => Some(Verdict::Accepted),
         1 | 7 => Some(Verdict::WrongAnswer),
         2 | 4 | 8 => Some(Verdict::Presentation),
@@ -129,10 +128,12 @@ fn points(status: i32, stderr: &str) -> Option<f64> {
     })
 }
 
-fn kattis_verdict(status: i32, feedback: &Utf8Path) -> Option<Verdict> {
+fn kattis_verdict(status: i32, feedback: &Utf8Path, full_marks: &[f64]) -> Option<Verdict> {
     let number = |file: &str| read(&feedback.join(file)).trim().parse::<f64>().ok();
+    let is_low =
+        |score| if full_marks.is_empty() { score == 0.0 } else { !is_full(score, full_marks) };
     let is_partial = number("score_multiplier.txt").is_some_and(|it| it < 1.0)
-        || number("score.txt") == Some(0.0);
+        || number("score.txt").is_some_and(is_low);
     match status {
         42 if feedback.join("nextpass.in").exists() => Some(Verdict::JudgeError),
         42 if is_partial => Some(Verdict::WrongAnswer),
@@ -140,6 +141,33 @@ fn kattis_verdict(status: i32, feedback: &Utf8Path) -> Option<Verdict> {
         43 => Some(Verdict::WrongAnswer),
         _ => None,
     }
+}
+
+/// Returns true if a score is one of the full marks, or above them all.
+fn is_full(score: f64, full_marks: &[f64]) -> bool {
+    const ROUNDING: f64 = 1e-5;
+    let highest = full_marks.iter().copied().reduce(f64::max);
+    highest.is_some_and(|it| score > it)
+        || full_marks.iter().any(|it| (score - it).abs() <= ROUNDING * it)
+}
+
+/// Returns all that a Kattis helper has said, in its feedback folder and on stderr.
+fn kattis_message(feedback: &Utf8Path, stderr: &str) -> String {
+    let mut parts = Vec::new();
+    for (file, label) in [
+        ("judgemessage.txt", ""),
+        ("judgeerror.txt", ""),
+        ("teammessage.txt", ""),
+        ("score.txt", "score "),
+        ("score_multiplier.txt", "score multiplier "),
+    ] {
+        let text = read(&feedback.join(file));
+        if !text.trim().is_empty() {
+            parts.push(format!("{label}{}", text.trim()));
+        }
+    }
+    parts.push(stderr.trim().into());
+    parts.join("\n")
 }
 
 fn read(path: &Utf8Path) -> String {
@@ -176,7 +204,22 @@ mod tests {
             (1, "Traceback (most recent call last):", "broke"),
             (1, "  File \"a.py\"\nSyntaxError: invalid syntax", "broke"),
         ] {
-            assert_eq!(code(testlib_verdict(status, stderr)), verdict, "{status} {stderr}");
+            assert_eq!(code(testlib_verdict(status, stderr, &[])), verdict, "{status} {stderr}");
+        }
+    }
+
+    #[test]
+    fn only_full_marks_are_accepted() {
+        let full_marks = [1.0, 100.0 / 3.0];
+        for (score, verdict) in
+            [("0", "WA"), ("0.5", "WA"), ("1", "AC"), ("33", "WA"), ("33.3333", "AC"), ("40", "AC")]
+        {
+            let stderr = format!("points {score} for it");
+            assert_eq!(code(testlib_verdict(7, &stderr, &full_marks)), verdict, "{score}");
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join("score.txt"), score).unwrap();
+            let found = kattis_verdict(42, folder.path().try_into().unwrap(), &full_marks);
+            assert_eq!(code(found), verdict, "{score}");
         }
     }
 
@@ -193,7 +236,7 @@ mod tests {
         ] {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join(file), text).unwrap();
-            let found = kattis_verdict(status, folder.path().try_into().unwrap());
+            let found = kattis_verdict(status, folder.path().try_into().unwrap(), &[]);
             assert_eq!(code(found), verdict, "{status} {file} {text}");
         }
     }

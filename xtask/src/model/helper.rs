@@ -26,6 +26,9 @@ pub struct Helper {
     #[serde(default)]
     pub args: Vec<String>,
     pub time_limit_ms: Option<NonZeroU32>,
+    /// Lists the scores from a checker or an interactor that are AC.
+    #[serde(default)]
+    pub full_marks: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,7 +51,13 @@ impl Protocol {
 
 impl Helper {
     pub fn new(source: impl Into<Utf8PathBuf>, protocol: Protocol) -> Self {
-        Self { source: source.into(), protocol, args: Vec::new(), time_limit_ms: None }
+        Self {
+            source: source.into(),
+            protocol,
+            args: Vec::new(),
+            time_limit_ms: None,
+            full_marks: Vec::new(),
+        }
     }
 }
 

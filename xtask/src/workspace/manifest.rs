@@ -214,7 +214,7 @@ fn problem_table(config: &ProblemConfig) -> Table {
     keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }
 
-fn helper(Helper { source, protocol, args, time_limit_ms }: &Helper) -> Value {
+fn helper(Helper { source, protocol, args, time_limit_ms, full_marks }: &Helper) -> Value {
     let mut table = InlineTable::new();
     table.insert("source", source.as_str().into());
     if *protocol != Protocol::default() {
@@ -225,6 +225,9 @@ fn helper(Helper { source, protocol, args, time_limit_ms }: &Helper) -> Value {
     }
     if let Some(milliseconds) = time_limit_ms {
         table.insert("time-limit-ms", integer(*milliseconds));
+    }
+    if !full_marks.is_empty() {
+        table.insert("full-marks", Array::from_iter(full_marks.iter().copied()).into());
     }
     table.into()
 }

@@ -171,7 +171,7 @@ fn add_validator(
         package.files.push((source.join(&entry.path[folder.len()..]), files.archive.read(entry)?));
     }
     package.check_program(&source).with_context(|| format!("cannot use {folder}"))?;
-    Ok(Helper { source, protocol: Protocol::Kattis, args: flags, time_limit_ms: None })
+    Ok(Helper { args: flags, ..Helper::new(source, Protocol::Kattis) })
 }
 
 /// Compares as the default validator does: by a rule if one can express the flags, or else by a
@@ -189,12 +189,8 @@ fn set_comparison(flags: Flags, package: &mut Package) -> Result<()> {
             package
                 .files
                 .push((source.clone(), include_bytes!("../template/kattis.rs.txt").into()));
-            package.config.checker = Some(Helper {
-                source,
-                protocol: Protocol::Kattis,
-                args: flags,
-                time_limit_ms: None,
-            });
+            package.config.checker =
+                Some(Helper { args: flags, ..Helper::new(source, Protocol::Kattis) });
         }
     }
     Ok(())
