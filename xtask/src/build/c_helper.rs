@@ -15,22 +15,30 @@ pub struct Language {
     /// The variable by which a user names another compiler.
     variable: &'static str,
     compilers: [&'static str; 3],
-    flags: &'static [&'static str],
+    /// The compiler's name for the language, after `-x`.
+    id: &'static str,
+    /// The first of these that the compiler knows is used.
+    standards: &'static [&'static str],
 }
 
 pub const C: Language = Language {
     name: "C",
     variable: "CC",
     compilers: ["gcc", "clang", "cc"],
-    flags: &["-O2", "-std=gnu17"],
+    id: "c",
+    standards: &["-std=gnu17"],
 };
 pub const CPP: Language = Language {
     name: "C++",
     variable: "CXX",
     compilers: ["g++", "clang++", "c++"],
-    // A program always gets LF, and on Windows testlib's validators would demand CRLF.
-    flags: &["-O2", "-std=gnu++2a", "-DFOR_LINUX"],
+    id: "c++",
+    standards: &["-std=gnu++23", "-std=gnu++2b", "-std=gnu++2a", "-std=gnu++17"],
 };
+
+/// A program always gets LF, and on Windows testlib's validators would demand CRLF without
+/// `FOR_LINUX`. Without `ONLINE_JUDGE`, many a contest solution reads a file of its author's.
+const FLAGS: [&str; 3] = ["-O2", "-DFOR_LINUX", "-DONLINE_JUDGE"];
 
 pub fn compile(
     store: &Store,
@@ -42,9 +50,12 @@ pub fn compile(
     let stack = problem.limits().for_helper().stack;
     store.remember(("helper", sources), (language, &chosen, stack), |folder| {
         let (compiler, target) = find_compiler(language, chosen.as_deref())?;
+        let standard = language.standards.iter().find(|standard| {
+            tool::run(Command::new(compiler).args([standard, "-E", "-x", language.id, "-"])).is_ok()
+        });
         let command = || {
             let mut command = Command::new(compiler);
-            command.args(language.flags).args(sources);
+            command.args(FLAGS).args(standard).args(sources);
             command
         };
         let binary = folder.join(format!("main{EXE_SUFFIX}"));
