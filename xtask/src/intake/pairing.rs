@@ -37,14 +37,16 @@ struct Group {
 /// Holds the folders and the stem that an input shares with its answer.
 type CasePath = Vec<String>;
 
-/// Pairs files by their own names first, and then the rest by their folders' names.
+/// Pairs files by their own names first, and then the rest by their folders' names. A `.sol` is the
+/// answer only of an input that has no other.
 pub fn pair(entries: &[Entry]) -> Pairing {
     let (mut rest, validator_tests): (Vec<Entry>, Vec<Entry>) = entries
         .iter()
         .cloned()
         .partition(|entry| !entry.path.split('/').any(holds_validator_tests));
-    let mut found = take_pairs(&mut rest, Prefer::FileName);
-    found.extend(take_pairs(&mut rest, Prefer::FolderName));
+    let mut found = take_pairs(&mut rest, |path| naming::classify(path, Prefer::FileName));
+    found.extend(take_pairs(&mut rest, |path| naming::classify(path, Prefer::FolderName)));
+    found.extend(take_pairs(&mut rest, classify_with_sol));
 
     let common = common_folders(&found.iter().map(|(path, _, _)| path).collect::<Vec<_>>());
     let mut pairs = Vec::new();
@@ -80,11 +82,20 @@ pub fn case_name(text: &str) -> String {
     }
 }
 
+fn classify_with_sol(path: &str) -> Option<CaseFile> {
+    let path = path.to_lowercase();
+    let renamed = path.trim_end_matches(".txt").strip_suffix(".sol").map(|it| format!("{it}.ans"));
+    naming::classify(&renamed.unwrap_or(path), Prefer::FileName)
+}
+
 /// Takes out each input that has exactly one answer, with that answer.
-fn take_pairs(entries: &mut Vec<Entry>, prefer: Prefer) -> Vec<(CasePath, Entry, Entry)> {
+fn take_pairs(
+    entries: &mut Vec<Entry>,
+    classify: fn(&str) -> Option<CaseFile>,
+) -> Vec<(CasePath, Entry, Entry)> {
     let mut groups: BTreeMap<CasePath, Group> = BTreeMap::new();
     for entry in std::mem::take(entries) {
-        match naming::classify(&entry.path, prefer) {
+        match classify(&entry.path) {
             Some(CaseFile { case_path, kind: FileKind::Input }) => {
                 groups.entry(case_path).or_default().inputs.push(entry)
             }
@@ -133,6 +144,8 @@ mod tests {
             ("t/a/1.in t/a/1.ans t/b/1.in t/b/1.ans", "a-1:t/a/1.in b-1:t/b/1.in", ""),
             ("out/in03.txt in/in03.txt", "03:in/in03.txt", ""),
             ("out/input5.txt out/output5.txt", "5:out/input5.txt", ""),
+            ("a.01.in a.01.sol 2.IN 2.SOL.txt", "2:2.IN a.01:a.01.in", ""),
+            ("1.in 1.out 1.sol 2.sol", "1:1.in", "1.sol 2.sol"),
             ("1.in 1.out 1.ans 2.in readme", "", "1.ans 1.in 1.out 2.in readme"),
             (
                 "invalid_input/8.in invalid_input/8.ans",
