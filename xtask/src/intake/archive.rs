@@ -14,6 +14,9 @@ pub const MAX_FILES: usize = 20_000;
 /// A longer chain of links is assumed to be a loop.
 const MAX_LINKS: usize = 8;
 const MAX_LINK_BYTES: u64 = 4096;
+const BAD_LINK: &str = "it is a link that leads outside or nowhere; \
+    put a copy of its target in its place, as `cp -RL` does";
+const NOT_PLAIN: &str = "it is not one plain file";
 
 #[derive(Debug)]
 pub struct Archive {
@@ -26,9 +29,8 @@ pub struct Archive {
 pub struct Entry {
     /// The path has `/` between its parts on every system.
     pub path: String,
-    /// Says where the bytes are. It is `None` for a device, a link that leads outside, or one of
-    /// two files of the same name.
-    content: Option<Content>,
+    /// Says where the bytes are, or why they cannot be read.
+    content: Result<Content, &'static str>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +51,7 @@ impl Archive {
             if path.is_dir() { Self::open_folder(path)? } else { Self::open_zip(path)? };
         ensure!(archive.entries.len() <= MAX_FILES, "it holds more than {MAX_FILES} files");
         archive.entries.retain(|entry| !entry.path.split('/').any(is_hidden));
-        let sizes = archive.entries.iter().filter_map(|entry| Some(entry.content?.size));
+        let sizes = archive.entries.iter().filter_map(|entry| Some(entry.content.ok()?.size));
         let size = sizes.fold(0, u64::saturating_add);
         ensure!(size <= MAX_BYTES, "it unpacks to {size} bytes, and the limit is 1 GiB");
         Ok(archive)
@@ -57,8 +59,8 @@ impl Archive {
 
     pub fn read(&mut self, entry: &Entry) -> Result<Vec<u8>> {
         let bytes = match entry.content {
-            Some(content) => self.reader.read(content),
-            None => Err(anyhow!("it is not one plain file inside the data")),
+            Ok(content) => self.reader.read(content),
+            Err(why) => Err(anyhow!(why)),
         };
         bytes.with_context(|| format!("cannot read {:?}", entry.path))
     }
@@ -87,8 +89,11 @@ impl Archive {
             if is_dir {
                 walk.skip_current_dir();
             }
-            let file = fs::metadata(&path).ok().filter(|it| is_inside && it.is_file());
-            let content = file.map(|file| Content { index: paths.len(), size: file.len() });
+            let content = match fs::metadata(&path) {
+                _ if !is_inside => Err(BAD_LINK),
+                Ok(file) if file.is_file() => Ok(Content { index: paths.len(), size: file.len() }),
+                _ => Err(NOT_PLAIN),
+            };
             entries.push(Entry { path: name, content });
             paths.push(path);
         }
@@ -107,11 +112,11 @@ impl Archive {
             let path = decode_path(file.name_raw());
             let content = Content { index, size: file.size() };
             if copies.get(file.name_raw()) > Some(&1) && !path.ends_with('/') {
-                entries.extend(vec![Entry { path, content: None }; 2]);
+                entries.extend(vec![Entry { path, content: Err(NOT_PLAIN) }; 2]);
             } else if file.is_symlink() {
                 links.push((path, content));
             } else if !path.ends_with('/') {
-                entries.push(Entry { path, content: Some(content) });
+                entries.push(Entry { path, content: Ok(content) });
             }
         }
         let mut archive = Self { entries, reader: Reader::Zip(zip) };
@@ -140,7 +145,8 @@ impl Archive {
                 self.entries.extend(aliases);
             }
         }
-        self.entries.extend(pending.into_iter().map(|(path, _)| Entry { path, content: None }));
+        self.entries
+            .extend(pending.into_iter().map(|(path, _)| Entry { path, content: Err(BAD_LINK) }));
         Ok(())
     }
 
@@ -161,8 +167,9 @@ impl Entry {
         Self { path: path.into(), content: self.content }
     }
 
-    pub fn is_readable(&self) -> bool {
-        self.content.is_some()
+    /// Returns why the file cannot be read, or `None` if it can.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        self.content.err()
     }
 }
 
@@ -234,7 +241,7 @@ mod tests {
     impl Entry {
         /// Returns an entry for an empty file, for the tests of pairing.
         pub fn empty(path: &str) -> Self {
-            Self { path: path.into(), content: Some(Content { index: 0, size: 0 }) }
+            Self { path: path.into(), content: Ok(Content { index: 0, size: 0 }) }
         }
     }
 

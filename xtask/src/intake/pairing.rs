@@ -108,7 +108,7 @@ fn take_pairs(
     let mut pairs = Vec::new();
     for (path, Group { inputs, answers }) in groups {
         match (&inputs[..], &answers[..]) {
-            ([input], [answer]) if input.is_readable() && answer.is_readable() => {
+            ([input], [answer]) if input.obstacle().or(answer.obstacle()).is_none() => {
                 pairs.push((path, input.clone(), answer.clone()));
             }
             _ => entries.extend(inputs.into_iter().chain(answers)),
