@@ -11,7 +11,7 @@ pub(super) fn unpacked(
     terminal: &mut Terminal,
     Unpacked { problem, imported: cases, caveats }: &Unpacked,
 ) {
-    let Problem { config, dir, package, .. } = problem;
+    let Problem { config, dir, .. } = problem;
     let title = visible(&config.title);
     let time = config.time_limit_ms;
     let memory = config.memory_limit_mb;
@@ -21,32 +21,46 @@ pub(super) fn unpacked(
     );
     imported(terminal, problem, cases);
     for caveat in caveats {
-        let text = match caveat {
-            Caveat::Scored => "it is scored, and here each case only passes or fails".into(),
-            Caveat::NoTimeLimit => {
-                format!(
-                    "the package has no time limit: set it in {}",
-                    problem.relative(&package.manifest_path)
-                )
-            }
-            Caveat::MissingTests(number) => {
-                format!(
-                    "it lacks {} that Polygon generates; its full package has them",
-                    count(*number, "test")
-                )
-            }
-            Caveat::SamplesHaveOwnFlags => {
-                "the samples are compared with the secret cases' flags".into()
-            }
-        };
-        terminal.warn("Warning", text);
-    }
-    for helper in config.checker.iter().chain(&config.interactor) {
-        let source = problem.relative(&dir.join(&helper.source));
-        terminal.warn(
-            "Warning",
-            format_args!("`verify` will run the package's program {source}, with no sandbox"),
-        );
+        let (label, text) = describe(problem, caveat);
+        terminal.warn(label, visible(text));
     }
     next_steps(terminal, "Next", problem);
+}
+
+/// Returns a caveat's label and text.
+fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
+    let warning = match caveat {
+        Caveat::Unusable { name, why } => return ("Left out", format!("{name}: {why}")),
+        Caveat::UnusedKeys { file, keys } => {
+            return ("Left out", format!("in {file}: {}", keys.join(", ")));
+        }
+        Caveat::UnusedFiles(paths) => return ("Left out", paths.join(", ")),
+        Caveat::Scored => "it is scored, and here each case only passes or fails".into(),
+        Caveat::NoTimeLimit => {
+            let manifest = problem.relative(&problem.package.manifest_path);
+            format!("the package has no time limit: set it in {manifest}")
+        }
+        Caveat::MissingTests(numbers) => format!(
+            "it lacks {} that Polygon's full package has: {}",
+            count(numbers.len(), "test"),
+            ranges(numbers)
+        ),
+        Caveat::SamplesHaveOwnFlags => {
+            "the samples are compared with the secret cases' flags".into()
+        }
+        Caveat::Program(source) => {
+            let source = problem.relative(&problem.dir.join(source));
+            format!("`verify` will run the package's program {source}, with no sandbox")
+        }
+    };
+    ("Warning", warning)
+}
+
+/// Formats ascending numbers as in "2, 4-9".
+fn ranges(numbers: &[usize]) -> String {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
 }

@@ -84,7 +84,7 @@ fn what_cannot_be_judged_is_refused_by_name_and_leaves_nothing() {
         ("custom/problem.yaml", "type: [interactive, multi-pass]", "a multi-pass problem"),
         ("custom/problem.yaml", "type: submit-answer", "a submit-answer problem"),
         ("custom/problem.yaml", "limits: {memory: -1}", "its memory is -1"),
-        ("custom/problem.yaml", "name: [", "problem.yaml is not YAML"),
+        ("custom/problem.yaml", "name: [", "cannot read problem.yaml"),
         ("custom/data/secret/a.yaml", "output_validator_args: [far]", "different flags"),
         ("talk/output_validators/second.py", "", "several output validators"),
         ("polygon/problem.xml", "<problem><judging run-count='2'/></problem>", "multi-pass"),

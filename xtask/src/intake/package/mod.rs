@@ -1,46 +1,69 @@
-//! A whole problem from a package. Nothing in the package is run here.
+//! Makes a whole problem from a package. Nothing in the package is run here.
 
+mod files;
 mod kattis;
 mod polygon;
+mod programs;
+mod tree;
 mod xml;
+mod yaml;
 
-use super::archive::{Archive, Entry};
+use super::archive::Archive;
 use super::import::{Conflicts, Imported, import};
 use super::pairing::CaseFiles;
 use super::scaffold::{self, one_line};
 use crate::model::{Problem, ProblemConfig, Profiles, is_device};
-use crate::workspace::helpers::Sources;
-use crate::workspace::{Workspace, files};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use files::Files;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::num::NonZeroU32;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Format {
-    Kattis,
-    Polygon,
+/// Where one folder has the descriptors of several formats, the first counts.
+const FORMATS: [Format; 2] = [kattis::FORMAT, polygon::FORMAT];
+
+#[derive(Clone, Copy, Debug)]
+struct Format {
+    /// The problem gets the judge profile of this name, if there is one.
+    name: &'static str,
+    /// A package has one of these files in its top folder.
+    descriptors: &'static [&'static str],
+    read: fn(&mut Package) -> Result<()>,
 }
 
-/// What a package says of its problem.
+/// Holds a package's files, and what its format's reader makes of them.
 #[derive(Debug)]
 struct Package {
+    files: Files,
     config: ProblemConfig,
     cases: Vec<CaseFiles>,
-    /// The sources of its helpers, by their paths in the new crate.
-    files: Vec<(Utf8PathBuf, Vec<u8>)>,
+    /// Holds the sources of its helpers, by their paths in the new crate.
+    sources: BTreeMap<Utf8PathBuf, Vec<u8>>,
     caveats: Vec<Caveat>,
 }
 
-/// Where the new problem is not all that the package is.
+/// Says where the new problem is not all that the package is, or what else the user must know.
 #[derive(Debug)]
 pub enum Caveat {
     Scored,
     NoTimeLimit,
-    /// So many tests are generated, and not in the package.
-    MissingTests(usize),
+    /// The tests with these numbers are generated, and not in the package.
+    MissingTests(Vec<usize>),
     /// The samples have flags of their own, and are compared with those of the secret cases.
     SamplesHaveOwnFlags,
+    /// The helper at this path in the crate is somebody else's code.
+    Program(Utf8PathBuf),
+    Unusable {
+        name: String,
+        why: String,
+    },
+    UnusedKeys {
+        file: String,
+        keys: Vec<String>,
+    },
+    UnusedFiles(Vec<String>),
 }
 
 #[derive(Debug)]
@@ -48,13 +71,6 @@ pub struct Unpacked {
     pub problem: Problem,
     pub imported: Imported,
     pub caveats: Vec<Caveat>,
-}
-
-/// A package's files, by their paths from its top folder.
-#[derive(Debug)]
-struct Files {
-    archive: Archive,
-    entries: BTreeMap<String, Entry>,
 }
 
 /// Makes the whole problem, or nothing. Unless a judge is given, it gets the profile that is named
@@ -66,35 +82,46 @@ pub fn unpack(
     path: &Utf8Path,
     adjust: impl FnOnce(&mut ProblemConfig),
 ) -> Result<Unpacked> {
-    let (format, mut source) = Files::open(Archive::open(path)?)?;
-    let own_judge = Some(format.name()).filter(|it| workspace.profiles.get(it).is_ok());
-    let config = ProblemConfig::new(name, judge.or(own_judge).unwrap_or(Profiles::DEFAULT));
-    let mut package = match format {
-        Format::Kattis => kattis::read(&mut source, config)?,
-        Format::Polygon => polygon::read(&mut source, config)?,
+    let archive = Archive::open(path)?;
+    let (format, top) = only_package(&archive)?;
+    let own_judge = Some(format.name).filter(|it| workspace.profiles.get(it).is_ok());
+    let mut package = Package {
+        files: Files::new(archive, &top),
+        config: ProblemConfig::new(name, judge.or(own_judge).unwrap_or(Profiles::DEFAULT)),
+        cases: Vec::new(),
+        sources: BTreeMap::new(),
+        caveats: Vec::new(),
     };
-    ensure!(!package.cases.is_empty(), "it has no cases");
-    package.config.title = one_line(&package.config.title);
-    adjust(&mut package.config);
-    let (problem, imported) = scaffold::create(workspace, name, &package.config, |problem| {
-        // A header may be listed twice.
-        for (path, bytes) in BTreeMap::from_iter(package.files.iter().cloned()) {
-            write_file(problem, &path, &bytes)?;
+    (format.read)(&mut package)?;
+
+    let Package { mut files, mut config, cases, sources, mut caveats } = package;
+    if cases.is_empty() {
+        // A link to them that cannot be followed is the better thing to name.
+        for entry in files.under("").iter().filter(|it| it.obstacle().is_some()) {
+            files.read(entry).context("it has no cases")?;
         }
-        import(
-            workspace,
-            problem,
-            Conflicts::Kept,
-            package.cases.iter().map(|case| case.read(&mut source.archive)),
-        )
+        bail!("it has no cases");
+    }
+    for entry in cases.iter().flat_map(|case| case.answer.iter().chain([&case.input])) {
+        files.mark_used(entry);
+    }
+    caveats.extend(files.left_out());
+    config.title = one_line(&config.title);
+    adjust(&mut config);
+    let (problem, imported) = scaffold::create(workspace, name, &config, |problem| {
+        for (path, bytes) in &sources {
+            write_file(problem, path, bytes)?;
+        }
+        let cases = cases.iter().map(|case| case.read(&mut files.archive));
+        import(workspace, problem, Conflicts::Kept, cases)
     })?;
-    Ok(Unpacked { problem, imported, caveats: package.caveats })
+    Ok(Unpacked { problem, imported, caveats })
 }
 
 /// Writes a helper's file under its own name, by which the package's other files know it.
 fn write_file(problem: &Problem, path: &Utf8Path, bytes: &[u8]) -> Result<()> {
     ensure!(!(cfg!(windows) && path.iter().any(is_device)), "{path} names a device on Windows");
-    let is_new = files::create(&problem.dir.join(path), bytes)?;
+    let is_new = crate::workspace::files::create(&problem.dir.join(path), bytes)?;
     ensure!(is_new, "{path} and another of its files have names that differ only in case");
     Ok(())
 }
@@ -103,14 +130,27 @@ pub fn is_package(archive: &Archive) -> bool {
     !descriptors(archive).is_empty()
 }
 
+/// Returns the format and the top folder of the archive's package, which must be its only one.
+fn only_package(archive: &Archive) -> Result<(Format, String)> {
+    let found = descriptors(archive);
+    let Some(&(format, top)) = found.first() else {
+        bail!("it has neither Kattis's problem.yaml nor Polygon's problem.xml");
+    };
+    if let Some((_, other)) = found.iter().find(|(_, other)| *other != top) {
+        bail!("it holds several problems, such as {top:?} and {other:?}; give one");
+    }
+    Ok((format, top.into()))
+}
+
 /// Finds the files that describe a package and are nearest the top, each with its folder.
 fn descriptors(archive: &Archive) -> Vec<(Format, &str)> {
     let mut found = Vec::new();
-    for format in [Format::Kattis, Format::Polygon] {
-        let folders =
-            archive.entries.iter().filter_map(|it| it.path.strip_suffix(format.descriptor()));
-        found
-            .extend(folders.filter(|it| it.is_empty() || it.ends_with('/')).map(|it| (format, it)));
+    for format in FORMATS {
+        for descriptor in format.descriptors {
+            let folders = archive.entries.iter().filter_map(|it| it.path.strip_suffix(descriptor));
+            let folders = folders.filter(|it| it.is_empty() || it.ends_with('/'));
+            found.extend(folders.map(|folder| (format, folder)));
+        }
     }
     let depth = |folder: &str| folder.matches('/').count();
     let top = found.iter().map(|(_, folder)| depth(folder)).min();
@@ -118,72 +158,26 @@ fn descriptors(archive: &Archive) -> Vec<(Format, &str)> {
     found
 }
 
-impl Format {
-    fn descriptor(self) -> &'static str {
-        match self {
-            Self::Kattis => "problem.yaml",
-            Self::Polygon => "problem.xml",
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Kattis => "kattis",
-            Self::Polygon => "polygon",
-        }
-    }
-}
-
-impl Files {
-    fn open(archive: Archive) -> Result<(Format, Self)> {
-        let (format, top) = match descriptors(&archive)[..] {
-            [] => bail!("it has neither Kattis's problem.yaml nor Polygon's problem.xml"),
-            [(_, one), .., (_, other)] if one != other => {
-                bail!("it holds several problems, such as {one:?} and {other:?}; give one")
-            }
-            [(format, top), ..] => (format, top),
-        };
-        let inside = |entry: &Entry| {
-            let path =
-                entry.path.strip_prefix(top).filter(|it| it.split('/').all(is_plain_part))?;
-            Some((path.to_string(), entry.with_path(path)))
-        };
-        let entries = archive.entries.iter().filter_map(inside).collect();
-        Ok((format, Self { archive, entries }))
-    }
-
-    fn get(&self, path: &str) -> Option<Entry> {
-        self.entries.get(path).cloned()
-    }
-
-    /// Lists the files under a folder, whose name ends in `/`.
-    fn under(&self, folder: &str) -> Vec<Entry> {
-        self.entries.values().filter(|entry| entry.path.starts_with(folder)).cloned().collect()
-    }
-
-    fn text(&mut self, path: &str) -> Result<Option<String>> {
-        let Some(entry) = self.get(path) else { return Ok(None) };
-        let bytes = xtask_text::normalise(self.archive.read(&entry)?);
-        Ok(Some(String::from_utf8_lossy(&bytes).into()))
+impl Caveat {
+    fn unusable(name: &str, why: impl Display) -> Self {
+        Self::Unusable { name: name.into(), why: format!("{why:#}") }
     }
 }
 
 impl Package {
-    fn new(config: ProblemConfig) -> Self {
-        Self { config, cases: Vec::new(), files: Vec::new(), caveats: Vec::new() }
+    fn set_title(&mut self, title: Option<&str>) {
+        if let Some(title) = title {
+            self.config.title = title.into();
+        }
     }
 
-    /// Refuses a helper, among the files so far, that `verify` could not build.
-    fn check_program(&self, source: &Utf8Path) -> Result<()> {
-        let paths = self.files.iter().map(|(path, _)| path.clone());
-        Sources::from_files(source, paths.filter(|path| path.starts_with(source)).collect())
-            .map(drop)
+    fn set_time_limit(&mut self, seconds: Option<f64>) -> Result<()> {
+        match seconds {
+            Some(it) => self.config.time_limit_ms = limit("time limit", (1000.0 * it).round())?,
+            None => self.caveats.push(Caveat::NoTimeLimit),
+        }
+        Ok(())
     }
-}
-
-/// Tells whether a part of a path stays in the folder that it is joined to, on every system.
-fn is_plain_part(part: &str) -> bool {
-    !["", ".."].contains(&part) && !part.contains(':')
 }
 
 fn limit(name: &str, value: f64) -> Result<NonZeroU32> {

@@ -1,78 +1,92 @@
 //! Reads Polygon's problem package.
 
-use super::xml::Element;
-use super::{Caveat, Files, Package, limit};
+use super::tree::Node;
+use super::{Caveat, Format, Package, limit, xml};
 use crate::intake::archive::MAX_FILES;
 use crate::intake::pairing::{CaseFiles, case_name};
-use crate::model::{FileName, Helper, ProblemConfig, Protocol, Role};
-use crate::workspace::layout;
+use crate::model::{FileName, Helper, Protocol, Role};
 use anyhow::{Context, Error, Result, bail, ensure};
 use camino::Utf8Path;
 
-pub(super) fn read(files: &mut Files, config: ProblemConfig) -> Result<Package> {
-    let text = files.text("problem.xml")?.unwrap_or_default();
-    let problem = &Element::parse(&text).context("problem.xml is not XML")?;
-    let judging = required(problem, "judging")?;
-    if judging.attribute("run-count").is_some_and(|count| count != "1") {
+pub(super) const FORMAT: Format = Format { name: "polygon", descriptors: &["problem.xml"], read };
+
+const HARMLESS_FILES: &str = "statements statement-sections scripts stresses files/tests tags \
+    doall.sh wipe.sh *.bat *.exe *.jar *.pys3 *.sty *.ftl *.desc";
+/// The files that these keys name are accounted for as files.
+const HARMLESS_KEYS: &str = "revision short-name url names statements tutorials documents \
+    materials tags properties stresses judging/cpu-name judging/cpu-speed files/executables \
+    files/attachments files/resources/file/path files/resources/file/type assets/solutions \
+    assets/validators assets/checker/name assets/checker/type assets/checker/testset \
+    judging/testset/name judging/testset/groups judging/testset/tests";
+
+fn read(package: &mut Package) -> Result<()> {
+    let problem = &package.files.keys("problem.xml", xml::parse)?;
+    problem.ignore(HARMLESS_KEYS);
+    package.files.ignore(HARMLESS_FILES);
+    if problem.text("judging/run-count").is_some_and(|count| count != "1") {
         bail!("it is a multi-pass problem, which cannot be judged here");
     }
-    let testset = main_testset(judging)?;
-
-    let mut package = Package::new(config);
-    if let Some(title) = title(problem) {
-        package.config.title = title.into();
-    }
+    let testset = main_testset(package, problem)?;
+    package.set_title(title(problem));
     package.config.time_limit_ms = limit("time limit", number(testset, "time-limit")?)?;
     let megabytes = number(testset, "memory-limit")? / f64::from(1 << 20);
     package.config.memory_limit_mb = limit("memory limit", megabytes)?;
-    package.config.input_file = file_name(judging.attribute("input-file"))?;
-    package.config.output_file = file_name(judging.attribute("output-file"))?;
-    add_cases(files, testset, &mut package)?;
-    package.config.checker = add_helper(files, problem, Role::Checker, &mut package)?;
-    package.config.interactor = add_helper(files, problem, Role::Interactor, &mut package)?;
-    Ok(package)
+    package.config.input_file = file_name(problem.text("judging/input-file"))?;
+    package.config.output_file = file_name(problem.text("judging/output-file"))?;
+    if !testset.all("tests/test/points").is_empty() {
+        package.caveats.push(Caveat::Scored);
+    }
+    package.config.checker = add_helper(package, problem, Role::Checker)?;
+    package.config.interactor = add_helper(package, problem, Role::Interactor)?;
+    add_cases(package, testset)
 }
 
 /// Returns the testset called `tests`, or else the first one.
-fn main_testset(judging: &Element) -> Result<&Element> {
-    match judging.children("testset").find(|it| it.attribute("name") == Some("tests")) {
-        Some(testset) => Ok(testset),
-        None => required(judging, "testset"),
+fn main_testset<'a>(package: &mut Package, problem: &'a Node) -> Result<&'a Node> {
+    let mut testsets = problem.all("judging/testset");
+    testsets.sort_by_key(|it| it.text("name") != Some("tests"));
+    let (main, others) = testsets.split_first().context("problem.xml has no <testset>")?;
+    for other in others {
+        other.ignore_all();
+        let name = format!("the testset {}", other.text("name").unwrap_or("with no name"));
+        package.caveats.push(Caveat::unusable(&name, "a problem here has one set of cases"));
     }
+    Ok(main)
 }
 
 /// Returns the English title, or else the first one.
-fn title(problem: &Element) -> Option<&str> {
-    let names = problem.child("names")?;
-    let english = names.children("name").find(|it| it.attribute("language") == Some("english"));
-    english.or(names.child("name"))?.attribute("value")
+fn title(problem: &Node) -> Option<&str> {
+    let names = problem.all("names/name");
+    let english = names.iter().find(|it| it.text("language") == Some("english"));
+    english.or(names.first())?.text("value")
 }
 
 /// Returns the file that the solver reads or writes, or `None` if it uses a standard stream.
 fn file_name(name: Option<&str>) -> Result<Option<FileName>> {
     match name {
-        None | Some("" | "stdin" | "stdout") => Ok(None),
+        None | Some("stdin" | "stdout") => Ok(None),
         Some(name) => Ok(Some(FileName::try_from(name.to_string()).map_err(Error::msg)?)),
     }
 }
 
-fn add_cases(files: &Files, testset: &Element, package: &mut Package) -> Result<()> {
-    let inputs = required(testset, "input-path-pattern")?.text();
-    let answers = required(testset, "answer-path-pattern")?.text();
+fn add_cases(package: &mut Package, testset: &Node) -> Result<()> {
+    let inputs = required(testset, "input-path-pattern")?;
+    let answers = required(testset, "answer-path-pattern")?;
     let count = number(testset, "test-count")? as usize;
-    for number in 1..=count.min(MAX_FILES) {
-        let Some(input) = files.get(&test_path(inputs, number)?) else { continue };
+    ensure!(count <= MAX_FILES, "it has more than {MAX_FILES} tests");
+    let mut missing = Vec::new();
+    for number in 1..=count {
+        let Some(input) = package.files.get(&test_path(inputs, number)?) else {
+            missing.push(number);
+            continue;
+        };
         let name = case_name(Utf8Path::new(&input.path).file_stem().unwrap_or(""));
-        let answer = files.get(&test_path(answers, number)?);
+        let answer = package.files.get(&test_path(answers, number)?);
         package.cases.push(CaseFiles { name, input, answer });
     }
     ensure!(!package.cases.is_empty(), "its tests are not in it; take Polygon's full package");
-    if package.cases.len() < count {
-        package.caveats.push(Caveat::MissingTests(count - package.cases.len()));
-    }
-    let mut tests = testset.children("tests").flat_map(|tests| tests.children("test"));
-    if tests.any(|test| test.attribute("points").is_some()) {
-        package.caveats.push(Caveat::Scored);
+    if !missing.is_empty() {
+        package.caveats.push(Caveat::MissingTests(missing));
     }
     Ok(())
 }
@@ -86,42 +100,26 @@ fn test_path(pattern: &str, number: usize) -> Result<String> {
     Ok(format!("{before}{number:0width$}{after}", width = width.into()))
 }
 
-/// Adds a helper's source to the package, with the headers that it may include. Returns `None` if
-/// the problem has no such helper.
-fn add_helper(
-    files: &mut Files,
-    problem: &Element,
-    role: Role,
-    package: &mut Package,
-) -> Result<Option<Helper>> {
-    let Some(asset) = problem.child("assets").and_then(|it| it.child(&role.to_string())) else {
-        return Ok(None);
-    };
-    let path = required(asset, "source")?.attribute("path").unwrap_or("");
-    let copy = asset.child("copy").and_then(|copy| files.get(copy.attribute("path")?));
-    let entry =
-        files.get(path).or(copy).with_context(|| format!("its {role}, {path}, is not in it"))?;
-    let extension = Utf8Path::new(&entry.path).extension().unwrap_or("");
-    let source = layout::helper_in_crate(&format!("{role}.{extension}"));
-    package.files.push((source.clone(), files.archive.read(&entry)?));
-    package.check_program(&source).with_context(|| format!("cannot use its {role}, {path}"))?;
-
-    for header in files.under("") {
-        let name = header.path.trim_start_matches("files/");
-        if !name.contains('/') && matches!(Utf8Path::new(name).extension(), Some("h" | "hpp")) {
-            package.files.push((layout::helper_in_crate(name), files.archive.read(&header)?));
+/// Adds the checker or the interactor, or returns `None` if the problem has none.
+fn add_helper(package: &mut Package, problem: &Node, role: Role) -> Result<Option<Helper>> {
+    let Some(asset) = problem.first(&format!("assets/{role}")) else { return Ok(None) };
+    asset.ignore("source copy binary");
+    let mut path = required(asset, "source/path")?;
+    if let Some(copy) = asset.text("copy/path").and_then(|it| package.files.get(it)) {
+        package.files.mark_used(&copy);
+        if package.files.get(path).is_none() {
+            path = required(asset, "copy/path")?;
         }
     }
-    Ok(Some(Helper::new(source, Protocol::Testlib)))
+    package.add_program(role, path, Protocol::Testlib).map(Some)
 }
 
-fn required<'a>(parent: &'a Element, tag: &str) -> Result<&'a Element> {
-    parent.child(tag).with_context(|| format!("problem.xml has no <{tag}>"))
+fn required<'a>(parent: &'a Node, path: &str) -> Result<&'a str> {
+    parent.text(path).with_context(|| format!("its <{}> has no {path}", parent.key))
 }
 
-fn number(parent: &Element, tag: &str) -> Result<f64> {
-    let text = required(parent, tag)?.text();
-    text.parse().with_context(|| format!("its <{tag}> is {text:?}"))
+fn number(parent: &Node, tag: &str) -> Result<f64> {
+    parent.number(tag)?.with_context(|| format!("its <{}> has no {tag}", parent.key))
 }
 
 #[cfg(test)]
@@ -149,7 +147,7 @@ mod tests {
             ("<name value='Да'/><name value='Oui'/>", Some("Да")),
             ("", None),
         ] {
-            let problem = Element::parse(&format!("<problem><names>{names}</names></problem>"));
+            let problem = xml::parse(&format!("<problem><names>{names}</names></problem>"));
             assert_eq!(title(&problem.unwrap()), expected);
         }
     }

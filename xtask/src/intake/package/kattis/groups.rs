@@ -1,0 +1,107 @@
+//! Reads the settings that Kattis's cases inherit from the YAML files under `data`.
+
+use crate::intake::package::files::folders;
+use crate::intake::package::tree::Node;
+use crate::intake::package::{Caveat, Package, yaml};
+use anyhow::{Result, bail, ensure};
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+
+pub const SAMPLES: &str = "data/sample";
+pub const SECRETS: &str = "data/secret";
+/// Among them are the keys that only add up the cases' verdicts.
+const HARMLESS_KEYS: &str = "description hint full_feedback input_visualizer_args \
+    output_visualizer_args on_reject accept_score reject_score require_pass range max_score \
+    score_aggregation grader_flags";
+
+#[derive(Debug)]
+pub struct Groups {
+    /// Holds each file's keys by the folder, or the case's input, that they are for.
+    settings: HashMap<String, Rc<Node>>,
+    inputs: Vec<String>,
+}
+
+type Flags = Vec<String>;
+
+impl Groups {
+    pub fn read(package: &mut Package) -> Result<Self> {
+        let inputs = Vec::from_iter(package.cases.iter().map(|case| case.input.path.clone()));
+        let mut settings = HashMap::new();
+        for entry in package.files.under("data") {
+            let Some(stem) = entry.path.strip_suffix(".yaml") else { continue };
+            let folder = stem.strip_suffix("test_group").or(stem.strip_suffix("testdata"));
+            let place =
+                folder.filter(|it| it.ends_with('/')).map_or(format!("{stem}.in"), String::from);
+            if settings.contains_key(&place) || !inputs.iter().any(|it| it.starts_with(&place)) {
+                continue;
+            }
+            let keys = package.files.keys(&entry.path, yaml::parse)?;
+            ensure!(keys.words("args").is_empty(), "{} gives the solver arguments", entry.path);
+            keys.ignore(HARMLESS_KEYS);
+            settings.insert(place, keys);
+        }
+        Ok(Self { settings, inputs })
+    }
+
+    /// Returns the output validator's flags. A problem here has one set, so the secret cases must
+    /// agree.
+    pub fn output_flags(&self, package: &mut Package) -> Result<Flags> {
+        let keys =
+            ["output_validator_args", "output_validator_flags/flags", "output_validator_flags"];
+        let samples = self.flags(SAMPLES, &keys);
+        let secrets = self.flags(SECRETS, &keys);
+        let mut chosen = if secrets.is_empty() { samples.iter() } else { secrets.iter() };
+        let flags = chosen.next().cloned().unwrap_or_default();
+        if let Some(other) = chosen.next() {
+            bail!("its cases are compared with different flags, {flags:?} and {other:?}");
+        }
+        if samples.iter().any(|it| *it != flags) {
+            package.caveats.push(Caveat::SamplesHaveOwnFlags);
+        }
+        Ok(flags)
+    }
+
+    /// Returns the different values that the cases under a folder have for the first of these keys.
+    fn flags(&self, folder: &str, keys: &[&str]) -> BTreeSet<Flags> {
+        let value = |(_, settings): (&str, &Node)| {
+            keys.iter().find_map(|key| Some(settings.first(key)?.words("")))
+        };
+        let inputs = self.inputs.iter().filter(|input| input.starts_with(folder));
+        // The values that a nearer one overrides are read too, since they are not left out.
+        let nearest = |input| self.inherited(input).filter_map(value).last().unwrap_or_default();
+        inputs.map(|input| nearest(input)).collect()
+    }
+
+    /// Returns the settings that apply to a case, each with its place. The nearest is the last.
+    fn inherited<'a>(&'a self, input: &'a str) -> impl Iterator<Item = (&'a str, &'a Node)> {
+        let places = folders(input).chain([input]);
+        places.filter_map(|place| Some((place, &**self.settings.get(place)?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn groups(settings: &[(&str, &str)], inputs: &str) -> Groups {
+        let parse =
+            |&(place, text): &(&str, &str)| (place.into(), Rc::new(yaml::parse(text).unwrap()));
+        let inputs = inputs.split(' ').map(String::from).collect();
+        Groups { settings: settings.iter().map(parse).collect(), inputs }
+    }
+
+    #[test]
+    fn a_case_inherits_the_nearest_flags() {
+        let settings = [
+            ("data/", "k: top"),
+            ("data/a/", "k: a"),
+            ("data/a/1.in", "k: own"),
+            ("data/a/b/", "j: b"),
+        ];
+        for (input, flag) in
+            [("data/a/1.in", "own"), ("data/a/b/1.in", "a"), ("data/ab/1.in", "top")]
+        {
+            assert_eq!(Vec::from_iter(groups(&settings, input).flags("data", &["k"])), [[flag]]);
+        }
+    }
+}
