@@ -1,5 +1,6 @@
 //! Reads Kattis's problem package, in the legacy format or that of 2025-09.
 
+mod constants;
 mod groups;
 
 use super::tree::Node;
@@ -10,6 +11,7 @@ use crate::workspace::helpers::Language;
 use crate::workspace::layout;
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
+use constants::Constants;
 use groups::Groups;
 use std::collections::BTreeSet;
 
@@ -46,7 +48,8 @@ fn read(package: &mut Package) -> Result<()> {
     set_limits(package, problem)?;
     add_cases(package)?;
 
-    let groups = Groups::read(package)?;
+    let constants = Constants::read(problem)?;
+    let groups = Groups::read(package, &constants)?;
     let flags = [problem.words("validator_flags"), groups.output_flags(package)?].concat();
     let role = if has_kind("interactive") { Role::Interactor } else { Role::Checker };
     let mut helper = match output_validator(package)? {
@@ -65,6 +68,9 @@ fn read(package: &mut Package) -> Result<()> {
     match role {
         Role::Interactor => package.config.interactor = helper,
         _ => package.config.checker = helper,
+    }
+    for source in package.sources.values_mut() {
+        *source = constants.expand(source);
     }
     Ok(())
 }

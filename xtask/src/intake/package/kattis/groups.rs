@@ -1,5 +1,6 @@
 //! Reads the settings that Kattis's cases inherit from the YAML files under `data`.
 
+use super::constants::Constants;
 use crate::intake::package::files::folders;
 use crate::intake::package::tree::Node;
 use crate::intake::package::{Caveat, Package, yaml};
@@ -24,7 +25,7 @@ pub struct Groups {
 type Flags = Vec<String>;
 
 impl Groups {
-    pub fn read(package: &mut Package) -> Result<Self> {
+    pub fn read(package: &mut Package, constants: &Constants) -> Result<Self> {
         let inputs = Vec::from_iter(package.cases.iter().map(|case| case.input.path.clone()));
         let mut settings = HashMap::new();
         for entry in package.files.under("data") {
@@ -35,7 +36,9 @@ impl Groups {
             if settings.contains_key(&place) || !inputs.iter().any(|it| it.starts_with(&place)) {
                 continue;
             }
-            let keys = package.files.keys(&entry.path, yaml::parse)?;
+            let parse =
+                |text: &str| yaml::parse(str::from_utf8(&constants.expand(text.as_bytes()))?);
+            let keys = package.files.keys(&entry.path, parse)?;
             ensure!(keys.words("args").is_empty(), "{} gives the solver arguments", entry.path);
             keys.ignore(HARMLESS_KEYS);
             settings.insert(place, keys);
