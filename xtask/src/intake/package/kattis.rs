@@ -23,6 +23,7 @@ const VERSIONS: [&str; 5] = ["legacy", "legacy-icpc", "2023-07-draft", "2023-07"
 const SUPPORTED_KINDS: [&str; 6] =
     ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
 const DEFAULT_MEMORY_MB: f64 = 2048.0;
+const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
 const HARMLESS_FILES: &str = "statement problem_statement solution problem_slide \
     data/invalid_input data/invalid_inputs data/invalid_output data/invalid_outputs \
     data/invalid_answer data/invalid_answers data/valid_output \
@@ -59,8 +60,11 @@ fn read(package: &mut Package) -> Result<()> {
         }
         None => default_validator(package, &flags)?,
     };
+    let seconds = problem.number("limits/validation_time")?.unwrap_or(DEFAULT_VALIDATION_SECONDS);
+    let validation_time = limit("validation time", 1000.0 * seconds)?;
     if let Some(helper) = &mut helper {
         helper.args = flags;
+        helper.time_limit_ms = Some(validation_time);
     }
     if has_kind("scoring") || has_kind("score") {
         package.caveats.push(Caveat::Scored);
