@@ -48,6 +48,10 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
         Caveat::SamplesHaveOwnFlags => {
             "the samples are compared with the secret cases' flags".into()
         }
+        Caveat::NoTestlib(source) => {
+            let source = problem.relative(&problem.dir.join(source));
+            format!("{source} includes testlib.h, which the package lacks: put a copy beside it")
+        }
         Caveat::Program(source) => {
             let source = problem.relative(&problem.dir.join(source));
             format!("`verify` will run the package's program {source}, with no sandbox")

@@ -5,6 +5,7 @@ mod groups;
 
 use super::tree::Node;
 use super::{Caveat, Format, Package, limit, yaml};
+use crate::intake::archive::Entry;
 use crate::intake::pairing::{CaseFiles, case_name};
 use crate::model::{Helper, Protocol, Role, Rule};
 use crate::workspace::helpers::Language;
@@ -73,6 +74,8 @@ fn read(package: &mut Package) -> Result<()> {
         Role::Interactor => package.config.interactor = helper,
         _ => package.config.checker = helper,
     }
+    package.config.validator = input_validator(package, &groups)
+        .map(|it| Helper { time_limit_ms: Some(validation_time), ..it });
     for source in package.sources.values_mut() {
         *source = constants.expand(source);
     }
@@ -120,14 +123,12 @@ fn add_cases(package: &mut Package) -> Result<()> {
 /// Returns the output validator's folder, whatever `validation` says, or `None` if there is none.
 fn output_validator(package: &Package) -> Result<Option<String>> {
     for folder in ["output_validator", "output_validators"] {
-        let children = children(package, folder);
-        let is_folder = |path: &String| package.files.get(path).is_none();
-        let is_program =
-            |path: &&String| is_folder(path) || Language::of(Utf8Path::new(path)).is_some();
-        let programs = Vec::from_iter(children.iter().filter(is_program));
-        match programs[..] {
-            _ if package.files.under(folder).is_empty() => {}
-            [only] if children.len() == 1 && is_folder(only) => return Ok(Some(only.clone())),
+        let entries = package.files.under(folder);
+        match &Vec::from_iter(programs(package, folder))[..] {
+            _ if entries.is_empty() => {}
+            [only] if entries.iter().all(|it| it.path.starts_with(&format!("{only}/"))) => {
+                return Ok(Some(only.clone()));
+            }
             [_, _, ..] if folder == "output_validators" => {
                 bail!("it has several output validators, and a problem here has one")
             }
@@ -137,11 +138,28 @@ fn output_validator(package: &Package) -> Result<Option<String>> {
     Ok(None)
 }
 
-/// Lists the paths of the files and folders that are directly in a folder.
-fn children(package: &Package, folder: &str) -> BTreeSet<String> {
-    let entries = package.files.under(folder);
-    let names = entries.iter().filter_map(|it| it.path.split('/').nth(1));
-    names.map(|name| format!("{folder}/{name}")).collect()
+/// Adds the first input validator that can be used, or returns `None` if none can.
+fn input_validator(package: &mut Package, groups: &Groups) -> Option<Helper> {
+    let folders = ["input_validators", "input_format_validators"];
+    for path in folders.map(|folder| programs(package, folder)).into_iter().flatten() {
+        let Some(args) = groups.input_flags(Utf8Path::new(&path).file_stem().unwrap_or("")) else {
+            package.leave_out(&path, "the cases give it different arguments");
+            continue;
+        };
+        if let Some(helper) = package.try_program(Role::Validator, &path, Protocol::Kattis) {
+            return Some(Helper { args, ..helper });
+        }
+    }
+    None
+}
+
+/// Lists the folders, and the files in a helper's language, that are directly in a folder.
+fn programs(package: &Package, folder: &str) -> BTreeSet<String> {
+    let program = |entry: Entry| match entry.path.split('/').collect::<Vec<_>>()[..] {
+        [_, name, _, ..] => Some(format!("{folder}/{name}")),
+        _ => Language::of(Utf8Path::new(&entry.path)).map(|_| entry.path.clone()),
+    };
+    package.files.under(folder).into_iter().filter_map(program).collect()
 }
 
 /// Compares as the default validator does. That takes a checker of ours if there are flags, since

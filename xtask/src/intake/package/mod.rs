@@ -55,6 +55,8 @@ pub enum Caveat {
     SamplesHaveOwnFlags,
     /// The helper at this path in the crate is somebody else's code.
     Program(Utf8PathBuf),
+    /// The helper at this path includes `testlib.h`, which its judge supplies.
+    NoTestlib(Utf8PathBuf),
     Unusable {
         name: String,
         why: String,

@@ -7,6 +7,16 @@ use crate::workspace::helpers::Sources;
 use crate::workspace::layout;
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use std::fmt::Display;
+
+const TESTLIB: &str = "testlib.h";
+
+/// Holds the files of one program, by their paths in the crate.
+#[derive(Debug)]
+struct Program {
+    source: Utf8PathBuf,
+    files: Vec<(Utf8PathBuf, Vec<u8>)>,
+}
 
 impl Package {
     /// Adds a program that the problem cannot be judged without. It is a file or a folder.
@@ -16,35 +26,70 @@ impl Package {
         path: &str,
         protocol: Protocol,
     ) -> Result<Helper> {
-        let source = self.copy_program(role, path);
-        let source = source.with_context(|| format!("cannot use its {role}, {path}"))?;
-        Ok(Helper::new(source, protocol))
+        let program = self.read_program(role, path);
+        let program = program.with_context(|| format!("cannot use its {role}, {path}"))?;
+        if self.lacks_testlib(&program) {
+            self.caveats.push(Caveat::NoTestlib(program.source.clone()));
+        }
+        Ok(self.keep(program, protocol))
     }
 
-    /// Copies a program's files, all or none, and returns the helper's path in the crate.
-    fn copy_program(&mut self, role: Role, path: &str) -> Result<Utf8PathBuf> {
+    /// Adds a program that the problem can do without, or says why not and returns `None`.
+    pub(super) fn try_program(
+        &mut self,
+        role: Role,
+        path: &str,
+        protocol: Protocol,
+    ) -> Option<Helper> {
+        match self.read_program(role, path) {
+            Err(error) => self.leave_out(path, error),
+            Ok(it) if self.lacks_testlib(&it) => {
+                self.leave_out(path, "the package lacks testlib.h")
+            }
+            Ok(it) if it.is_python_2() => self.leave_out(path, "it is in Python 2"),
+            Ok(program) => return Some(self.keep(program, protocol)),
+        }
+        None
+    }
+
+    /// Reports a file or a folder as left out for a reason.
+    pub(super) fn leave_out(&mut self, path: &str, why: impl Display) {
+        self.files.under(path).iter().for_each(|entry| self.files.mark_used(entry));
+        self.caveats.push(Caveat::unusable(path, why));
+    }
+
+    fn read_program(&mut self, role: Role, path: &str) -> Result<Program> {
         let mut source = layout::helper_in_crate(&role.to_string());
-        let mut copies: Vec<(Utf8PathBuf, Entry)> = Vec::new();
+        let mut entries = Vec::new();
         if let Some(entry) = self.files.get(path) {
             source.set_extension(Utf8Path::new(path).extension().unwrap_or(""));
-            copies.extend(self.headers(path));
-            copies.push((source.clone(), entry));
+            entries.extend(self.headers(path));
+            entries.push((source.clone(), entry));
         } else {
-            let entries = self.files.under(path);
-            ensure!(!path.is_empty() && !entries.is_empty(), "it is not in the package");
-            copies.extend(
-                entries.into_iter().map(|it| (source.join(&it.path[path.len() + 1..]), it)),
-            );
+            for entry in self.files.under(path) {
+                entries.push((source.join(&entry.path[path.len() + 1..]), entry));
+            }
+            ensure!(!entries.is_empty(), "it is not in the package");
         }
-        let mut sources = Vec::new();
-        for (copy, entry) in copies {
-            sources.push((copy, self.files.read(&entry)?));
+        let mut files = Vec::new();
+        for (copy, entry) in entries {
+            files.push((copy, self.files.read(&entry)?));
         }
-        let own = sources.iter().map(|(copy, _)| copy.clone()).filter(|it| it.starts_with(&source));
+        let own = files.iter().map(|(copy, _)| copy.clone()).filter(|it| it.starts_with(&source));
         Sources::from_files(&source, own.collect())?;
-        self.sources.extend(sources);
+        Ok(Program { source, files })
+    }
+
+    fn keep(&mut self, Program { source, files }: Program, protocol: Protocol) -> Helper {
+        self.sources.extend(files);
         self.caveats.push(Caveat::Program(source.clone()));
-        Ok(source)
+        Helper::new(source, protocol)
+    }
+
+    fn lacks_testlib(&self, program: &Program) -> bool {
+        let mut paths = self.sources.keys().chain(program.files.iter().map(|(path, _)| path));
+        !paths.any(|path| path.ends_with(TESTLIB))
+            && program.has_line(|line| line.starts_with("#include") && line.contains(TESTLIB))
     }
 
     /// Lists the headers that a program of one file may include, each with its path in the crate:
@@ -58,5 +103,15 @@ impl Package {
             (is_header && folders.contains(&path.parent())).then_some((copy, entry))
         };
         self.files.under("").into_iter().filter_map(header).collect()
+    }
+}
+
+impl Program {
+    fn is_python_2(&self) -> bool {
+        self.has_line(|line| line.starts_with("#!") && line.contains("python2"))
+    }
+
+    fn has_line(&self, is_wanted: fn(&str) -> bool) -> bool {
+        self.files.iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).lines().any(is_wanted))
     }
 }

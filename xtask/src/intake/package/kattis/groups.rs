@@ -64,6 +64,15 @@ impl Groups {
         Ok(flags)
     }
 
+    /// Returns the flags of the input validator of this name, or `None` if the cases do not agree.
+    pub fn input_flags(&self, name: &str) -> Option<Flags> {
+        let own = format!("input_validator_args/{name}");
+        let keys =
+            [&own, "input_validator_args", "input_validator_flags/flags", "input_validator_flags"];
+        let mut flags = self.flags("data", &keys);
+        flags.pop_first().filter(|_| flags.is_empty())
+    }
+
     /// Returns the different values that the cases under a folder have for the first of these keys.
     fn flags(&self, folder: &str, keys: &[&str]) -> BTreeSet<Flags> {
         let value = |(_, settings): (&str, &Node)| {
