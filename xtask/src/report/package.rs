@@ -35,7 +35,12 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
             return ("Left out", format!("in {file}: {}", keys.join(", ")));
         }
         Caveat::UnusedFiles(paths) => return ("Left out", paths.join(", ")),
-        Caveat::Scored => "it is scored, and here each case only passes or fails".into(),
+        Caveat::Scored => {
+            format!(
+                "it is scored, and here each case only passes or fails{}",
+                passing_scores(problem)
+            )
+        }
         Caveat::NoTimeLimit => {
             let manifest = problem.relative(&problem.package.manifest_path);
             format!("the package has no time limit: set it in {manifest}")
@@ -58,6 +63,18 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
         }
     };
     ("Warning", warning)
+}
+
+/// Returns a clause on the scores that pass, which is empty if no helper can give a score.
+fn passing_scores(Problem { config, .. }: &Problem) -> String {
+    let Some(helper) = config.checker.as_ref().or(config.interactor.as_ref()) else {
+        return String::new();
+    };
+    let marks: Vec<String> = helper.full_marks.iter().map(f64::to_string).collect();
+    if marks.is_empty() {
+        return "; its maximum score is unknown, so set `full-marks` if it gives scores".into();
+    }
+    format!("; a score passes if it is {} or more", marks.join(", "))
 }
 
 /// Formats ascending numbers as in "2, 4-9".

@@ -4,7 +4,7 @@ mod constants;
 mod groups;
 
 use super::tree::Node;
-use super::{Caveat, Format, Package, limit, yaml};
+use super::{Format, Package, limit, yaml};
 use crate::intake::archive::Entry;
 use crate::intake::pairing::{CaseFiles, case_name};
 use crate::model::{Helper, Protocol, Role, Rule};
@@ -25,6 +25,7 @@ const SUPPORTED_KINDS: [&str; 6] =
     ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
 const DEFAULT_MEMORY_MB: f64 = 2048.0;
 const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
+const DEFAULT_MAX_SCORE: f64 = 100.0;
 const HARMLESS_FILES: &str = "statement problem_statement solution problem_slide \
     data/invalid_input data/invalid_inputs data/invalid_output data/invalid_outputs \
     data/invalid_answer data/invalid_answers data/valid_output \
@@ -67,12 +68,19 @@ fn read(package: &mut Package) -> Result<()> {
         helper.args = flags;
         helper.time_limit_ms = Some(validation_time);
     }
-    if has_kind("scoring") || has_kind("score") {
-        package.caveats.push(Caveat::Scored);
-    }
     match role {
         Role::Interactor => package.config.interactor = helper,
         _ => package.config.checker = helper,
+    }
+    if has_kind("scoring") || has_kind("score") {
+        let is_legacy = version.starts_with("legacy");
+        let objective = problem.text("scoring/objective").or(problem.text("grading/objective"));
+        let marks = match objective {
+            Some("min") => Some(vec![0.0]),
+            _ if is_legacy && !has_kind("score") => None,
+            _ => groups.full_marks((!is_legacy).then_some(DEFAULT_MAX_SCORE)),
+        };
+        package.set_scored(marks.unwrap_or_default());
     }
     package.config.validator = input_validator(package, &groups)
         .map(|it| Helper { time_limit_ms: Some(validation_time), ..it });

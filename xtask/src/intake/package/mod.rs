@@ -173,6 +173,16 @@ impl Package {
         }
     }
 
+    /// Notes that the problem is scored, and tells its checker and interactor the full marks.
+    fn set_scored(&mut self, mut full_marks: Vec<f64>) {
+        full_marks.sort_by(f64::total_cmp);
+        full_marks.dedup();
+        for helper in self.config.checker.iter_mut().chain(&mut self.config.interactor) {
+            helper.full_marks.clone_from(&full_marks);
+        }
+        self.caveats.push(Caveat::Scored);
+    }
+
     fn set_time_limit(&mut self, seconds: Option<f64>) -> Result<()> {
         match seconds {
             Some(it) => self.config.time_limit_ms = limit("time limit", (1000.0 * it).round())?,

@@ -5,15 +5,18 @@ use crate::intake::package::files::folders;
 use crate::intake::package::tree::Node;
 use crate::intake::package::{Caveat, Package, yaml};
 use anyhow::{Result, bail, ensure};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 pub const SAMPLES: &str = "data/sample";
 pub const SECRETS: &str = "data/secret";
 /// Among them are the keys that only add up the cases' verdicts.
 const HARMLESS_KEYS: &str = "description hint full_feedback input_visualizer_args \
-    output_visualizer_args on_reject accept_score reject_score require_pass range max_score \
-    score_aggregation grader_flags";
+    output_visualizer_args on_reject accept_score reject_score require_pass grading range max_score \
+    score_aggregation grader_flags scoring/score scoring/aggregation";
+/// Each version of the format has its own key for these.
+const MAXIMUM: &[&str] = &["max_score", "scoring/score", "range"];
+const AGGREGATION: &[&str] = &["score_aggregation", "scoring/aggregation", "grader_flags"];
 
 #[derive(Debug)]
 pub struct Groups {
@@ -73,6 +76,36 @@ impl Groups {
         flags.pop_first().filter(|_| flags.is_empty())
     }
 
+    /// Lists the secret cases' maximum scores, or returns `None` if one is not known. `total` is the
+    /// maximum of them all together where no file gives one.
+    pub fn full_marks(&self, total: Option<f64>) -> Option<Vec<f64>> {
+        let mut groups: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+        for input in self.inputs.iter().filter(|input| input.starts_with(SECRETS)) {
+            let scored = self.inherited(input).filter(|(_, it)| !word_list(it, MAXIMUM).is_empty());
+            groups
+                .entry(scored.last().map_or(SECRETS, |(place, _)| place))
+                .or_default()
+                .push(input);
+        }
+        let mut marks = Vec::new();
+        for (place, inputs) in groups {
+            let nearest = |keys| {
+                let values = self.inherited(inputs[0]).map(|(_, it)| word_list(it, keys));
+                values.filter(|words| !words.is_empty()).last().unwrap_or_default()
+            };
+            if nearest(&["grading"]) == ["custom"] {
+                return None;
+            }
+            let maximum =
+                if place == SECRETS { total } else { nearest(MAXIMUM).last()?.parse().ok() };
+            let is_sum =
+                !nearest(AGGREGATION).iter().any(|it| ["min", "max", "avg"].contains(&it.as_str()));
+            let share = if is_sum { inputs.len() } else { 1 };
+            marks.push(maximum.filter(|it| it.is_finite())? / share as f64);
+        }
+        Some(marks)
+    }
+
     /// Returns the different values that the cases under a folder have for the first of these keys.
     fn flags(&self, folder: &str, keys: &[&str]) -> BTreeSet<Flags> {
         let value = |(_, settings): (&str, &Node)| {
@@ -91,6 +124,11 @@ impl Groups {
     }
 }
 
+/// Returns the words of all of these keys.
+fn word_list(settings: &Node, keys: &[&str]) -> Vec<String> {
+    keys.iter().flat_map(|key| settings.words(key)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,6 +138,24 @@ mod tests {
             |&(place, text): &(&str, &str)| (place.into(), Rc::new(yaml::parse(text).unwrap()));
         let inputs = inputs.split(' ').map(String::from).collect();
         Groups { settings: settings.iter().map(parse).collect(), inputs }
+    }
+
+    #[test]
+    fn a_case_has_its_share_of_its_groups_score() {
+        let inputs = "data/sample/1.in data/secret/a/1.in data/secret/a/2.in data/secret/b/1.in";
+        for (secret, a, total, marks) in [
+            ("", "", Some(90.0), Some(vec![30.0])),
+            ("", "", None, None),
+            ("score_aggregation: min", "", Some(100.0), Some(vec![100.0])),
+            ("max_score: 70", "max_score: 30", None, Some(vec![70.0, 15.0])),
+            ("range: 0 70", "{range: 0 30, grader_flags: min}", None, Some(vec![70.0, 30.0])),
+            ("max_score: unbounded", "max_score: 30", Some(100.0), None),
+            ("range: 0 inf", "", None, None),
+            ("{range: 0 9, grading: custom}", "", None, None),
+        ] {
+            let groups = groups(&[("data/secret/", secret), ("data/secret/a/", a)], inputs);
+            assert_eq!(groups.full_marks(total), marks, "{secret} {a}");
+        }
     }
 
     #[test]
