@@ -45,6 +45,11 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
             let manifest = problem.relative(&problem.package.manifest_path);
             format!("the package has no time limit: set it in {manifest}")
         }
+        Caveat::NoAnswers => {
+            "it lacks answers, and has no solution that can give them here, so its \
+            checker may refuse a right output: take Polygon's full package"
+                .into()
+        }
         Caveat::MissingTests(numbers) => format!(
             "it lacks {} that Polygon's full package has: {}",
             count(numbers.len(), "test"),

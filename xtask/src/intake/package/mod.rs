@@ -49,6 +49,8 @@ struct Package {
 pub enum Caveat {
     Scored,
     NoTimeLimit,
+    /// Some tests have no answer, and there is no reference to give one.
+    NoAnswers,
     /// The tests with these numbers are generated, and not in the package.
     MissingTests(Vec<usize>),
     /// The samples have flags of their own, and are compared with those of the secret cases.

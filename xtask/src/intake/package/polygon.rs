@@ -33,11 +33,21 @@ fn read(package: &mut Package) -> Result<()> {
     package.config.memory_limit_mb = limit("memory limit", megabytes)?;
     package.config.input_file = file_name(problem.text("judging/input-file"))?;
     package.config.output_file = file_name(problem.text("judging/output-file"))?;
-    if !testset.all("tests/test/points").is_empty() {
-        package.caveats.push(Caveat::Scored);
-    }
     package.config.checker = add_helper(package, problem, Role::Checker)?;
     package.config.interactor = add_helper(package, problem, Role::Interactor)?;
+    package.config.validator = add_validator(package, problem, testset);
+    // In an interactive problem a solution does not turn an input into its answer.
+    if package.config.interactor.is_none() {
+        package.config.reference = add_reference(package, problem);
+    }
+    let tests = testset.all("tests/test");
+    let points = tests.iter().filter_map(|test| test.text("points")?.parse::<f64>().ok());
+    let points: Vec<f64> = points.filter(|it| *it > 0.0).collect();
+    if problem.text("judging/treat-points-from-checker-as-percent") == Some("true") {
+        package.set_scored(vec![100.0]);
+    } else if !points.is_empty() {
+        package.set_scored(points);
+    }
     add_cases(package, testset)
 }
 
@@ -84,11 +94,34 @@ fn add_cases(package: &mut Package, testset: &Node) -> Result<()> {
         let answer = package.files.get(&test_path(answers, number)?);
         package.cases.push(CaseFiles { name, input, answer });
     }
+    let is_full = missing.is_empty() && package.cases.iter().all(|case| case.answer.is_some());
+    // An interactive problem's statement shows a dialogue.
+    if !is_full && package.config.interactor.is_none() {
+        add_samples(package, testset, &mut missing);
+    }
     ensure!(!package.cases.is_empty(), "its tests are not in it; take Polygon's full package");
+    if package.config.reference.is_none() && package.cases.iter().any(|it| it.answer.is_none()) {
+        package.caveats.push(Caveat::NoAnswers);
+    }
     if !missing.is_empty() {
         package.caveats.push(Caveat::MissingTests(missing));
     }
     Ok(())
+}
+
+/// Adds the statement's examples, which stand for the tests that are marked as samples. One whose
+/// input is that of a test only gives that test its answer.
+fn add_samples(package: &mut Package, testset: &Node, missing: &mut Vec<usize>) {
+    let tests = testset.all("tests/test").into_iter().zip(1..);
+    let samples = tests.filter(|(test, _)| test.text("sample") == Some("true"));
+    let statements = package.files.under("statements");
+    for ((_, number), example) in samples.zip(1..) {
+        let find = |name: String| statements.iter().find(|it| it.path.ends_with(&name)).cloned();
+        let Some(input) = find(format!("/example.{example:02}")) else { continue };
+        let answer = package.files.get(&format!("{}.a", input.path));
+        package.cases.push(CaseFiles { name: format!("sample-{example}"), input, answer });
+        missing.retain(|it| *it != number);
+    }
 }
 
 /// Puts a test's number into a `printf` pattern, such as `tests/%02d`.
@@ -112,6 +145,28 @@ fn add_helper(package: &mut Package, problem: &Node, role: Role) -> Result<Optio
         }
     }
     package.add_program(role, path, Protocol::Testlib).map(Some)
+}
+
+/// Adds the first validator, or returns `None` if there is none that can be used.
+fn add_validator(package: &mut Package, problem: &Node, testset: &Node) -> Option<Helper> {
+    let path = problem.text("assets/validators/validator/source/path")?;
+    if testset.first("tests/test/group").is_some() {
+        package.leave_out(path, "it expects to be told each test's group");
+        return None;
+    }
+    package.try_program(Role::Validator, path, Protocol::Testlib)
+}
+
+/// Adds the main solution, or else another right one. Returns `None` if none can be used.
+fn add_reference(package: &mut Package, problem: &Node) -> Option<Helper> {
+    let solutions = problem.all("assets/solutions/solution");
+    let tagged = |tag| solutions.iter().filter(move |it| it.text("tag") == Some(tag));
+    let is_python_2 =
+        |it: &&&Node| matches!(it.text("source/type"), Some("python.2" | "python.pypy2"));
+    let right = tagged("main").chain(tagged("accepted")).filter(|it| !is_python_2(it));
+    right
+        .filter_map(|solution| solution.text("source/path"))
+        .find_map(|path| package.try_program(Role::Reference, path, Protocol::Testlib))
 }
 
 fn required<'a>(parent: &'a Node, path: &str) -> Result<&'a str> {
