@@ -88,7 +88,7 @@ fn what_cannot_be_judged_is_refused_by_name_and_leaves_nothing() {
         ("custom/data/secret/a.yaml", "output_validator_args: [far]", "different flags"),
         ("talk/output_validators/second.py", "", "several output validators"),
         ("polygon/problem.xml", "<problem><judging run-count='2'/></problem>", "multi-pass"),
-        ("other/notes.txt", "", "neither Kattis's problem.yaml nor Polygon's problem.xml"),
+        ("other/notes.txt", "", "none of problem.yaml (kattis), problem.xml"),
     ] {
         let sandbox = packages();
         sandbox.write(format!("packages/{file}"), text);

@@ -2,6 +2,7 @@
 
 mod files;
 mod kattis;
+mod library_checker;
 mod polygon;
 mod programs;
 mod tree;
@@ -22,7 +23,7 @@ use std::fmt::Display;
 use std::num::NonZeroU32;
 
 /// Where one folder has the descriptors of several formats, the first counts.
-const FORMATS: [Format; 2] = [kattis::FORMAT, polygon::FORMAT];
+const FORMATS: [Format; 3] = [kattis::FORMAT, polygon::FORMAT, library_checker::FORMAT];
 
 #[derive(Clone, Copy, Debug)]
 struct Format {
@@ -36,6 +37,8 @@ struct Format {
 /// Holds a package's files, and what its format's reader makes of them.
 #[derive(Debug)]
 struct Package {
+    /// The folder or the zip that the user gave.
+    origin: Utf8PathBuf,
     files: Files,
     config: ProblemConfig,
     cases: Vec<CaseFiles>,
@@ -90,6 +93,7 @@ pub fn unpack(
     let (format, top) = only_package(&archive)?;
     let own_judge = Some(format.name).filter(|it| workspace.profiles.get(it).is_ok());
     let mut package = Package {
+        origin: path.into(),
         files: Files::new(archive, &top),
         config: ProblemConfig::new(name, judge.or(own_judge).unwrap_or(Profiles::DEFAULT)),
         cases: Vec::new(),
@@ -98,7 +102,7 @@ pub fn unpack(
     };
     (format.read)(&mut package)?;
 
-    let Package { mut files, mut config, cases, sources, mut caveats } = package;
+    let Package { mut files, mut config, cases, sources, mut caveats, .. } = package;
     if cases.is_empty() {
         // A link to them that cannot be followed is the better thing to name.
         for entry in files.under("").iter().filter(|it| it.obstacle().is_some()) {
@@ -138,7 +142,8 @@ pub fn is_package(archive: &Archive) -> bool {
 fn only_package(archive: &Archive) -> Result<(Format, String)> {
     let found = descriptors(archive);
     let Some(&(format, top)) = found.first() else {
-        bail!("it has neither Kattis's problem.yaml nor Polygon's problem.xml");
+        let names = FORMATS.map(|format| format!("{} ({})", format.descriptors[0], format.name));
+        bail!("it is no package, since it has none of {}", names.join(", "));
     };
     if let Some((_, other)) = found.iter().find(|(_, other)| *other != top) {
         bail!("it holds several problems, such as {top:?} and {other:?}; give one");
