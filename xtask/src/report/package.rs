@@ -50,6 +50,9 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
             checker may refuse a right output: take Polygon's full package"
                 .into()
         }
+        Caveat::LimitsDiffer(kind) => {
+            format!("its cases differ in their {kind} limits, and all get the largest")
+        }
         Caveat::MissingTests(numbers) => format!(
             "it lacks {} that Polygon's full package has: {}",
             count(numbers.len(), "test"),

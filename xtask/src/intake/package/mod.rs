@@ -1,6 +1,7 @@
 //! Makes a whole problem from a package. Nothing in the package is run here.
 
 mod files;
+mod hydro;
 mod kattis;
 mod library_checker;
 mod polygon;
@@ -23,7 +24,8 @@ use std::fmt::Display;
 use std::num::NonZeroU32;
 
 /// Where one folder has the descriptors of several formats, the first counts.
-const FORMATS: [Format; 3] = [kattis::FORMAT, polygon::FORMAT, library_checker::FORMAT];
+const FORMATS: [Format; 4] =
+    [kattis::FORMAT, polygon::FORMAT, library_checker::FORMAT, hydro::FORMAT];
 
 #[derive(Clone, Copy, Debug)]
 struct Format {
@@ -52,6 +54,8 @@ struct Package {
 pub enum Caveat {
     Scored,
     NoTimeLimit,
+    /// The cases have different limits of this kind, and all get the largest.
+    LimitsDiffer(&'static str),
     /// Some tests have no answer, and there is no reference to give one.
     NoAnswers,
     /// The tests with these numbers are generated, and not in the package.
@@ -147,6 +151,10 @@ fn only_package(archive: &Archive) -> Result<(Format, String)> {
     };
     if let Some((_, other)) = found.iter().find(|(_, other)| *other != top) {
         bail!("it holds several problems, such as {top:?} and {other:?}; give one");
+    }
+    // Hydro exports a problem with a problem.yaml that holds only its title and tags.
+    if archive.entries.iter().any(|it| it.path == format!("{top}testdata/config.yaml")) {
+        return Ok((hydro::FORMAT, format!("{top}testdata/")));
     }
     Ok((format, top.into()))
 }
