@@ -40,13 +40,12 @@ fn read(package: &mut Package) -> Result<()> {
     if package.config.interactor.is_none() {
         package.config.reference = add_reference(package, problem);
     }
-    let tests = testset.all("tests/test");
-    let points = tests.iter().filter_map(|test| test.text("points")?.parse::<f64>().ok());
-    let points: Vec<f64> = points.filter(|it| *it > 0.0).collect();
+    let points = testset.all("tests/test/points");
     if problem.text("judging/treat-points-from-checker-as-percent") == Some("true") {
         package.set_scored(vec![100.0]);
     } else if !points.is_empty() {
-        package.set_scored(points);
+        let numbers = points.iter().filter_map(|it| it.text("")?.parse().ok());
+        package.set_scored(numbers.filter(|it| *it > 0.0).collect());
     }
     add_cases(package, testset)
 }
