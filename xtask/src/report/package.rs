@@ -20,8 +20,9 @@ pub(super) fn unpacked(
         format_args!("{} for {title}: {time} ms, {memory} MB", problem.relative(dir)),
     );
     imported(terminal, problem, cases);
-    for caveat in caveats {
-        let (label, text) = describe(problem, caveat);
+    let mut lines: Vec<_> = caveats.iter().map(|caveat| describe(problem, caveat)).collect();
+    lines.sort_by_key(|&(label, _)| label);
+    for (label, text) in lines {
         terminal.warn(label, visible(text));
     }
     next_steps(terminal, "Next", problem);

@@ -50,6 +50,14 @@ fn read(package: &mut Package) -> Result<()> {
     package.set_title(problem.first("name").and_then(title));
     set_limits(package, problem)?;
     add_cases(package)?;
+    for folder in ["include/rust", "include/default"] {
+        if !package.files.under(folder).is_empty() {
+            package.leave_out(
+                folder,
+                "the judge compiles it with a solution, which here stands alone",
+            );
+        }
+    }
 
     let constants = Constants::read(problem)?;
     let groups = Groups::read(package, &constants)?;
