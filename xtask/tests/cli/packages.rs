@@ -72,14 +72,168 @@ fn a_polygon_package_may_be_a_zip() {
         new(&sandbox, name, package)
             .exits(0)
             .says("Copy & paste: 1500 ms, 64 MB")
-            .says("lacks 1 test");
+            .says("lacks 1 test that Polygon's full package has: 2")
+            .says("the testset pretests");
         assert_eq!(sandbox.list(&format!("crates/{name}/stress")), ["checker.c", "first.h"]);
         sandbox.verify(&[name, "--program", "cat copy.in"]).gives("01 AC, 03 WA");
     }
 }
 
 #[test]
+fn a_kattis_tolerance_applies_to_integers_and_not_to_infinity() {
+    let sandbox = packages();
+    for (name, input, answer) in
+        [("a", "1000001", "1000000"), ("b", "5", "inf"), ("c", "nan", "NaN")]
+    {
+        sandbox.write(format!("packages/legacy/data/secret/{name}.in"), input);
+        sandbox.write(format!("packages/legacy/data/secret/{name}.ans"), answer);
+    }
+    new(&sandbox, "p", "legacy").exits(0).never_says("`verify` will run");
+    sandbox
+        .verify(&["--program", "cat"])
+        .gives("sample-1 AC, secret-a AC, secret-b WA, secret-big-1 WA, secret-c AC");
+}
+
+#[test]
+fn whatever_is_not_used_is_named() {
+    let sandbox = packages();
+    new(&sandbox, "p", "custom").exits(0).never_says("Left out");
+    for (file, text) in [
+        ("problem.yaml", "{license: cc0, limits: {code: 1, memory: 9, memory: 64}, novel: yes}"),
+        ("domjudge-problem.ini", "color = red\nspecial_run = talk"),
+        ("data/secret/a.yaml", "{hint: easy, static_validator_args: [x]}"),
+        ("data/secret/lost.ans", "1"),
+        ("graders/best.py", ""),
+        ("include/rust/main.rs", ""),
+        ("input_validators/old.py", "#!/usr/bin/python2"),
+        ("input_validators/rules.ctd", ""),
+        ("statement/problem.en.tex", ""),
+    ] {
+        sandbox.write(format!("packages/custom/{file}"), text);
+    }
+    let outcome = new(&sandbox, "q", "custom");
+    let lines = outcome.exits(0).says("64 MB").text.lines();
+    assert_eq!(
+        Vec::from_iter(lines.filter_map(|line| line.trim().strip_prefix("Left out "))),
+        [
+            "include/rust: the judge compiles it with a solution, which here stands alone",
+            "input_validators/old.py: it is in Python 2",
+            "in problem.yaml: limits.code, novel",
+            "in domjudge-problem.ini: special_run",
+            "in data/secret/a.yaml: static_validator_args",
+            "data/secret/lost.ans, graders/, input_validators/rules.ctd",
+        ]
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs Python and a C++ compiler")]
+fn a_kattis_package_brings_its_constants_scores_and_input_validator() {
+    let sandbox = packages();
+    new(&sandbox, "p", "scored").exits(0).says("a score passes if it is 20 or more");
+    assert!(sandbox.read("crates/p/Cargo.toml").contains("time-limit-ms = 30000"));
+    sandbox
+        .verify(&["--program", "cat"])
+        .gives("secret-full AC, secret-part WA")
+        .says("score 19")
+        .says("the validator refuses testdata/p/secret-illegal.in");
+
+    sandbox.write("packages/scored/data/secret/full.yaml", "input_validator_args: [0]");
+    new(&sandbox, "q", "scored").exits(0).says("the cases give it different arguments");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a C compiler")]
+fn an_output_validator_is_used_whatever_the_keys_say() {
+    let sandbox = packages();
+    sandbox.write("packages/legacy/output_validators/any.c", "int main() { return 42; }");
+    new(&sandbox, "p", "legacy").exits(0);
+    sandbox.verify(&["--program", "echo other"]).gives("sample-1 AC, secret-big-1 AC");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_that_leaves_the_package_is_named() {
+    for (link, status) in [
+        ("custom/output_validator/shared.h", 2),
+        ("legacy/output_validators", 2),
+        ("legacy/input_validators/v.py", 0),
+        ("legacy/data/secret/group", 0),
+    ] {
+        let sandbox = packages();
+        let path = sandbox.path("packages").join(link);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(sandbox.path("packages/talk"), path).unwrap();
+        let (package, inside) = link.split_once('/').unwrap();
+        new(&sandbox, "p", package).exits(status).says(inside).says("put a copy of its target");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs Python")]
+fn a_polygon_package_without_answers_has_its_samples_and_main_solution() {
+    let sandbox = packages();
+    new(&sandbox, "p", "standard")
+        .exits(0)
+        .says("lacks 2 tests that Polygon's full package has: 4-5")
+        .says("solutions/Main.java: it is not Rust, C, C++ or Python");
+    assert_eq!(
+        sandbox.list("testdata/p"),
+        ["01.ans", "01.in", "03.in", "sample-2.ans", "sample-2.in"]
+    );
+    let verify = |program| sandbox.verify(&["--program", program]);
+    verify("read n; echo $((2 * n))").exits(0).gives("01 AC, 03 AC, sample-2 AC");
+    verify("echo 2").gives("01 AC, 03 WA, sample-2 WA").says("points 50");
+    sandbox.write("testdata/p/03.in", "-1");
+    verify("echo 2").says("the validator refuses testdata/p/03.in");
+
+    std::fs::remove_file(sandbox.path("packages/standard/solutions/twice.py")).unwrap();
+    new(&sandbox, "q", "standard").exits(0).says("no solution that can give them");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs a C++ compiler")]
+fn a_library_checker_problem_takes_its_headers_from_common() {
+    let sandbox = packages();
+    new(&sandbox, "p", "yosupo/sum/p").exits(0).says("Sum: 2500 ms, 1024 MB").says("Left out sol/");
+    sandbox
+        .verify(&["--program", "cat"])
+        .gives("example_00 AC, random_00 WA")
+        .says("judged as library-checker");
+    new(&sandbox, "q", "yosupo").exits(0);
+    assert_eq!(
+        sandbox.list("crates/q/stress"),
+        ["checker.cpp", "params.h", "testlib.h", "validator.cpp"]
+    );
+    std::fs::remove_dir_all(sandbox.path("packages/yosupo/common")).unwrap();
+    new(&sandbox, "r", "yosupo").exits(0).says("includes testlib.h, which the package lacks");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs Python and sh")]
+fn a_hydro_folder_brings_its_limits_files_and_checker() {
+    let sandbox = packages();
+    new(&sandbox, "p", "hydro")
+        .exits(0)
+        .says("2000 ms, 128 MB")
+        .says("differ in their time limits")
+        .says("in config.yaml: langs")
+        .says("Left out unlisted.ans, unlisted.in");
+    sandbox
+        .verify(&["--program", "cp mark.in mark.out"])
+        .gives("half WA, percent AC, whole AC")
+        .says("judged as hydro");
+
+    sandbox.write("packages/export/problem.yaml", "title: Echo");
+    sandbox.unpack("packages/export/testdata", "== config.yaml\ntime: 3s\n== 1.in\na\n== 1.out\na");
+    new(&sandbox, "q", "export").exits(0).says("3000 ms, 256 MB");
+    sandbox.verify(&["q", "--program", "cat"]).gives("1 AC");
+}
+
+#[test]
 fn what_cannot_be_judged_is_refused_by_name_and_leaves_nothing() {
+    let doubled = |at: usize| format!("a{}: &a{0} [*a{at}, *a{at}]\n", at + 1);
+    let aliases = "a0: &a0 x\n".to_string() + &(0..40).map(doubled).collect::<String>();
     for (file, text, cause) in [
         ("custom/problem.yaml", "type: [interactive, multi-pass]", "a multi-pass problem"),
         ("custom/problem.yaml", "type: submit-answer", "a submit-answer problem"),
@@ -88,11 +242,23 @@ fn what_cannot_be_judged_is_refused_by_name_and_leaves_nothing() {
         ("custom/data/secret/a.yaml", "output_validator_args: [far]", "different flags"),
         ("talk/output_validators/second.py", "", "several output validators"),
         ("polygon/problem.xml", "<problem><judging run-count='2'/></problem>", "multi-pass"),
+        ("polygon/problem.xml", &"<a>".repeat(100_000), "nested more than 100 deep"),
+        ("custom/problem.yaml", &"- ".repeat(100_000), "nested more than 100 deep"),
+        ("custom/problem.yaml", &"#".repeat(5 << 20), "problem.yaml is over 4 MiB"),
+        ("custom/problem.yaml", &aliases, "its aliases expand to more than 4 MiB"),
+        ("hydro/config.yaml", &aliases, "its aliases expand to more than 4 MiB"),
+        ("hydro/config.yaml", "type: communication", "its type is communication"),
+        ("hydro/config.yaml", "checker_type: lemon", "its checker_type is lemon"),
+        ("hydro/config.yaml", "{checker_type: testlib, checker: wcmp}", "its checker, wcmp"),
+        ("hydro/config.yaml", "cases: [{input: 9.in}]", "its 9.in is not in it"),
+        ("yosupo/sum/p/info.toml", "[[tests]]\nnumber = 3", "python3 generate.py"),
+        ("yosupo/sum/p/info.toml", &format!("a = {}", "[".repeat(100_000)), "at line 1"),
         ("other/notes.txt", "", "none of problem.yaml (kattis), problem.xml"),
     ] {
         let sandbox = packages();
         sandbox.write(format!("packages/{file}"), text);
-        new(&sandbox, "p", file.split('/').next().unwrap()).exits(2).says(cause);
+        let outcome = new(&sandbox, "p", file.split('/').next().unwrap());
+        assert_eq!(outcome.exits(2).says(cause).text.lines().count(), 1);
         assert_eq!(sandbox.list("crates"), ["io-util"]);
         assert!(!sandbox.path("testdata").exists());
     }
