@@ -44,7 +44,7 @@ impl Event for IntakeEvent<'_> {
     fn show(self, Reporter { terminal, .. }: &mut Reporter) {
         match self {
             Self::Created(problem) => created(terminal, problem),
-            Self::Unpacked(it) => super::package::unpacked(terminal, it),
+            Self::Unpacked(it) => unpacked(terminal, it),
             Self::Helper(problem, AddedHelper::Created(path)) => {
                 let path = problem.relative(path);
                 terminal.good("Created", format_args!("{path}, an example to fit to your problem"))
@@ -108,6 +108,17 @@ fn created(terminal: &mut Terminal, problem: &Problem) {
     next_steps(terminal, "", problem);
 }
 
+fn unpacked(terminal: &mut Terminal, Unpacked { problem, imported: cases, caveats }: &Unpacked) {
+    let dir = problem.relative(&problem.dir);
+    let title = visible(&problem.config.title);
+    let time = problem.config.time_limit_ms;
+    let memory = problem.config.memory_limit_mb;
+    terminal.good("Created", format_args!("{dir} for {title}: {time} ms, {memory} MB"));
+    imported(terminal, problem, cases);
+    super::package::caveats(terminal, problem, caveats);
+    next_steps(terminal, "Next", problem);
+}
+
 fn received(terminal: &mut Terminal, received: &Received) {
     let Received { problem, samples, .. } = received;
     let dir = problem.relative(&problem.dir);
@@ -140,13 +151,13 @@ fn case(terminal: &mut Terminal, problem: &Problem, added: &Added) {
     }
 }
 
-pub(super) fn next_steps(terminal: &mut Terminal, label: &str, problem: &Problem) {
+fn next_steps(terminal: &mut Terminal, label: &str, problem: &Problem) {
     let name = &problem.name;
     terminal.good(label, format_args!("write {}", problem.relative(&problem.main_rs)));
     terminal.good("", command(["test", name]));
 }
 
-pub(super) fn imported(terminal: &mut Terminal, problem: &Problem, imported: &Imported) {
+fn imported(terminal: &mut Terminal, problem: &Problem, imported: &Imported) {
     for (wanted, given) in &imported.renamed {
         terminal.warn("Renamed", format_args!("{wanted} to {given}: that name is another case's"));
     }

@@ -1,35 +1,22 @@
-//! A new problem from a package, and where it differs from the package.
+//! Says where a new problem differs from the package that it came from.
 
 use super::excerpt::visible;
-use super::intake::{imported, next_steps};
 use super::terminal::Terminal;
 use super::words::count;
-use crate::intake::package::{Caveat, Unpacked};
+use crate::intake::package::Caveat;
 use crate::model::Problem;
 
-pub(super) fn unpacked(
-    terminal: &mut Terminal,
-    Unpacked { problem, imported: cases, caveats }: &Unpacked,
-) {
-    let Problem { config, dir, .. } = problem;
-    let title = visible(&config.title);
-    let time = config.time_limit_ms;
-    let memory = config.memory_limit_mb;
-    terminal.good(
-        "Created",
-        format_args!("{} for {title}: {time} ms, {memory} MB", problem.relative(dir)),
-    );
-    imported(terminal, problem, cases);
+pub(super) fn caveats(terminal: &mut Terminal, problem: &Problem, caveats: &[Caveat]) {
     let mut lines: Vec<_> = caveats.iter().map(|caveat| describe(problem, caveat)).collect();
     lines.sort_by_key(|&(label, _)| label);
     for (label, text) in lines {
         terminal.warn(label, visible(text));
     }
-    next_steps(terminal, "Next", problem);
 }
 
 /// Returns a caveat's label and text.
 fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
+    let in_crate = |path| problem.relative(&problem.dir.join(path));
     let warning = match caveat {
         Caveat::Unusable { name, why } => return ("Left out", format!("{name}: {why}")),
         Caveat::UnusedKeys { file, keys } => {
@@ -63,11 +50,11 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
             "the samples are compared with the secret cases' flags".into()
         }
         Caveat::NoTestlib(source) => {
-            let source = problem.relative(&problem.dir.join(source));
+            let source = in_crate(source);
             format!("{source} includes testlib.h, which the package lacks: put a copy beside it")
         }
         Caveat::Program(source) => {
-            let source = problem.relative(&problem.dir.join(source));
+            let source = in_crate(source);
             format!("`verify` will run the package's program {source}, with no sandbox")
         }
     };
