@@ -26,6 +26,7 @@ const SUPPORTED_KINDS: [&str; 6] =
 const DEFAULT_MEMORY_MB: f64 = 2048.0;
 const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
 const DEFAULT_MAX_SCORE: f64 = 100.0;
+const INCLUDED: &str = "the judge compiles it with a solution, which here stands alone";
 const HARMLESS_FILES: &str = "statement problem_statement solution problem_slide \
     data/invalid_input data/invalid_inputs data/invalid_output data/invalid_outputs \
     data/invalid_answer data/invalid_answers data/valid_output \
@@ -52,50 +53,49 @@ fn read(package: &mut Package) -> Result<()> {
     add_cases(package)?;
     for folder in ["include/rust", "include/default"] {
         if !package.files.under(folder).is_empty() {
-            package.leave_out(
-                folder,
-                "the judge compiles it with a solution, which here stands alone",
-            );
+            package.leave_out(folder, INCLUDED);
         }
     }
 
     let constants = Constants::read(problem)?;
     let groups = Groups::read(package, &constants)?;
-    let flags = [problem.words("validator_flags"), groups.output_flags(package)?].concat();
+    let seconds = problem.number("limits/validation_time")?.unwrap_or(DEFAULT_VALIDATION_SECONDS);
+    let time_limit_ms = Some(limit("validation time", 1000.0 * seconds)?);
+    let args = [problem.words("validator_flags"), groups.output_flags(package)?].concat();
     let role = if has_kind("interactive") { Role::Interactor } else { Role::Checker };
-    let mut helper = match output_validator(package)? {
+    let helper = match output_validator(package)? {
         Some(path) => Some(package.add_program(role, &path, Protocol::Kattis)?),
         None if has_kind("custom") || has_kind("interactive") => {
             bail!("it needs an output validator, and has none")
         }
-        None => default_validator(package, &flags)?,
+        None => default_validator(package, &args)?,
     };
-    let seconds = problem.number("limits/validation_time")?.unwrap_or(DEFAULT_VALIDATION_SECONDS);
-    let validation_time = limit("validation time", 1000.0 * seconds)?;
-    if let Some(helper) = &mut helper {
-        helper.args = flags;
-        helper.time_limit_ms = Some(validation_time);
-    }
+    let helper = helper.map(|it| Helper { args, time_limit_ms, ..it });
     match role {
         Role::Interactor => package.config.interactor = helper,
         _ => package.config.checker = helper,
     }
-    if has_kind("scoring") || has_kind("score") {
-        let is_legacy = version.starts_with("legacy");
-        let objective = problem.text("scoring/objective").or(problem.text("grading/objective"));
-        let marks = match objective {
-            Some("min") => Some(vec![0.0]),
-            _ if is_legacy && !has_kind("score") => None,
-            _ => groups.full_marks((!is_legacy).then_some(DEFAULT_MAX_SCORE)),
-        };
-        package.set_scored(marks.unwrap_or_default());
-    }
-    package.config.validator = input_validator(package, &groups)
-        .map(|it| Helper { time_limit_ms: Some(validation_time), ..it });
+    package.config.validator =
+        input_validator(package, &groups).map(|it| Helper { time_limit_ms, ..it });
     for source in package.sources.values_mut() {
         *source = constants.expand(source);
     }
+    if has_kind("scoring") || has_kind("score") {
+        package.set_scored(full_marks(problem, &groups).unwrap_or_default());
+    }
     Ok(())
+}
+
+/// Returns the scores that are AC, or `None` if they are not known.
+fn full_marks(problem: &Node, groups: &Groups) -> Option<Vec<f64>> {
+    // Where the lowest score is the best, no score fails.
+    if problem.text("scoring/objective").or(problem.text("grading/objective")) == Some("min") {
+        return Some(vec![0.0]);
+    }
+    if problem.text("problem_format_version").is_some_and(|it| !it.starts_with("legacy")) {
+        return groups.full_marks(Some(DEFAULT_MAX_SCORE));
+    }
+    groups.full_marks(None).filter(|_| problem.words("validation").contains(&"score".into()))
 }
 
 /// Returns the title, in English if it is given in several languages.
@@ -136,22 +136,16 @@ fn add_cases(package: &mut Package) -> Result<()> {
     Ok(())
 }
 
-/// Returns the output validator's folder, whatever `validation` says, or `None` if there is none.
+/// Returns the output validator's path, whatever `validation` says, or `None` if there is none.
 fn output_validator(package: &Package) -> Result<Option<String>> {
-    for folder in ["output_validator", "output_validators"] {
-        let entries = package.files.under(folder);
-        match &Vec::from_iter(programs(package, folder))[..] {
-            _ if entries.is_empty() => {}
-            [only] if entries.iter().all(|it| it.path.starts_with(&format!("{only}/"))) => {
-                return Ok(Some(only.clone()));
-            }
-            [_, _, ..] if folder == "output_validators" => {
-                bail!("it has several output validators, and a problem here has one")
-            }
-            _ => return Ok(Some(folder.into())),
-        }
+    let has = |folder| !package.files.under(folder).is_empty();
+    if has("output_validator") {
+        return Ok(Some("output_validator".into()));
     }
-    Ok(None)
+    // The legacy folder holds programs, where the newer one is a program.
+    let mut programs = programs(package, "output_validators");
+    ensure!(programs.len() <= 1, "it has several output validators, and a problem here has one");
+    Ok(programs.pop_first().or(has("output_validators").then(|| "output_validators".into())))
 }
 
 /// Adds the first input validator that can be used, or returns `None` if none can.

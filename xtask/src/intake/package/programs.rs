@@ -1,5 +1,6 @@
 //! Makes helpers of a package's programs.
 
+use super::files::folders;
 use super::{Caveat, Package};
 use crate::intake::archive::Entry;
 use crate::model::{Helper, Protocol, Role};
@@ -66,14 +67,24 @@ impl Package {
             entries.extend(self.headers(path));
             entries.push((source.clone(), entry));
         } else {
-            for entry in self.files.under(path) {
-                entries.push((source.join(&entry.path[path.len() + 1..]), entry));
-            }
-            ensure!(!entries.is_empty(), "it is not in the package");
+            let inside = self.files.under(path);
+            let first = inside.first().context("it is not in the package")?;
+            let holds_all = |folder: &&str| inside.iter().all(|it| it.path.starts_with(folder));
+            let folder = folders(&first.path).rfind(holds_all).unwrap_or("");
+            entries.extend(
+                inside.iter().map(|it| (source.join(&it.path[folder.len()..]), it.clone())),
+            );
         }
         let mut files = Vec::new();
         for (copy, entry) in entries {
-            files.push((copy, self.files.read(&entry)?));
+            let bytes = self.files.read(&entry)?;
+            let is_free = self.sources.get(&copy).is_none_or(|other| *other == bytes);
+            ensure!(
+                is_free,
+                "another of its programs has a different {}",
+                copy.file_name().unwrap_or("")
+            );
+            files.push((copy, bytes));
         }
         let own = files.iter().map(|(copy, _)| copy.clone()).filter(|it| it.starts_with(&source));
         Sources::from_files(&source, own.collect())?;
