@@ -233,6 +233,8 @@ fn a_hydro_folder_brings_its_limits_files_and_checker() {
 #[test]
 fn what_cannot_be_judged_is_refused_by_name_and_leaves_nothing() {
     let doubled = |at: usize| format!("a{}: &a{0} [*a{at}, *a{at}]\n", at + 1);
+    let dotted =
+        format!("a = {}1{}", format!("{{{}a = ", "a.".repeat(69)).repeat(70), "}".repeat(70));
     let aliases = "a0: &a0 x\n".to_string() + &(0..40).map(doubled).collect::<String>();
     for (file, text, cause) in [
         ("custom/problem.yaml", "type: [interactive, multi-pass]", "a multi-pass problem"),
@@ -253,6 +255,7 @@ fn what_cannot_be_judged_is_refused_by_name_and_leaves_nothing() {
         ("hydro/config.yaml", "cases: [{input: 9.in}]", "its 9.in is not in it"),
         ("yosupo/sum/p/info.toml", "[[tests]]\nnumber = 3", "python3 generate.py"),
         ("yosupo/sum/p/info.toml", &format!("a = {}", "[".repeat(100_000)), "at line 1"),
+        ("yosupo/sum/p/info.toml", &dotted, "nested more than 100 deep"),
         ("other/notes.txt", "", "none of problem.yaml (kattis), problem.xml"),
     ] {
         let sandbox = packages();

@@ -1,14 +1,12 @@
 //! Reads a problem of Library Checker's repository, once its tests have been generated.
 
-use super::tree::{ITEM, Node, check_depth};
-use super::{Format, Package, limit};
+use super::{Format, Package, limit, toml};
 use crate::intake::archive::Archive;
 use crate::intake::pairing::pair;
 use crate::model::{Protocol, Role};
 use crate::workspace::layout;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use camino::Utf8Path;
-use serde_json::Value;
 
 pub(super) const FORMAT: Format =
     Format { name: "library-checker", descriptors: &["info.toml"], read };
@@ -18,7 +16,7 @@ const MEMORY_MB: f64 = 1024.0;
 const CHECKER_MS: f64 = 10_000.0;
 
 fn read(package: &mut Package) -> Result<()> {
-    let info = &package.files.keys("info.toml", parse_toml)?;
+    let info = &package.files.keys("info.toml", toml::parse)?;
     // The parameters are in the generated params.h, and the two programs without an extension are
     // compiled from sources that are used.
     info.ignore("forum solutions tests params");
@@ -63,28 +61,4 @@ fn add_common_headers(package: &mut Package) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn parse_toml(text: &str) -> Result<Node> {
-    // The error's own text would quote the line, however long that is.
-    let value = toml_edit::de::from_str(text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
-        anyhow!("{} at line {}", error.message(), before.matches('\n').count() + 1)
-    })?;
-    to_node("", &value, 0)
-}
-
-fn to_node(key: &str, value: &Value, depth: usize) -> Result<Node> {
-    check_depth(depth)?;
-    let children: Vec<(&str, &Value)> = match value {
-        Value::Object(map) => map.iter().map(|(key, value)| (key.as_str(), value)).collect(),
-        Value::Array(items) => items.iter().map(|item| (ITEM, item)).collect(),
-        Value::String(text) => return Ok(Node::new(key, text)),
-        _ => return Ok(Node::new(key, &value.to_string())),
-    };
-    let mut node = Node::new(key, "");
-    for (key, child) in children {
-        node.children.push(to_node(key, child, depth + 1)?);
-    }
-    Ok(node)
 }

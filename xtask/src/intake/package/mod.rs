@@ -6,6 +6,7 @@ mod kattis;
 mod library_checker;
 mod polygon;
 mod programs;
+mod toml;
 mod tree;
 mod xml;
 mod yaml;

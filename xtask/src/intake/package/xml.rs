@@ -38,7 +38,8 @@ pub fn parse(xml: &str) -> Result<Node> {
 
 fn element(start: &BytesStart) -> Result<Node> {
     let mut node = Node::new(str::from_utf8(start.name().as_ref())?, "");
-    for attribute in start.attributes() {
+    // The check for a repeated attribute takes quadratic time, and one is reported as left out.
+    for attribute in start.attributes().with_checks(false) {
         let attribute = attribute?;
         let name = str::from_utf8(attribute.key.as_ref())?;
         node.children.push(Node::new(name, &attribute.unescape_value()?));
