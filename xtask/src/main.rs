@@ -53,7 +53,7 @@ enum Command {
     Bundle(commands::bundle::Args),
     /// Compare with the reference on generated inputs, and shrink the first failure
     Stress(commands::stress::Args),
-    /// Start a problem, from nothing or from a Kattis or Polygon package
+    /// Start a problem, from nothing or from a package
     New(commands::new::Args),
     /// Add a case to a problem, or start a helper from a working example
     Add(commands::add::Args),

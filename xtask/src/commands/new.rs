@@ -20,7 +20,7 @@ pub struct Args {
     /// Its memory limit, if not 256 or the package's own
     #[arg(long, value_name = "N")]
     memory_limit_mb: Option<NonZeroU32>,
-    /// Take its limits, cases and helpers from a Kattis or Polygon package: a folder or a zip
+    /// Take its limits, cases and helpers from a Kattis, Polygon, Library Checker or Hydro package
     #[arg(long, value_name = "PATH")]
     from: Option<Utf8PathBuf>,
 }
