@@ -147,7 +147,18 @@ fn a_kattis_package_brings_its_constants_scores_and_input_validator() {
 fn an_output_validator_is_used_whatever_the_keys_say() {
     let sandbox = packages();
     sandbox.write("packages/legacy/output_validators/any.c", "int main() { return 42; }");
-    new(&sandbox, "p", "legacy").exits(0);
+    for path in [
+        "output_validators/B.java",
+        "output_validators/a.h",
+        "input_validators/v.c",
+        "input_validators/a.h",
+    ] {
+        sandbox.write(format!("packages/legacy/{path}"), path);
+    }
+    new(&sandbox, "p", "legacy")
+        .exits(0)
+        .says("Left out output_validators/B.java")
+        .says("v.c: another of its programs has a different a.h");
     sandbox.verify(&["--program", "echo other"]).gives("sample-1 AC, secret-big-1 AC");
 }
 
