@@ -25,7 +25,9 @@ pub struct LimitedProcess {
     stderr: Receiver<String>,
     /// This is the limit for which it was killed, if any.
     exceeded: Option<Limit>,
-    end: Option<(Exit, Usage)>,
+    /// This is the most that any check has found it to use.
+    usage: Usage,
+    exit: Option<Exit>,
 }
 
 impl LimitedProcess {
@@ -37,7 +39,8 @@ impl LimitedProcess {
         let (sender, stderr) = mpsc::channel();
         let end_len = job.stderr_kept;
         thread::spawn(move || sender.send(read_both_ends(pipe, end_len)));
-        Ok(Self { process, limits: job.limits, start, stderr, exceeded: None, end: None })
+        let usage = Usage::default();
+        Ok(Self { process, limits: job.limits, start, stderr, exceeded: None, usage, exit: None })
     }
 
     pub fn os_process(&self) -> &Process {
@@ -45,12 +48,12 @@ impl LimitedProcess {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.end.is_some()
+        self.exit.is_some()
     }
 
     /// Returns how it exited, or `None` if it is still running or was killed for exceeding a limit.
     pub fn exit_within_limits(&self) -> Option<Exit> {
-        self.end.filter(|_| self.exceeded.is_none()).map(|(exit, _)| exit)
+        self.exit.filter(|_| self.exceeded.is_none())
     }
 
     /// Returns the limit for which it was killed, if any.
@@ -71,14 +74,14 @@ impl LimitedProcess {
         if self.has_ended() {
             return Ok(());
         }
-        let wall = self.start.elapsed();
+        self.usage.wall = self.start.elapsed();
+        self.usage.output = output;
         if let Some((exit, usage)) = self.process.try_wait()? {
-            self.end = Some((exit, Usage { wall, ..usage }));
-            // Its descendants may still be running.
-            self.process.kill();
+            self.exit = Some(exit);
+            self.record(usage);
         } else if self.exceeded.is_none() {
-            self.exceeded =
-                self.limits.exceeded_by(&Usage { wall, output, ..self.process.usage() });
+            self.record(self.process.usage());
+            self.exceeded = self.limits.exceeded_by(&self.usage);
             if self.exceeded == Some(Limit::Memory) && self.is_mostly_stack() {
                 self.exceeded = Some(Limit::Stack);
             }
@@ -89,6 +92,11 @@ impl LimitedProcess {
         Ok(())
     }
 
+    fn record(&mut self, usage: Usage) {
+        self.usage.cpu = self.usage.cpu.max(usage.cpu);
+        self.usage.memory = self.usage.memory.max(usage.memory);
+    }
+
     fn is_mostly_stack(&self) -> bool {
         self.process.stack().is_some_and(|stack| stack > self.limits.memory / 2)
     }
@@ -96,8 +104,8 @@ impl LimitedProcess {
     /// Returns the result, and kills any orphans. Call it only when every process of the job has
     /// ended, since it would kill the other side of a dialogue too.
     pub fn finish(self, output: u64) -> Run {
-        let (exit, usage) = self.end.expect("it has ended");
-        let usage = Usage { output, ..usage };
+        let exit = self.exit.expect("it has ended");
+        let usage = Usage { output, ..self.usage };
         os::kill_orphans();
         // On macOS a descendant can escape, and hold the pipe open for ever.
         let stderr = self.stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default();

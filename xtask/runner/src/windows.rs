@@ -45,8 +45,6 @@ unsafe extern "system" {
 pub struct Process {
     child: Child,
     job: JobObject,
-    /// This is the highest peak of memory that any of its processes has shown.
-    peak: Cell<u64>,
     /// This is the number of CPU cycles that its processes had used at the last poll.
     cycles: Cell<u64>,
 }
@@ -119,23 +117,29 @@ impl Process {
             return Err(error);
         }
         let stderr = child.stderr.take().expect("it is piped");
-        Ok((Self { child, job, peak: Cell::new(0), cycles: Cell::new(0) }, stderr))
+        Ok((Self { child, job, cycles: Cell::new(0) }, stderr))
     }
 
-    /// Returns the exit and the final usage, or `None` if the process is still running.
+    /// Returns the exit and the final usage, or `None` if the process is still running. Once it has
+    /// exited, its descendants are killed.
     pub fn try_wait(&mut self) -> io::Result<Option<(Exit, Usage)>> {
-        let code = self.child.try_wait()?.and_then(|status| status.code());
-        Ok(code.map(|code| (Exit::on_windows(code), self.usage())))
+        let Some(code) = self.child.try_wait()?.and_then(|status| status.code()) else {
+            return Ok(None);
+        };
+        let usage = self.usage();
+        self.kill();
+        Ok(Some((Exit::on_windows(code), usage)))
     }
 
-    /// Returns the CPU time and the peak memory so far. As on Unix, the memory is what the largest
-    /// of its processes has touched.
+    /// Returns the CPU time so far, and the memory that its processes hold together or that one of
+    /// them has held, whichever is more.
     pub fn usage(&self) -> Usage {
+        let members: Vec<_> = self.job.members().iter().map(memory_counters).collect();
         // Once it has exited, it is no longer among the members.
-        let own = peak_memory(&self.child);
-        let peak = self.job.members().iter().map(peak_memory).fold(own, u64::max);
-        self.peak.set(self.peak.get().max(peak));
-        Usage { cpu: self.job.cpu(), memory: self.peak.get(), ..Usage::default() }
+        let own = memory_counters(&self.child).PeakWorkingSetSize;
+        let largest = members.iter().map(|it| it.PeakWorkingSetSize).fold(own, usize::max);
+        let memory = largest.max(members.iter().map(|it| it.WorkingSetSize).sum()) as u64;
+        Usage { cpu: self.job.cpu(), memory, ..Usage::default() }
     }
 
     /// Returns whether it has run since the last call. It counts cycles, because CPU time moves in
@@ -235,13 +239,13 @@ fn open_process(id: u32) -> Option<OwnedHandle> {
     unsafe { HandleOrNull::from_raw_handle(OpenProcess(access, false.into(), id)) }.try_into().ok()
 }
 
-/// Returns the peak of the process's working set, or 0 if Windows does not report it.
-fn peak_memory(process: &impl AsRawHandle) -> u64 {
+/// Returns the sizes of the process's working set, which are 0 if Windows does not report them.
+fn memory_counters(process: &impl AsRawHandle) -> PROCESS_MEMORY_COUNTERS {
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
     let size = size_of_val(&counters) as u32;
     // SAFETY: the pointer is to a live local of that size.
     unsafe { K32GetProcessMemoryInfo(process.as_raw_handle(), &mut counters, size) };
-    counters.PeakWorkingSetSize as u64
+    counters
 }
 
 fn cycles(process: &OwnedHandle) -> u64 {

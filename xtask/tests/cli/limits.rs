@@ -69,6 +69,60 @@ fn each_case_reports_its_own_peak() {
     assert!(peaks[0] >= 100 && (1..8).contains(&peaks[1]), "{peaks:?}");
 }
 
+/// This solver's input names what its children do.
+#[cfg(target_os = "linux")]
+const FAMILY: &str = r#"use std::{hint::black_box, io::Read, thread::sleep, time::Duration};
+extern "C" { fn fork() -> i32; fn wait(status: usize) -> i32; fn clock() -> i64; fn setsid() -> i32; }
+fn child(work: impl FnOnce()) {
+    if unsafe { fork() } == 0 { work(); std::process::exit(0) }
+}
+fn spin() { while unsafe { clock() } < 600_000 {} }
+fn hold(megabytes: usize) { let _held = black_box(vec![1u8; megabytes << 20]); sleep(Duration::from_secs(1)) }
+fn main() {
+    let order = std::io::read_to_string(std::io::stdin()).unwrap();
+    let _own = black_box(vec![1u8; if order.starts_with("share") { 40 << 20 } else { 0 }]);
+    let (mut reader, writer) = std::io::pipe().unwrap();
+    match order.trim() {
+        "unwaited" => child(spin),
+        "orphan" => child(|| child(spin)),
+        "session" => child(|| { unsafe { setsid() }; spin() }),
+        "together" => (0..3).for_each(|_| child(|| hold(30))),
+        "in-turn" => (0..3).for_each(|_| { child(|| drop(black_box(vec![1u8; 30 << 20]))); unsafe { wait(0) }; }),
+        "share-fork" => (0..3).for_each(|_| child(|| hold(0))),
+        _ => (0..50).for_each(|_| drop(std::process::Command::new("true").status())),
+    }
+    drop(writer);
+    reader.read_to_end(&mut Vec::new()).unwrap();
+}"#;
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_time_of_a_child_counts_though_nobody_waits_for_it() {
+    let sandbox = Sandbox::with(FAMILY);
+    sandbox.set("time-limit-ms", "400");
+    for order in ["orphan", "session", "unwaited"] {
+        sandbox.case(order, order, "");
+    }
+    sandbox.verify(&[]).gives("orphan TLE, session TLE, unwaited TLE");
+
+    sandbox.set("time-limit-ms", "20000");
+    let json = sandbox.verify(&["--case", "unwaited"]).exits(0).json();
+    let milliseconds = json["cases"][0]["cpu_ms"].as_f64().unwrap();
+    assert!((590.0..1100.0).contains(&milliseconds), "{milliseconds}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_adds_up_over_processes_and_shared_pages_count_once() {
+    let sandbox = Sandbox::with(FAMILY);
+    sandbox.set("time-limit-ms", "20000");
+    sandbox.set("memory-limit-mb", "64");
+    for order in ["in-turn", "share-fork", "share-spawn", "together"] {
+        sandbox.case(order, order, "");
+    }
+    sandbox.verify(&[]).gives("in-turn AC, share-fork AC, share-spawn AC, together MLE");
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn no_child_survives_its_case() {

@@ -72,6 +72,24 @@ fn memory_is_measured_and_a_runaway_is_stopped() {
 }
 
 #[test]
+fn the_memory_of_several_children_adds_up() {
+    let sandbox = Sandbox::with(
+        r#"fn main() {
+            if std::env::args().count() > 1 {
+                let _held = std::hint::black_box(vec![1u8; 40 << 20]);
+                loop { std::thread::park() }
+            }
+            let start = || std::process::Command::new(std::env::current_exe().unwrap()).arg("child").spawn();
+            for child in [start(), start(), start()] { child.unwrap().wait().unwrap(); }
+        }"#,
+    );
+    sandbox.set("time-limit-ms", "20000");
+    sandbox.set("memory-limit-mb", "100");
+    sandbox.case("a", "", "");
+    sandbox.verify(&[]).gives("a MLE");
+}
+
+#[test]
 fn endless_work_and_endless_output_are_stopped() {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.set("output-limit-mb", "1");

@@ -17,13 +17,15 @@ unsafe extern "C" {
     safe fn mach_timebase_info(timebase: &mut Timebase) -> libc::c_int;
 }
 
+/// Returns the CPU time and the resident memory of the running processes in the process's group.
 pub fn usage(pid: Pid) -> Usage {
-    let task = task_info(pid);
+    let tasks: Vec<_> = list_pids(libc::proc_listpgrppids, pid).map(task_info).collect();
     let mut timebase = Timebase { numerator: 1, denominator: 1 };
     mach_timebase_info(&mut timebase);
-    let units = task.pti_total_user + task.pti_total_system;
+    let units = tasks.iter().map(|task| task.pti_total_user + task.pti_total_system).sum();
     let cpu = Duration::from_nanos(units) * timebase.numerator / timebase.denominator;
-    Usage { cpu, memory: task.pti_resident_size, ..Usage::default() }
+    let memory = tasks.iter().map(|task| task.pti_resident_size).sum();
+    Usage { cpu, memory, ..Usage::default() }
 }
 
 /// Returns whether any thread in the process's group is running, or is waiting only for a CPU.

@@ -103,29 +103,21 @@ impl Process {
         Ok((Self { pid, exited }, child.stderr.take().expect("it is piped")))
     }
 
-    /// Returns the exit and the final usage, or `None` if the process is still running. It calls
-    /// libc, because only `wait4` gives one child's own usage and rustix does not have it.
+    /// Returns the exit and the final usage, or `None` if the process is still running. Once it has
+    /// exited, the rest of its group is killed, and their time counts as its own.
     pub fn try_wait(&mut self) -> io::Result<Option<(Exit, Usage)>> {
-        let mut status = 0;
-        // SAFETY: `rusage` is plain integers, and the pointers are to live locals.
-        let (pid, usage) = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            (libc::wait4(self.pid.as_raw_pid(), &mut status, libc::WNOHANG, &mut usage), usage)
+        let Some((exit, mut usage)) = reap(self.pid.as_raw_pid(), libc::WNOHANG)? else {
+            return Ok(None);
         };
-        match pid {
-            ..0 => return Err(io::Error::last_os_error()),
-            0 => return Ok(None),
-            _ => {}
+        self.kill();
+        while let Ok(Some((_, orphan))) = reap(-self.pid.as_raw_pid(), 0) {
+            usage.cpu += orphan.cpu;
+            usage.memory = usage.memory.max(orphan.memory);
         }
-        let status = ExitStatus::from_raw(status);
-        let exit = status.code().map_or(Exit::Signal(status.signal().unwrap_or(0)), Exit::Status);
-        let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
-        let cpu = time(usage.ru_utime) + time(usage.ru_stime);
-        let memory = usage.ru_maxrss as u64 * RSS_UNIT;
-        Ok(Some((exit, Usage { cpu, memory, ..Usage::default() })))
+        Ok(Some((exit, usage)))
     }
 
-    /// Returns the CPU time and the resident memory of the running process.
+    /// Returns the CPU time and the resident memory of the running process and its descendants.
     pub fn usage(&self) -> Usage {
         system::usage(self.pid)
     }
@@ -146,6 +138,28 @@ impl Process {
     pub fn kill(&mut self) {
         process::kill_process_group(self.pid, Signal::KILL).ok();
     }
+}
+
+/// Waits for the child `target`, or for any child in the group `-target`. It calls libc, because
+/// only `wait4` gives one child's own usage and rustix does not have it.
+fn reap(target: libc::pid_t, options: libc::c_int) -> io::Result<Option<(Exit, Usage)>> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, and the pointers are to live locals.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(target, &mut status, options, &mut usage), usage)
+    };
+    match pid {
+        ..0 => return Err(io::Error::last_os_error()),
+        0 => return Ok(None),
+        _ => {}
+    }
+    let status = ExitStatus::from_raw(status);
+    let exit = status.code().map_or(Exit::Signal(status.signal().unwrap_or(0)), Exit::Status);
+    let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    let memory = usage.ru_maxrss as u64 * RSS_UNIT;
+    Ok(Some((exit, Usage { cpu, memory, ..Usage::default() })))
 }
 
 /// Sets the child's soft limits, as far as the hard ones allow. It runs between fork and exec.

@@ -5,32 +5,55 @@
 use crate::limits::Usage;
 use rustix::process::Pid;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+/// The kernel sets this flag from a process's `fork` until its `exec`.
+const PF_FORKNOEXEC: u64 = 0x40;
 
 /// This holds the fields of `/proc/PID/stat` after the name. It is empty if the file is missing.
 #[derive(Debug)]
 struct Stat(String);
 
+/// Returns the CPU time and the resident memory of the process and its descendants together.
 pub fn usage(pid: Pid) -> Usage {
-    let stat = Stat::of(pid);
-    Usage { cpu: stat.cpu(), memory: stat.memory(), ..Usage::default() }
+    let stats: Vec<Stat> = family(pid).into_iter().map(Stat::of).collect();
+    let largest = stats.iter().map(Stat::memory).max().unwrap_or(0);
+    let memory = largest.max(stats.iter().map(Stat::own_memory).sum());
+    Usage { cpu: stats.iter().map(Stat::cpu).sum(), memory, ..Usage::default() }
 }
 
 /// Returns whether any thread of the process or its descendants is running, or is waiting only for
 /// a CPU or a disk.
 pub fn is_awake(pid: Pid) -> bool {
-    let mut pids = vec![pid.as_raw_pid().to_string()];
-    while let Some(pid) = pids.pop() {
-        for thread in fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten() {
-            if Stat::read(&thread.path()).is_awake() {
-                return true;
-            }
-            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            pids.extend(children.split_whitespace().map(String::from));
-        }
+    family(pid).into_iter().flat_map(threads).any(|thread| Stat::read(&thread).is_awake())
+}
+
+/// Returns the process, the orphans of its group, and all their descendants. A parent comes before
+/// its children, so that the time of one that it has just waited for is not read twice.
+fn family(leader: Pid) -> Vec<Pid> {
+    let is_orphan =
+        |&pid: &Pid| pid != leader && Stat::of(pid).group() == leader.as_raw_pid() as u64;
+    let mut members = vec![leader];
+    members.extend(children_of(rustix::process::getpid()).into_iter().filter(is_orphan));
+    let mut next = 0;
+    while let Some(&parent) = members.get(next) {
+        members.extend(children_of(parent));
+        next += 1;
     }
-    false
+    members
+}
+
+fn children_of(pid: Pid) -> Vec<Pid> {
+    let lists = threads(pid).flat_map(|thread| fs::read_to_string(thread.join("children")));
+    let list: String = lists.collect();
+    list.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
+}
+
+/// Returns the folder of each of the process's threads.
+fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid()));
+    entries.into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 pub fn stack(pid: Pid) -> Option<u64> {
@@ -39,7 +62,7 @@ pub fn stack(pid: Pid) -> Option<u64> {
     Some(line.trim_end_matches("kB").trim().parse::<u64>().ok()? * 1024)
 }
 
-/// Returns the launcher's child processes.
+/// Returns the launcher's child processes, even on a kernel that has no `children` files.
 pub fn children() -> impl Iterator<Item = Pid> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let pids = entries.filter_map(|it| Pid::from_raw(it.file_name().to_str()?.parse().ok()?));
@@ -74,6 +97,10 @@ impl Stat {
         self.field(4)
     }
 
+    fn group(&self) -> u64 {
+        self.field(5)
+    }
+
     /// Returns the user and system time of the process, and of the children that it has waited for.
     fn cpu(&self) -> Duration {
         let ticks = (14..=17).map(|number| self.field(number)).sum();
@@ -82,6 +109,15 @@ impl Stat {
 
     fn memory(&self) -> u64 {
         self.field(24) * rustix::param::page_size() as u64
+    }
+
+    /// Returns the memory that it does not share with its parent. A forked process is shown with
+    /// all its parent's pages, but owns at most one for each page fault that it has had.
+    fn own_memory(&self) -> u64 {
+        if self.field(9) & PF_FORKNOEXEC == 0 {
+            return self.memory();
+        }
+        self.memory().min(self.field(10) * rustix::param::page_size() as u64)
     }
 }
 
@@ -101,6 +137,15 @@ mod tests {
             assert_eq!(stat.cpu(), 124 * tick);
             assert_eq!(stat.memory(), 640 * rustix::param::page_size() as u64);
             assert!(!stat.is_awake());
+        }
+    }
+
+    #[test]
+    fn a_forked_process_owns_only_the_pages_that_it_has_touched() {
+        for (flags, faults, pages) in [(0, 10, 640), (0x40, 10, 10), (0x40, 9999, 640)] {
+            let line = format!("42 (a) S 7 5 6 0 -1 {flags} {faults} {}640", "0 ".repeat(13));
+            let bytes = pages * rustix::param::page_size() as u64;
+            assert_eq!(Stat::parse(line.as_bytes()).own_memory(), bytes, "{line}");
         }
     }
 
