@@ -45,16 +45,17 @@ struct InteractiveRun {
 }
 
 /// Runs both programs to their end, and returns the solver's run with the interactor's inside it.
-/// It calls `ensure_not_stopped` after every poll, and kills both if that fails.
+/// It calls `ensure_may_go_on` after every poll, and kills both if that fails.
 pub fn run(
     job: &Job,
     interactor: &InteractorJob,
-    ensure_not_stopped: &dyn Fn() -> Result<()>,
+    ensure_may_go_on: &dyn Fn() -> Result<()>,
 ) -> Result<Run> {
     let recorder = Recorder::default();
     let mut run = InteractiveRun::start(job, interactor, &recorder)?;
-    while !run.step()? {
-        ensure_not_stopped()?;
+    while !(run.solver.process.has_ended() && run.interactor.process.has_ended()) {
+        run.step()?;
+        ensure_may_go_on()?;
     }
     Ok(run.finish(&recorder))
 }
@@ -74,8 +75,8 @@ impl InteractiveRun {
         })
     }
 
-    /// Waits for one poll, acts on what has happened, and returns whether both sides have ended.
-    fn step(&mut self) -> Result<bool> {
+    /// Waits for one poll, and acts on what has happened.
+    fn step(&mut self) -> Result<()> {
         let running: Vec<_> = [&self.solver.process, &self.interactor.process]
             .into_iter()
             .filter(|process| !process.has_ended())
@@ -101,7 +102,7 @@ impl InteractiveRun {
             }
             self.on_solver_exit();
         }
-        Ok(self.solver.process.has_ended() && self.interactor.process.has_ended())
+        Ok(())
     }
 
     /// Records who was waiting when the solver ran out of wall-clock time, and stops the

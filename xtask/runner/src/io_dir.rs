@@ -19,9 +19,14 @@ pub struct IoDir {
     _dir: TempDir,
 }
 
+/// Returns the context for any failure to write in the temporary folder.
+pub fn cannot_write() -> String {
+    format!("cannot write in the temporary folder {}", std::env::temp_dir().display())
+}
+
 impl IoDir {
     pub fn new() -> Result<Self> {
-        Self::create().context("cannot create a temporary file")
+        Self::create().with_context(cannot_write)
     }
 
     fn create() -> Result<Self> {
@@ -35,7 +40,7 @@ impl IoDir {
     pub fn set_input(&mut self, input: &[u8]) -> Result<()> {
         // Overwrite and then truncate, since some file systems flush a file that is emptied first.
         self.input.rewind()?;
-        self.input.write_all(input).with_context(|| format!("cannot write in {}", self.path))?;
+        self.input.write_all(input).with_context(cannot_write)?;
         self.input.set_len(input.len() as u64)?;
         self.output.set_len(0)?;
         Ok(self.output.rewind()?)
@@ -45,7 +50,7 @@ impl IoDir {
     pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<Utf8PathBuf> {
         let path = self.path.join(name);
         fs::remove_file(&path).ok();
-        fs::write(&path, bytes).with_context(|| format!("cannot write {path}"))?;
+        fs::write(&path, bytes).with_context(cannot_write)?;
         Ok(path)
     }
 
@@ -53,7 +58,7 @@ impl IoDir {
     pub fn empty_folder(&self, name: &str) -> Result<Utf8PathBuf> {
         let path = self.path.join(name);
         fs::remove_dir_all(&path).ok();
-        fs::create_dir(&path).with_context(|| format!("cannot create {path}"))?;
+        fs::create_dir(&path).with_context(cannot_write)?;
         Ok(path)
     }
 

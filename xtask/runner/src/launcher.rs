@@ -19,7 +19,7 @@ use crate::job::{Connection, Job};
 use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
 use crate::run::Run;
 use crate::{command, interaction, io_dir, os, work_dir};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -44,6 +44,8 @@ pub(crate) enum Reply {
 struct Launcher<'a> {
     io_dir: &'a Utf8Path,
     output: File,
+    /// This file is written only to learn whether the temporary folder has room.
+    probe: File,
     /// This yields each job as a line of JSON, and closes when stdin does.
     jobs: Receiver<String>,
 }
@@ -55,7 +57,8 @@ pub fn serve(io_dir: &Utf8Path) -> Result<()> {
         io::stdin().lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
     });
     os::adopt_orphans();
-    let result = Launcher { io_dir, output: os::stdout()?, jobs }.serve();
+    let probe = tempfile::tempfile()?;
+    let result = Launcher { io_dir, output: os::stdout()?, probe, jobs }.serve();
     fs::remove_dir_all(io_dir).ok();
     result
 }
@@ -75,7 +78,7 @@ impl Launcher<'_> {
     /// Connects the job's input and output, and runs it.
     fn run(&self, job: &Job) -> Result<Run> {
         if let Connection::Interactor(interactor) = &job.connection {
-            return interaction::run(job, interactor, &|| self.ensure_not_stopped());
+            return interaction::run(job, interactor, &|| self.ensure_may_go_on());
         }
         let work_dir = work_dir::create()?;
         let folder = work_dir.path();
@@ -87,7 +90,7 @@ impl Launcher<'_> {
         };
         let is_files_only = matches!(job.connection, Connection::Files(_));
         if let Some(name) = &files.input {
-            fs::copy(&input, folder.join(name.as_str()))?;
+            fs::copy(&input, folder.join(name.as_str())).with_context(io_dir::cannot_write)?;
             if is_files_only {
                 command.stdin(Stdio::null());
             }
@@ -95,7 +98,7 @@ impl Launcher<'_> {
         let output_file = files.output.as_ref().map(|name| folder.join(name.as_str()));
         let mut run = self.run_to_end(command, job, output_file.as_deref())?;
         if let Some(path) = &output_file {
-            match self.take_output(path)? {
+            match self.take_output(path).with_context(io_dir::cannot_write)? {
                 Some(len) => run.usage.output = len,
                 None if is_files_only => run.missing_file = files.output.clone(),
                 None => {}
@@ -113,7 +116,7 @@ impl Launcher<'_> {
             os::wait_for_any(&[process.os_process()], POLL_INTERVAL);
             let written = output_file.and_then(|it| it.metadata().ok()).map_or(0, |it| it.len());
             process.check(self.output.metadata()?.len().max(written))?;
-            self.ensure_not_stopped()?;
+            self.ensure_may_go_on()?;
         }
         Ok(process.finish(self.output.metadata()?.len()))
     }
@@ -130,9 +133,14 @@ impl Launcher<'_> {
         Ok(Some(io::copy(&mut File::open(path)?, &mut output)?))
     }
 
-    /// Fails if stdin has closed. No job arrives during a run, so none is lost by looking.
-    fn ensure_not_stopped(&self) -> Result<()> {
+    /// Fails if stdin has closed, or if the temporary folder is full, since a program whose writes
+    /// fail may end in any verdict.
+    fn ensure_may_go_on(&self) -> Result<()> {
+        // No job arrives during a run, so none is lost by looking.
         ensure!(self.jobs.try_recv() != Err(TryRecvError::Disconnected), "the run was stopped");
-        Ok(())
+        let mut probe = &self.probe;
+        probe.write_all(&[0; 4096]).with_context(io_dir::cannot_write)?;
+        probe.set_len(0)?;
+        Ok(probe.rewind()?)
     }
 }

@@ -1,5 +1,6 @@
 //! Gives a program an empty working directory, and keeps a user's command working in it.
 
+use crate::io_dir;
 use crate::job::NamedFiles;
 use crate::program::CommandLine;
 use crate::shell::Shell;
@@ -9,7 +10,7 @@ use tempfile::TempDir;
 
 /// Creates an empty folder, which is removed when the result is dropped.
 pub fn create() -> Result<TempDir> {
-    tempfile::tempdir().context("cannot create a temporary folder")
+    tempfile::tempdir().with_context(io_dir::cannot_write)
 }
 
 /// Returns the command with each relative path of an existing file made absolute, so that it still

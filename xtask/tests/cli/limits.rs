@@ -143,6 +143,25 @@ fn no_child_survives_its_case() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs the right to mount a file system in a namespace of its own"]
+fn a_full_temporary_folder_is_not_the_solvers_fault() {
+    let sandbox = Sandbox::with(PUPPET);
+    std::fs::create_dir(sandbox.path("small")).unwrap();
+    let verify = || {
+        let script = r#"mount -t tmpfs -o size=1m tmpfs "$TMPDIR" && exec "$0" verify --json"#;
+        let args = ["-rm", "sh", "-c", script, env!("CARGO_BIN_EXE_xtask")];
+        crate::sandbox::run(sandbox.command("unshare", &args).env("TMPDIR", sandbox.path("small")))
+    };
+    sandbox.case("a", "say hi", "hi");
+    verify().exits(0).gives("a AC");
+    for order in ["flood", "sh seq 600000", "sh seq 600000 > scratch; cat scratch | tail -n 1"] {
+        sandbox.case("a", order, "600000");
+        verify().exits(2).gives("").says("cannot write in the temporary folder");
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn no_process_survives_ctrl_c_or_a_kill() {
     let sandbox = Sandbox::with(PUPPET);
