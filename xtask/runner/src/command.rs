@@ -8,7 +8,8 @@ use std::path::Path;
 use std::process::Command;
 
 /// A submission inherits only these variables, which it may need in order to start.
-const ESSENTIAL_VARIABLES: [&str; 3] = ["PATH", "LD_LIBRARY_PATH", "SystemRoot"];
+const ESSENTIAL_VARIABLES: &[&str] =
+    if cfg!(windows) { &["PATH", "SystemRoot"] } else { &["PATH"] };
 
 /// Returns the command that runs the job's program in the empty `folder`. A user's own command
 /// stays in the current directory, unless it has named files to read or write.

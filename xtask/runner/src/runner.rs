@@ -100,7 +100,7 @@ impl Runner {
 }
 
 /// Returns `LD_LIBRARY_PATH` without the folders that `cargo run` adds, or `None` if it is not set.
-/// Every program would search them as it starts, which it does on no judge.
+/// A helper or a user's command would search them at every start.
 fn library_path_without_cargo(xtask: &Path) -> Option<OsString> {
     let is_from_cargo = |path: &PathBuf| {
         xtask.parent().is_some_and(|folder| path.starts_with(folder))

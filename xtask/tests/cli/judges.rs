@@ -58,6 +58,25 @@ fn a_submission_sees_its_judges_variables_and_no_others() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_solver_inherits_only_the_path_even_if_it_links_std_dynamically() {
+    let sandbox =
+        Sandbox::with(r#"fn main() { std::env::vars().for_each(|it| println!("{}", it.0)) }"#);
+    let profile =
+        "[workspace.metadata.judges.dynamic]\nrustc = ['--edition=2021', '-Cprefer-dynamic']\n";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
+    let verify = |args: &[&str]| {
+        let mut command = sandbox.xtask_command(&[&["verify"], args].concat());
+        run(command.env("LD_LIBRARY_PATH", "/mine").env("SystemRoot", "/mine"))
+    };
+    sandbox.case("a", "", "PATH");
+    verify(&[]).exits(0);
+    verify(&["--judge", "dynamic"]).exits(0);
+    sandbox.case("a", "", "/mine");
+    verify(&["--program", "printenv LD_LIBRARY_PATH"]).exits(0);
+}
+
+#[test]
 fn main_rs_is_alone() {
     let sandbox = Sandbox::with(
         "fn main() { print!(\"{}\", std::fs::read_dir(\".\").unwrap().count()); std::fs::write(\"mark\", \"\").unwrap() }",
