@@ -50,7 +50,10 @@ impl Io {
     }
 
     pub(super) fn over(reader: Box<dyn Read>, writer: Box<dyn Write>) -> Io {
-        Io { input: Scanner::new(Streams { reader, output: Output::new(writer) }) }
+        let mut input = Scanner::new(Streams { reader, output: Output::new(writer) });
+        // A token is copied as it is read, so a longer one fits in no judge's memory.
+        input.mib = 1024;
+        Io { input }
     }
 
     /// Reads an integer, a float, a `char` or a `String`, each from one whole token. Or reads an

@@ -13,8 +13,8 @@
 //!
 //! Input is UTF-8. Tokens are separated by blanks: Unicode whitespace, byte-order marks and Ctrl-Z.
 //! Lines end in LF, CRLF or CR. A read never waits for more than the blank after a token, so it suits
-//! a terminal. A token, a line or a run of blanks may be 16 MiB long; the refusal of longer ones bounds
-//! time and memory on endless input.
+//! a terminal. A token, a line or a run of blanks may be 1 GiB long for an `Io`, and 64 MiB for a
+//! `Scanner`; the refusal of longer ones bounds time and memory on endless input.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]

@@ -8,9 +8,6 @@ use std::io::{Error, ErrorKind, Read, Result};
 use std::ops::{Range, RangeInclusive};
 use std::str::{self, FromStr};
 
-/// The most bytes in a token, line or run of blanks.
-const MAX_RUN: usize = 16 << 20;
-
 /// Reads tokens from `R`. Each `what` names the value for an error, as in `"a row"`.
 ///
 /// ```
@@ -28,6 +25,8 @@ pub struct Scanner<R> {
     pub(super) reader: R,
     /// Whether the input has ended. It is remembered because a terminal reports that only once.
     pub(super) eof: bool,
+    /// The most MiB in a token, a line or a run of blanks.
+    pub(super) mib: usize,
     /// Bytes that are not yet a whole character.
     raw: Vec<u8>,
     /// The window: the part of the input that is in memory.
@@ -42,7 +41,15 @@ impl<R: Read> Scanner<R> {
     /// Creates a scanner at line 1, column 1. Nothing is read yet.
     pub fn new(reader: R) -> Self {
         let place = Place { line: 1, column: 1 };
-        Self { reader, eof: false, raw: Vec::new(), text: String::new(), last: 0..0, place }
+        Self {
+            reader,
+            eof: false,
+            mib: 64,
+            raw: Vec::new(),
+            text: String::new(),
+            last: 0..0,
+            place,
+        }
     }
 
     /// Reads an integer of any width. One that does not fit in `T` is an error.
@@ -177,8 +184,12 @@ impl<R: Read> Scanner<R> {
         loop {
             let rest = &self.text[self.last.end..];
             self.last.end += rest.find(|c| !wanted(c)).unwrap_or(rest.len());
-            if self.last.len() > MAX_RUN {
-                return Err(self.error("", "at most 16 MiB in one run", "more"));
+            if self.last.len() > self.mib << 20 {
+                return Err(self.error(
+                    "",
+                    &format!("at most {} MiB in one run", self.mib),
+                    "more",
+                ));
             }
             if self.last.end < self.text.len() || !self.fill()? {
                 return Ok(());

@@ -327,12 +327,19 @@ fn any_other_read_error_is_returned() {
 }
 
 #[test]
-fn a_token_may_take_16_mib_and_no_more() {
+fn a_scanners_token_may_take_64_mib_and_no_more() {
     let token = |len| {
         Scanner::new(" ".as_bytes().chain(io::repeat(b'x').take(len))).word("it").map(str::len)
     };
-    assert_eq!(token(16 << 20).unwrap(), 16 << 20);
-    assert!(token((16 << 20) + 1).is_err());
+    assert_eq!(token(64 << 20).unwrap(), 64 << 20);
+    assert!(token((64 << 20) + 1).is_err());
+}
+
+#[test]
+fn io_reads_a_longer_token_than_a_scanner_does() {
+    let text = io::repeat(b'x').take(70_000_000).chain(" 7".as_bytes());
+    let mut io = Io::over(Box::new(text), Box::new(io::sink()));
+    assert_eq!((io.bytes().len(), io.read()), (70_000_000, 7));
 }
 
 #[test]

@@ -102,9 +102,9 @@ fn they_take_dirty_input_and_refuse_bad_input() {
             (&mut "what?".as_bytes(), "\"what?\""),
             (&mut &utf16[..], "found UTF-16"),
             (&mut &b"\x89PNG\r\n\x1a\n"[..], "expected UTF-8"),
-            (&mut io::repeat(0), "16 MiB"),
-            (&mut io::repeat(b'2'), "16 MiB"),
-            (&mut io::repeat(b'\n'), "16 MiB"),
+            (&mut io::repeat(0), "64 MiB"),
+            (&mut io::repeat(b'2'), "64 MiB"),
+            (&mut io::repeat(b'\n'), "64 MiB"),
         ];
         for (input, cause) in bad {
             let (status, out, err) = feed(&binary, input, false);
