@@ -127,6 +127,28 @@ impl Io {
         output.text().push(b'\n');
     }
 
+    /// Prints the values of any iterator on one line, with single spaces.
+    pub fn print_all(&mut self, values: impl IntoIterator<Item = impl Printable>) {
+        let output = &mut self.input.reader.output;
+        output.is_mid_line = false;
+        values.into_iter().for_each(|value| value.print(output));
+        output.text().push(b'\n');
+    }
+
+    /// Prints each item of any iterator on a line of its own, as [`print`](Self::print) does.
+    pub fn print_each(&mut self, items: impl IntoIterator<Item = impl Printable>) {
+        items.into_iter().for_each(|item| self.print(item));
+    }
+
+    /// Prints each row of bytes as a line of text.
+    pub fn print_grid(&mut self, rows: impl IntoIterator<Item = impl AsRef<[u8]>>) {
+        for row in rows {
+            let text = self.input.reader.output.text();
+            text.extend(row.as_ref());
+            text.push(b'\n');
+        }
+    }
+
     /// Prints formatted text. `write!` and `writeln!` call this.
     pub fn write_fmt(&mut self, text: Arguments) {
         self.input.reader.output.text().write_fmt(text).unwrap();

@@ -189,6 +189,23 @@ fn integers_print_as_std_prints_them() {
 }
 
 #[test]
+fn iterators_print_as_one_line_as_many_lines_or_as_a_grid() {
+    let output = SharedOutput::default();
+    let mut io = output.io();
+    let matrix = vec![vec![1, 2], vec![], vec![3]];
+    io.print_all((1..4).map(|x| x * x));
+    io.print_all(&matrix);
+    io.print_all(0..0);
+    io.print_each(&matrix);
+    io.print_each(["a", "b"].into_iter().zip(1..));
+    io.print_each(0..0);
+    io.print_grid(&[b".#".to_vec(), Vec::new(), vec![0xe4, 0xb8, 0xad]]);
+    io.print_grid([*b"ab", *b"cd"]);
+    drop(io);
+    assert_eq!(output.text(), "1 4 9\n1 2 3\n\n1 2\n\n3\na 1\nb 2\n.#\n\n中\nab\ncd\n");
+}
+
+#[test]
 fn a_long_line_is_not_held_in_memory() {
     let output = SharedOutput::default();
     let mut io = output.io();

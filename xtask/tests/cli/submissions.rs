@@ -161,6 +161,7 @@ fn io_reads_and_prints_every_type(rustc: &str, editions: &[&str]) {
     for edition in editions {
         program.compile(rustc, &["--edition", edition]);
         assert_eq!(program.feed(&["echo"], input), answered(output));
+        assert_eq!(program.feed(&["iterators"], "ab c"), answered("2 1\n97 98\n99\nab\nc\n"));
         assert_eq!(program.feed(&["double"], "4 0 5"), answered("8\n0\n"));
     }
 }

@@ -21,6 +21,7 @@ fn main() {
     let args: Vec<String> = env::args().collect();
     match &args[1][..] {
         "echo" => echo(&mut Io::new()),
+        "iterators" => iterators(&mut Io::new()),
         "double" => double(&mut Io::new()),
         "files" => double(&mut Io::files(&args[2], &args[3])),
         "thread" => {
@@ -44,6 +45,13 @@ fn echo(io: &mut Io) {
     write!(io, "Case #{}: ", 1);
     io.print((String::from_utf8_lossy(&row), &grid[1], line));
     writeln!(io);
+}
+
+fn iterators(io: &mut Io) {
+    let rows = io.grid(2);
+    io.print_all(rows.iter().map(Vec::len));
+    io.print_each(&rows);
+    io.print_grid(&rows);
 }
 
 /// Answers each number as it comes. Three of them end the program, each in its own way.
