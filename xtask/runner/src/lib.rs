@@ -8,13 +8,14 @@
 //! |---|---|
 //! | What to run | `job`, `program`, `parse`, `shell`, `file_name`, `limits` |
 //! | What happened | `run` |
-//! | In the caller's process | `pool`, `parallel`, `runner`, `io_dir`, `interrupt` |
+//! | In the caller's process | `pool`, `parallel`, `runner`, `io_dir`, `interrupt`, `attached` |
 //! | In the launcher's process | `launcher`, `command`, `work_dir`, `limited_process`, `stderr` |
 //! | In the launcher, for an interactive problem | `interaction`, `pipe`, `transcript` |
 //! | System calls, known to the rest as `os` | `unix`, `windows` |
 //!
 //! All of xtask's `unsafe` code is in `unix`, `windows` and `interrupt`.
 
+mod attached;
 mod command;
 mod file_name;
 mod interaction;
@@ -45,6 +46,7 @@ use unix as os;
 #[cfg(windows)]
 use windows as os;
 
+pub use attached::run_attached;
 pub use file_name::{FileName, is_device};
 pub use io_dir::IoDir;
 pub use job::{Connection, InteractorJob, Job, NamedFiles};

@@ -33,9 +33,13 @@ pub struct LimitedProcess {
 impl LimitedProcess {
     pub fn spawn(mut command: Command, job: &Job) -> Result<Self> {
         command.stderr(Stdio::piped());
+        // In a group of its own, one signal reaches all that it starts.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let start = Instant::now();
         let (process, pipe) = Process::spawn(command, job.limits)
             .with_context(|| format!("cannot run `{}`", job.program))?;
+        let pipe = pipe.expect("it is piped");
         let (sender, stderr) = mpsc::channel();
         let end_len = job.stderr_kept;
         thread::spawn(move || sender.send(read_both_ends(pipe, end_len)));

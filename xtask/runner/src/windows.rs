@@ -101,9 +101,9 @@ pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
 }
 
 impl Process {
-    /// Starts the command under the limits, and returns it with its stderr, which must be piped. It
+    /// Starts the command under the limits, and returns it with its stderr if that is piped. It
     /// starts suspended, so that it can do nothing outside its job object.
-    pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, ChildStderr)> {
+    pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, Option<ChildStderr>)> {
         let job = JobObject::new(Some(limits.reservable()))?;
         let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
         let handle = child.as_raw_handle();
@@ -116,7 +116,7 @@ impl Process {
             child.kill().ok();
             return Err(error);
         }
-        let stderr = child.stderr.take().expect("it is piped");
+        let stderr = child.stderr.take();
         Ok((Self { child, job, cycles: Cell::new(0) }, stderr))
     }
 

@@ -18,7 +18,7 @@ use std::time::Duration;
 /// `ru_maxrss` counts in units of this many bytes.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
-/// This is a child process that leads a process group of its own.
+/// This is a child process. To be killed, it must lead a process group of its own.
 #[derive(Debug)]
 pub struct Process {
     pid: Pid,
@@ -88,10 +88,8 @@ pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
 }
 
 impl Process {
-    /// Starts the command under the limits, and returns it with its stderr, which must be piped.
-    pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, ChildStderr)> {
-        // In a group of its own, one signal reaches all that it starts.
-        command.process_group(0);
+    /// Starts the command under the limits, and returns it with its stderr if that is piped.
+    pub fn spawn(mut command: Command, limits: Limits) -> io::Result<(Self, Option<ChildStderr>)> {
         // SAFETY: `set_resource_limits` makes only system calls, and neither allocates nor locks.
         let mut child =
             unsafe { command.pre_exec(move || set_resource_limits(&limits)) }.spawn()?;
@@ -100,7 +98,7 @@ impl Process {
         let exited = process::pidfd_open(pid, process::PidfdFlags::empty()).ok();
         #[cfg(not(target_os = "linux"))]
         let exited = None;
-        Ok((Self { pid, exited }, child.stderr.take().expect("it is piped")))
+        Ok((Self { pid, exited }, child.stderr.take()))
     }
 
     /// Returns the exit and the final usage, or `None` if the process is still running. Once it has
