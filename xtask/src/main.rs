@@ -45,6 +45,8 @@ enum Command {
     Test(commands::test::Args),
     /// Test a problem, and if it passes, hand it to the profile's `submit` command
     Submit(commands::submit::Args),
+    /// Run a problem on this terminal's streams, with the judge's stack and no limit
+    Run(commands::run::Args),
     /// Compile each main.rs alone, as its judge would, and run it on its cases
     Verify(commands::verify::Args),
     /// Go through the pending snapshots
@@ -82,6 +84,7 @@ fn dispatch(command: Command, reporter: &mut Reporter) -> anyhow::Result<Status>
     match command {
         Command::Test(args) => commands::test::run(&args, reporter),
         Command::Submit(args) => commands::submit::run(&args, reporter),
+        Command::Run(args) => commands::run::run(&args, reporter),
         Command::Verify(args) => commands::verify::run(&args, reporter),
         Command::Review(args) => commands::review::run(&args, reporter),
         Command::Bundle(args) => commands::bundle::run(&args, reporter),

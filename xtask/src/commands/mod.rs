@@ -7,6 +7,7 @@ pub mod listen;
 pub mod mark;
 pub mod new;
 pub mod review;
+pub mod run;
 pub mod stress;
 pub mod submit;
 pub mod test;

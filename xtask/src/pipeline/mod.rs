@@ -11,6 +11,7 @@ mod checked;
 mod offered;
 mod prepare;
 pub mod refresh;
+pub mod run;
 mod save;
 mod status;
 pub mod stress;

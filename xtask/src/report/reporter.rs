@@ -53,7 +53,7 @@ impl Reporter {
     }
 
     pub fn print_json(&mut self) {
-        self.terminal.data(&self.record.json());
+        self.terminal.data(self.record.json());
     }
 
     pub fn junit(&self) -> Result<Vec<u8>> {

@@ -96,8 +96,8 @@ impl Terminal {
     }
 
     /// Prints to stdout. A reader that has gone away, as `head` does, has lost nothing that it wanted.
-    pub fn data(&mut self, text: &str) {
-        let written = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush());
+    pub fn data(&mut self, bytes: impl AsRef<[u8]>) {
+        let written = io::stdout().write_all(bytes.as_ref()).and_then(|()| io::stdout().flush());
         if let Err(error) = written
             && error.kind() != ErrorKind::BrokenPipe
         {

@@ -25,6 +25,7 @@ mod pruning;
 mod references;
 mod review;
 mod round;
+mod run;
 mod sandbox;
 mod stress;
 mod submissions;
