@@ -364,10 +364,10 @@ pub mod io_util {
 		use std::io::{Error, ErrorKind, Read, Result};
 		use std::ops::{Range, RangeInclusive};
 		use std::str::{self, FromStr};
-		const MAX_RUN: usize = 16 << 20;
 		pub struct Scanner<R> {
 			pub(super) reader: R,
 			pub(super) eof: bool,
+			pub(super) mib: usize,
 			raw: Vec<u8>,
 			text: String,
 			last: Range<usize>,
@@ -376,7 +376,15 @@ pub mod io_util {
 		impl<R: Read> Scanner<R> {
 			pub fn new(reader: R) -> Self {
 				let place = Place { line: 1, column: 1 };
-				Self { reader, eof: false, raw: Vec::new(), text: String::new(), last: 0..0, place }
+				Self {
+					reader,
+					eof: false,
+					mib: 64,
+					raw: Vec::new(),
+					text: String::new(),
+					last: 0..0,
+					place,
+				}
 			}
 			#[inline]
 			pub fn word(&mut self, what: &str) -> Result<&str> {
@@ -421,8 +429,12 @@ pub mod io_util {
 				loop {
 					let rest = &self.text[self.last.end..];
 					self.last.end += rest.find(|c| !wanted(c)).unwrap_or(rest.len());
-					if self.last.len() > MAX_RUN {
-						return Err(self.error("", "at most 16 MiB in one run", "more"));
+					if self.last.len() > self.mib << 20 {
+						return Err(self.error(
+							"",
+							&format!("at most {} MiB in one run", self.mib),
+							"more",
+						));
 					}
 					if self.last.end < self.text.len() || !self.fill()? {
 						return Ok(());
