@@ -41,5 +41,7 @@ fn fail(message: String) -> ! {
     std::process::exit(1)
 }
 
+#[cfg(feature = "sources")]
+pub mod sources;
 #[cfg(test)]
 mod tests;
