@@ -35,6 +35,14 @@ pub fn from_new_crate(dir: &str) -> String {
     }
 }
 
+pub fn io_util(root: &Utf8Path) -> Utf8PathBuf {
+    new_crate(root, "io-util")
+}
+
+pub fn receipt(root: &Utf8Path) -> Utf8PathBuf {
+    root.join(".xtask.toml")
+}
+
 pub fn xtask_source(root: &Utf8Path) -> Utf8PathBuf {
     root.join("xtask")
 }

@@ -8,6 +8,7 @@ pub mod layout;
 mod lookup;
 pub mod manifest;
 pub mod naming;
+pub mod receipt;
 mod select;
 mod snapshot;
 
@@ -43,6 +44,7 @@ impl Workspace {
         );
         let metadata = MetadataCommand::parse(str::from_utf8(&output.stdout)?)?;
         let root = metadata.workspace_root;
+        receipt::Receipt::read(&root)?;
         let profiles = Profiles::new(&metadata.workspace_metadata["judges"])
             .with_context(|| format!("{}: [workspace.metadata.judges]", layout::manifest(&root)))?;
         let mut packages = metadata.packages;
