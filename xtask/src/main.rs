@@ -39,7 +39,7 @@ use std::process::ExitCode;
 ///
 /// Exit status: 0 all is well, 1 a check failed, 2 the call or the set-up is wrong.
 #[derive(Debug, Parser)]
-#[command(bin_name = "cargo xtask")]
+#[command(bin_name = "cargo xtask", version)]
 enum Command {
     /// Bundle a problem, run its cases with checks on, and then verify it
     Test(commands::test::Args),
@@ -65,6 +65,10 @@ enum Command {
     Import(commands::import::Args),
     /// Say that problems are accepted or unsolved, or open them again
     Mark(commands::mark::Args),
+    /// Start a workspace of your own
+    Init(commands::init::Args),
+    /// Bring the io-util of such a workspace up to this xtask's
+    Upgrade,
     #[command(name = xtask_runner::launcher::COMMAND, hide = true)]
     Launcher { io_dir: Utf8PathBuf },
 }
@@ -94,6 +98,8 @@ fn dispatch(command: Command, reporter: &mut Reporter) -> anyhow::Result<Status>
         Command::Listen(args) => commands::listen::run(&args, reporter),
         Command::Import(args) => commands::import::run(&args, reporter),
         Command::Mark(args) => commands::mark::run(&args, reporter),
+        Command::Init(args) => commands::init::run(&args, reporter),
+        Command::Upgrade => commands::upgrade::run(reporter),
         Command::Launcher { io_dir } => {
             xtask_runner::launcher::serve(&io_dir).map(|()| Status::Passed)
         }

@@ -3,6 +3,7 @@
 pub mod add;
 pub mod bundle;
 pub mod import;
+pub mod init;
 pub mod listen;
 pub mod mark;
 pub mod new;
@@ -11,4 +12,5 @@ pub mod run;
 pub mod stress;
 pub mod submit;
 pub mod test;
+pub mod upgrade;
 pub mod verify;

@@ -19,6 +19,7 @@ mod terminal;
 mod test;
 mod verify;
 mod words;
+mod workspace;
 
 pub use bundle::BundleEvent;
 pub use intake::IntakeEvent;
@@ -31,3 +32,4 @@ pub use stress::StressEvent;
 pub use terminal::Detail;
 pub use test::TestEvent;
 pub use verify::{Rerun, VerifyEvent};
+pub use workspace::WorkspaceEvent;

@@ -8,6 +8,7 @@ mod choosing;
 mod faults;
 mod guide;
 mod import;
+mod init;
 mod interactors;
 mod judges;
 mod layers;
