@@ -140,7 +140,11 @@ impl Launcher<'_> {
         ensure!(self.jobs.try_recv() != Err(TryRecvError::Disconnected), "the run was stopped");
         let mut probe = &self.probe;
         probe.write_all(&[0; 4096]).with_context(io_dir::cannot_write)?;
-        probe.set_len(0)?;
-        Ok(probe.rewind()?)
+        // Emptying a file costs far more than adding to it, so it is seldom done.
+        if probe.stream_position()? >= 128 << 10 {
+            probe.set_len(0)?;
+            probe.rewind()?;
+        }
+        Ok(())
     }
 }
