@@ -42,32 +42,46 @@ use std::process::ExitCode;
 #[command(bin_name = "cargo xtask", version)]
 enum Command {
     /// Bundle a problem, run its cases with checks on, and then verify it
+    #[command(after_help = "Example: cargo xtask test b --watch --copy")]
     Test(commands::test::Args),
     /// Test a problem, and if it passes, hand it to the profile's `submit` command
+    #[command(after_help = "Example: cargo xtask submit b")]
     Submit(commands::submit::Args),
     /// Run a problem on this terminal's streams, with the judge's stack and no limit
+    #[command(after_help = "Example: cargo xtask run b < testdata/cf2999-b/sample-1.in")]
     Run(commands::run::Args),
     /// Compile each main.rs alone, as its judge would, and run it on its cases
+    #[command(after_help = "Example: cargo xtask verify gwent --case n7")]
     Verify(commands::verify::Args),
     /// Go through the pending snapshots
+    #[command(after_help = "Example: cargo xtask review --accept")]
     Review(commands::review::Args),
     /// Refresh the generated block at the end of each main.rs
+    #[command(after_help = "Example: cargo xtask bundle joseph --print")]
     Bundle(commands::bundle::Args),
     /// Compare with the reference on generated inputs, and shrink the first failure
+    #[command(after_help = "Example: cargo xtask stress b --alone --size 200000")]
     Stress(commands::stress::Args),
     /// Start a problem, from nothing or from a package
+    #[command(after_help = "Example: cargo xtask new joseph --judge pta --time-limit-ms 400")]
     New(commands::new::Args),
     /// Add a case to a problem, or start a helper from a working example
+    #[command(after_help = "Example: cargo xtask add b reference generator")]
     Add(commands::add::Args),
     /// Start problems from the Competitive Companion browser extension
+    #[command(after_help = "Example: cargo xtask listen --port 10043")]
     Listen(commands::listen::Args),
     /// Add a judge's test data from a folder or a zip
+    #[command(after_help = "Example: cargo xtask import b data.zip")]
     Import(commands::import::Args),
     /// Say that problems are accepted or unsolved, or open them again
+    #[command(after_help = "Example: cargo xtask mark accepted cf2999")]
     Mark(commands::mark::Args),
     /// Start a workspace of your own
+    #[command(after_help = "Example: xtask init my-solutions")]
     Init(commands::init::Args),
     /// Bring the io-util of such a workspace up to this xtask's
+    #[command(after_help = "Example: cargo xtask upgrade")]
     Upgrade,
     #[command(name = xtask_runner::launcher::COMMAND, hide = true)]
     Launcher { io_dir: Utf8PathBuf },
