@@ -15,6 +15,7 @@ mod layers;
 mod like_cargo;
 mod limits;
 mod listen;
+mod manual;
 mod new;
 mod offered;
 mod old_formats;
