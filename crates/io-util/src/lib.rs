@@ -41,7 +41,5 @@ fn fail(message: String) -> ! {
     std::process::exit(1)
 }
 
-#[cfg(feature = "sources")]
-pub mod sources;
 #[cfg(test)]
 mod tests;

@@ -7,8 +7,10 @@ use camino::Utf8Path;
 use std::collections::{BTreeMap, BTreeSet};
 use xtask_runner::interrupt;
 
-/// The rest of `lib.rs`, from here on, declares the modules that a workspace does not get.
-const END_OF_LIBRARY: &str = "\n#[cfg(feature = \"sources\")]";
+/// The name and the text of each file in `io-util`'s `src`, from `build.rs`.
+const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/io_util.rs"));
+/// A workspace does not get the tests that this declares.
+const TESTS: &str = "\n#[cfg(test)]\nmod tests;\n";
 
 /// Returns this xtask's `io-util`: each file's path in the crate, and its text.
 pub fn io_util() -> BTreeMap<String, String> {
@@ -20,10 +22,8 @@ pub fn io_util() -> BTreeMap<String, String> {
             "style_edition = \"2024\"\nuse_small_heuristics = \"Max\"\n".into(),
         ),
     ]);
-    for (name, text) in io_util::sources::FILES {
-        let mut text = text.replace("\r\n", "\n");
-        text.truncate(text.find(END_OF_LIBRARY).unwrap_or(text.len()));
-        files.insert(format!("src/{name}"), text);
+    for (name, text) in SOURCES {
+        files.insert(format!("src/{name}"), text.replace("\r\n", "\n").replace(TESTS, ""));
     }
     files
 }
