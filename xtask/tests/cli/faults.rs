@@ -51,6 +51,7 @@ fn a_problem_is_reported_before_the_next_has_compiled() {
     let mut verify = command.stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(verify.stdout.take().unwrap()).lines();
     assert!(lines.any(|line| line.unwrap().ends_with("fine")));
+    sandbox.case("a", "", "1");
     sandbox.write("crates/go", "");
     assert!(lines.any(|line| line.unwrap().contains("2 passed")));
     assert!(verify.wait().unwrap().success());
@@ -69,6 +70,7 @@ fn stress_outlives_a_verify_of_edited_source() {
 
     sandbox.replace(MAIN, "1", "2");
     sandbox.verify(&[]).exits(0);
+    sandbox.case("a", "", "1");
     sandbox.write("crates/go", "");
     assert!(stress.wait().unwrap().success());
 }

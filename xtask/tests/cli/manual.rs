@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 #[test]
 fn every_command_has_an_example() {
-    let sandbox = Sandbox::empty();
+    let sandbox = Sandbox::new();
     let help = sandbox.xtask(&["--help"]).stdout;
     let list = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<&str> = list.map_while(|line| line.split_whitespace().next()).collect();
