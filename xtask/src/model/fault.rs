@@ -52,6 +52,15 @@ pub enum CompileError {
     Messages(String, Vec<Cause>),
 }
 
+impl CompileError {
+    /// Lists the first line of each of the compiler's errors.
+    pub fn headlines(&self) -> Vec<String> {
+        let Self::Messages(messages, _) = self else { return Vec::new() };
+        let messages = console::strip_ansi_codes(messages);
+        messages.lines().filter(|line| line.starts_with("error")).map(String::from).collect()
+    }
+}
+
 /// What the compiler cannot know, since it sees only main.rs.
 #[derive(Clone, Debug)]
 pub enum Cause {

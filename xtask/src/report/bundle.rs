@@ -58,7 +58,7 @@ impl Event for BundleEvent<'_> {
             }
             Self::Notes(bundle) => notes(terminal, bundle),
             Self::Whole(error) => {
-                let cause = visible(first_error(error));
+                let cause = visible(error.headlines().first().map_or("an error", String::as_str));
                 let text = format!("the libraries go in whole; the pruned block gave {cause}");
                 terminal.warn("Warning", text);
             }
@@ -130,10 +130,4 @@ fn advice(difference: EditionDifference) -> &'static str {
             "a macro's `:pat` matches `a | b` only since 2021; `:pat_param` is the same in both"
         }
     }
-}
-
-fn first_error(error: &CompileError) -> String {
-    let CompileError::Messages(messages, _) = error else { return "an error".into() };
-    let messages = console::strip_ansi_codes(messages);
-    messages.lines().find(|line| line.starts_with("error")).unwrap_or("an error").into()
 }

@@ -89,6 +89,12 @@ fn it_shows_every_compile_error_in_colour_only_on_a_terminal() {
 }
 
 #[test]
+fn a_misspelt_method_keeps_the_compilers_suggestion() {
+    let sandbox = Sandbox::with("fn main() { io_util::Io::new().prnt(1) }");
+    sandbox.xtask(&["test"]).exits(1).says("a method `print` with a similar name");
+}
+
+#[test]
 fn a_syntax_error_is_left_to_the_compiler_to_explain() {
     let sandbox = Sandbox::with("fn main() {");
     sandbox.xtask(&["test"]).exits(1).says("unclosed delimiter");
