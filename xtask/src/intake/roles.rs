@@ -17,6 +17,18 @@ pub fn add_example(problem: &Problem, role: Role) -> Result<AddedHelper> {
     if let Some(helper) = helpers::find(problem, role) {
         return Ok(AddedHelper::Exists(helper.source));
     }
+    let path = layout::helper(problem, role);
+    let is_new = files::create(&path, example(role).as_bytes())?;
+    Ok(if is_new { AddedHelper::Created(path) } else { AddedHelper::Exists(path) })
+}
+
+/// Tells whether the problem's helper is the example that nobody has fitted to it yet.
+pub fn is_still_example(problem: &Problem, role: Role) -> bool {
+    let text = helpers::find(problem, role).and_then(|it| files::read_text(&it.source).ok());
+    text.is_some_and(|text| text == example(role).as_bytes())
+}
+
+fn example(role: Role) -> String {
     let example = match role {
         Role::Reference => include_str!("template/reference.rs.txt"),
         Role::Generator => include_str!("template/generator.rs.txt"),
@@ -24,7 +36,5 @@ pub fn add_example(problem: &Problem, role: Role) -> Result<AddedHelper> {
         Role::Checker => include_str!("template/checker.rs.txt"),
         Role::Interactor => include_str!("template/interactor.rs.txt"),
     };
-    let path = layout::helper(problem, role);
-    let is_new = files::create(&path, example.replace("\r\n", "\n").as_bytes())?;
-    Ok(if is_new { AddedHelper::Created(path) } else { AddedHelper::Exists(path) })
+    example.replace("\r\n", "\n")
 }

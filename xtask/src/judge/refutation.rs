@@ -9,6 +9,7 @@ use xtask_runner::Runner;
 
 /// The cases go from small to large, so after this many that are beyond it, the rest will be too.
 const MAX_TOO_LARGE: usize = 3;
+const SHOWN_CHARACTERS: usize = 400;
 
 /// Returns the first official case that the reference gets wrong. `is_right` is given an input, its
 /// official answer and the reference's.
@@ -24,17 +25,20 @@ pub fn find(
     for (index, case) in official.iter().enumerate() {
         let input = files::read_text(&case.input)?;
         let answer = cases::expected(case)?.unwrap_or_default();
-        let refuted = |failure| Ok(Some(Refutation { case: case.name.clone(), failure }));
+        let refuted = |failure, said: &str| {
+            let said = said.trim().chars().take(SHOWN_CHARACTERS).collect();
+            Ok(Some(Refutation { case: case.name.clone(), failure, said }))
+        };
         match reference.answer(runner, &input)? {
             Answer::Given(output) => {
                 if !is_right(runner, &Texts { input: &input, output: &output, answer: &answer })? {
-                    return refuted(None);
+                    return refuted(None, &String::from_utf8_lossy(&output));
                 }
             }
             Answer::None(NoAnswer::Failed(it)) if it.failure.is_out_of_room() => too_large += 1,
             // A brute force may well overflow on the judge's large data, but not on a sample.
             Answer::None(NoAnswer::Failed(it)) if index == 0 || case.is_sample() => {
-                return refuted(Some(it.failure));
+                return refuted(Some(it.failure), &it.stderr);
             }
             Answer::None(_) => {}
         }

@@ -133,6 +133,8 @@ pub struct Refutation {
     pub case: String,
     /// How it crashed, or `None` if it gave a wrong answer.
     pub failure: Option<Failure>,
+    /// The start of its wrong answer, or of its stderr.
+    pub said: String,
 }
 
 impl Failure {
@@ -289,10 +291,10 @@ impl fmt::Display for NoAnswer {
             Self::Missing => write!(f, "there is no reference"),
             Self::Undecided => write!(f, "the reference could not decide"),
             Self::Failed(it) => write!(f, "the reference {}", it.failure),
-            Self::Refuted(Refutation { case, failure: None }) => {
+            Self::Refuted(Refutation { case, failure: None, .. }) => {
                 write!(f, "the reference disagrees with the official answer to `{case}`")
             }
-            Self::Refuted(Refutation { case, failure: Some(failure) }) => {
+            Self::Refuted(Refutation { case, failure: Some(failure), .. }) => {
                 write!(f, "the reference {failure} on the official case `{case}`")
             }
         }

@@ -4,6 +4,7 @@ use super::admit::{Admission, admit};
 use super::prepare::Pipeline;
 use super::status::Status;
 use crate::build::BuiltHelper;
+use crate::intake::roles;
 use crate::judge::panics::PanicFinder;
 use crate::judge::{HelperOutput, Judge};
 use crate::model::{Outcome, Problem, Program, Role};
@@ -65,7 +66,13 @@ pub fn run(
         solvers: &pipeline.solvers,
         source,
     });
-    search(pipeline, &programs, panics, &options.search, pool, reporter)
+    let status = search(pipeline, &programs, panics, &options.search, pool, reporter);
+    let has_passed = matches!(status, Ok(Status::Passed));
+    let uses_own_reference = options.reference.is_none() && judge.reference.program()?.is_some();
+    if !has_passed && uses_own_reference && roles::is_still_example(problem, Role::Reference) {
+        reporter.tell(StressEvent::ExampleReference(problem));
+    }
+    status
 }
 
 fn judge<'a>(pipeline: &'a Pipeline, problem: &'a Problem, options: &Options) -> Result<Judge<'a>> {

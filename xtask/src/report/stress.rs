@@ -17,6 +17,8 @@ use std::time::Duration;
 #[derive(Debug)]
 pub enum StressEvent<'a> {
     Missing(&'a Problem, Role),
+    /// The run failed, and the reference is still the example that `add` wrote.
+    ExampleReference(&'a Problem),
     Started {
         runs: usize,
     },
@@ -52,6 +54,13 @@ impl Event for StressEvent<'_> {
         }
         match self {
             Self::Missing(problem, role) => missing(terminal, problem, role),
+            Self::ExampleReference(problem) => {
+                let path = problem.relative(&layout::helper(problem, Role::Reference));
+                terminal.warn(
+                    "Warning",
+                    format_args!("{path} is still the example, which adds up n integers"),
+                );
+            }
             Self::Started { runs } => terminal.start_progress(runs),
             Self::Progress(Progress::Ran) => terminal.advance_progress(),
             Self::Progress(Progress::Exhausted { failure, size, largest }) => {

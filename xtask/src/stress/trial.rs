@@ -2,7 +2,9 @@
 
 use crate::build::BuiltHelper;
 use crate::judge::{Answer, Evaluation, HelperOutput, Judge, Validity, run_helper};
-use crate::model::{Failure, HelperFailure, NoAnswer, Outcome, Program, Role, Usage, Verdict};
+use crate::model::{
+    Failure, HelperFailure, NoAnswer, Outcome, Program, Refutation, Role, Usage, Verdict,
+};
 use anyhow::{Result, bail};
 use xtask_runner::Runner;
 
@@ -84,8 +86,9 @@ impl StressPrograms<'_> {
             Answer::Given(answer) => (Some(answer), false),
             Answer::None(NoAnswer::Missing) => (None, false),
             Answer::None(NoAnswer::Undecided) => (None, true),
-            Answer::None(why @ NoAnswer::Refuted(_)) => bail!(
-                "{why}, so it vouches for nothing\nmend it, or have it exit with status 3 where it cannot decide"
+            Answer::None(ref why @ NoAnswer::Refuted(Refutation { ref said, .. })) => bail!(
+                "{why}, so it vouches for nothing\nit said:\n{said}\n\
+                 mend it, or have it exit with status 3 where it cannot decide"
             ),
             Answer::None(NoAnswer::Failed(how)) => {
                 return Ok(Trial::broken(Role::Reference, how, Some(input)));
