@@ -99,12 +99,14 @@ fn created(terminal: &mut Terminal, problem: &Problem) {
     let [dir, testdata, manifest] =
         [&problem.dir, &problem.testdata, &problem.package.manifest_path]
             .map(|path| problem.relative(path));
-    let sample = problem.relative(&layout::case_file(problem, "sample-1", layout::INPUT));
     terminal.good("Created", format_args!("{dir} and {testdata}"));
     let time = problem.config.time_limit_ms;
     let memory = problem.config.memory_limit_mb;
     terminal.good("Next", format_args!("check the limits in {manifest}: {time} ms, {memory} MB"));
-    terminal.good("", format_args!("save a sample as {sample} and sample-1.{}", layout::ANSWER));
+    terminal.good(
+        "",
+        format_args!("paste a sample into `{}`", command(["add", &problem.name, "case"])),
+    );
     next_steps(terminal, "", problem);
 }
 
