@@ -14,7 +14,7 @@ pub struct Watched {
     /// The solution under test.
     pub main_rs: Utf8PathBuf,
     /// The folder of its cases.
-    testdata: Utf8PathBuf,
+    pub testdata: Utf8PathBuf,
     files: BTreeSet<Utf8PathBuf>,
     /// The folder where new problems arrive, if the watcher is to follow them.
     crates: Option<Utf8PathBuf>,

@@ -28,15 +28,19 @@ pub struct Watcher {
 type Stamps = BTreeMap<Utf8PathBuf, (SystemTime, u64)>;
 
 impl Watcher {
-    /// Watches other files. Any of them that was saved since `start` counts as changed.
+    /// Watches other files. One that is new to the watcher counts as changed if it was saved since
+    /// `start`. A change to one that it watched already still counts, even a removal.
     pub fn watch(&mut self, watched: Watched, start: SystemTime) {
+        let watched_before = BTreeSet::from_iter(self.watched.paths());
         self.watched = watched;
-        let old = std::mem::take(&mut *self.known());
+        let now = self.scan();
         let since_start = start..=SystemTime::now();
-        for (path, stamp) in self.scan() {
-            let known = old.get(&path).copied();
-            let unless_saved = || Some(stamp).filter(|(time, _)| !since_start.contains(time));
-            self.known().extend(known.or_else(unless_saved).map(|stamp| (path, stamp)));
+        let mut known = self.known();
+        known.retain(|path, _| now.contains_key(path) || !path.exists());
+        for (path, (time, len)) in now {
+            if !watched_before.contains(&path) && !since_start.contains(&time) {
+                known.entry(path).or_insert((time, len));
+            }
         }
     }
 
@@ -108,4 +112,28 @@ impl Watcher {
 fn stamp(path: &Utf8Path) -> Option<(SystemTime, u64)> {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_case_that_is_renamed_during_a_run_is_a_change() {
+        let folder = tempfile::tempdir().unwrap();
+        let testdata = Utf8Path::from_path(folder.path()).unwrap();
+        let [kept, old, new] = ["kept.in", "old.in", "new.in"].map(|name| testdata.join(name));
+        for path in [&kept, &old] {
+            fs::File::create(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        }
+        let mut watched = Watched::default();
+        watched.testdata = testdata.into();
+        let mut watcher = Watcher::default();
+        let start = SystemTime::now();
+        watcher.watch(watched.clone(), start);
+
+        fs::rename(&old, &new).unwrap();
+        watcher.watch(watched, start);
+        assert_eq!(watcher.take_changes(), BTreeSet::from([old, new]));
+    }
 }
