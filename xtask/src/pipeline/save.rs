@@ -1,5 +1,6 @@
 //! The one place where a main.rs gets its fresh block written.
 
+use crate::build::is_same_source;
 use crate::model::Problem;
 use crate::report::{BundleEvent, Reporter};
 use crate::workspace::files;
@@ -11,6 +12,9 @@ use xtask_bundler::BlockOrigin;
 /// Replaces main.rs with `new`, unless it no longer holds `old`. If that may lose what the user
 /// typed in the block, the old file is kept beside it first.
 pub fn save(problem: &Problem, old: &str, new: &str, reporter: &mut Reporter) -> Result<()> {
+    if is_same_source(old, new) {
+        return Ok(());
+    }
     if may_lose_an_edit(old, new) {
         reporter.tell(BundleEvent::Kept(problem, &keep(problem, old)?));
     }

@@ -20,9 +20,8 @@ pub fn submit(pipeline: &Pipeline, problem: &Problem, reporter: &mut Reporter) -
         words.transpose().with_context(|| format!("`submit` of {}", problem.profile.name))?;
 
     let listing = cases::choose(problem, None).expect("no case was asked for");
-    let write = |old: &str, new: &str, reporter: &mut Reporter| save(problem, old, new, reporter);
     let mut pool = Pool::new(Pool::cores())?;
-    let tested = test::run(pipeline, problem, &listing, write, &mut pool, reporter)?;
+    let tested = test::run(pipeline, problem, &listing, save, &mut pool, reporter)?;
     reporter.tell(VerifyEvent::Summary(start.elapsed()));
     let Some(source) = tested.passing_source else { return Ok(tested.status) };
 

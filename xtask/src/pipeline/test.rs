@@ -6,7 +6,7 @@ use super::offered::add_offered_crates;
 use super::prepare::{Pipeline, Solver};
 use super::status::Status;
 use super::{checked, refresh};
-use crate::build::{Build, BuildMode, Bundle, is_same_source};
+use crate::build::{Build, BuildMode, Bundle};
 use crate::judge::Judge;
 use crate::judge::panics::PanicFinder;
 use crate::model::Problem;
@@ -27,12 +27,13 @@ pub struct Tested {
     pub passing_source: Option<String>,
 }
 
-/// Tests a problem. If its block changes, `write` is given the old main.rs and the new one.
+/// Tests a problem. Once it compiles, `write` is given the old main.rs and the one with a fresh
+/// block, which may be the same.
 pub fn run(
     pipeline: &Pipeline,
     problem: &Problem,
     listing: &Listing,
-    write: impl FnOnce(&str, &str, &mut Reporter) -> Result<()>,
+    write: impl FnOnce(&Problem, &str, &str, &mut Reporter) -> Result<()>,
     pool: &mut Pool,
     reporter: &mut Reporter,
 ) -> Result<Tested> {
@@ -53,9 +54,7 @@ pub fn run(
         let (source, build) =
             refresh::compile(pipeline, problem, &bundle, BuildMode::Checked, reporter)?;
         if let Build::Ready(compiled) = &build {
-            if !is_same_source(&source, &old) {
-                write(&old, &source, reporter)?;
-            }
+            write(problem, &old, &source, reporter)?;
             reporter.tell(BundleEvent::Notes(&bundle));
             reporter.tell(TestEvent::Warnings(&compiled.warnings));
         }

@@ -50,9 +50,7 @@ pub fn run(
     let mut status = Status::Passed;
     let mut passing_source = None;
     for (problem, listing) in problems {
-        let write =
-            |old: &str, new: &str, reporter: &mut Reporter| save(problem, old, new, reporter);
-        let result = pipeline::test::run(&pipeline, problem, &listing, write, &mut pool, reporter);
+        let result = pipeline::test::run(&pipeline, problem, &listing, save, &mut pool, reporter);
         let result = result.map(|tested| {
             passing_source = tested.passing_source;
             tested.status

@@ -150,7 +150,7 @@ impl Watch<'_> {
         let text = args.case.as_deref();
         let listing = cases::choose(problem, text)
             .with_context(|| cases::none_matches(text.unwrap_or("")))?;
-        let write = |old: &str, new: &str, reporter: &mut Reporter| {
+        let write = |problem: &Problem, old: &str, new: &str, reporter: &mut Reporter| {
             if args.copy {
                 *unwritten =
                     Some(Rewrite { problem: problem.clone(), old: old.into(), new: new.into() });
