@@ -6,6 +6,19 @@ use crate::model::{CompileError, Problem};
 use crate::report::{BundleEvent, Reporter};
 use anyhow::Result;
 
+/// Bundles a main.rs that is about to run. A frozen one is taken as it is, and so is one with an
+/// unclosed bracket or string, which the compiler explains better than the bundler does.
+pub fn bundle<'a>(
+    pipeline: &Pipeline<'a>,
+    problem: &'a Problem,
+    source: &'a str,
+) -> Result<Bundle<'a>> {
+    if problem.is_frozen() || !xtask_bundler::has_tokens(source) {
+        return Ok(Bundle::unchanged(source));
+    }
+    Bundle::new(pipeline.workspace, pipeline.store, problem, source)
+}
+
 /// Compiles a bundle's pruned file or, if that fails, the one with whole libraries. Returns the file
 /// that compiled. If neither does, it prefers the whole one, where rustc can suggest any method.
 pub fn compile(

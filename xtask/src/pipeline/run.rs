@@ -3,7 +3,7 @@
 use super::prepare::Pipeline;
 use super::refresh;
 use super::status::Status;
-use crate::build::{Build, BuildMode, Bundle};
+use crate::build::{Build, BuildMode};
 use crate::model::{Exit, Failure, Limit, Problem, Program, ProgramKind};
 use crate::report::{ProblemEvent, Reporter, RunEvent, TestEvent};
 use crate::workspace::files;
@@ -20,12 +20,7 @@ pub fn run(
     reporter: &mut Reporter,
 ) -> Result<Status> {
     let source = files::read_source(&problem.main_rs)?;
-    // The compiler explains an unclosed bracket or string better than the bundler does.
-    let bundle = if problem.is_frozen() || !xtask_bundler::has_tokens(&source) {
-        Bundle::unchanged(&source)
-    } else {
-        Bundle::new(pipeline.workspace, pipeline.store, problem, &source)?
-    };
+    let bundle = refresh::bundle(pipeline, problem, &source)?;
     match refresh::compile(pipeline, problem, &bundle, mode, reporter)?.1 {
         Build::Ready(compiled) => {
             reporter.tell(TestEvent::Warnings(&compiled.warnings));

@@ -4,6 +4,7 @@ use super::prepare::Pipeline;
 use super::save::save;
 use super::status::Status;
 use super::test;
+use crate::build::is_same_source;
 use crate::model::{Problem, Shell};
 use crate::report::{Reporter, TestEvent, VerifyEvent};
 use crate::workspace::{cases, files};
@@ -30,7 +31,7 @@ pub fn submit(pipeline: &Pipeline, problem: &Problem, reporter: &mut Reporter) -
         reporter.copy(problem, &source)?;
         return Ok(Status::Passed);
     };
-    let is_as_tested = files::read_source(&problem.main_rs)?.lines().eq(source.lines());
+    let is_as_tested = is_same_source(&files::read_source(&problem.main_rs)?, &source);
     ensure!(is_as_tested, "main.rs was saved while it was tested; run this again");
     reporter.tell(TestEvent::Submitting(problem, &source));
     let exit = Command::new(&words[0]).args(&words[1..]).current_dir(&problem.root).status();

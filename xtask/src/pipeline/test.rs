@@ -6,7 +6,7 @@ use super::offered::add_offered_crates;
 use super::prepare::{Pipeline, Solver};
 use super::status::Status;
 use super::{checked, refresh};
-use crate::build::{Build, BuildMode, Bundle};
+use crate::build::{Build, BuildMode};
 use crate::judge::Judge;
 use crate::judge::panics::PanicFinder;
 use crate::model::Problem;
@@ -40,12 +40,7 @@ pub fn run(
     let mut status = announce(problem, listing, reporter);
     let old = files::read_source(&problem.main_rs)?;
     add_offered_crates(pipeline, problem, &old, reporter);
-    // The compiler explains an unclosed bracket or string better than the bundler does.
-    let bundle = if problem.is_frozen() || !xtask_bundler::has_tokens(&old) {
-        Bundle::unchanged(&old)
-    } else {
-        Bundle::new(pipeline.workspace, pipeline.store, problem, &old)?
-    };
+    let bundle = refresh::bundle(pipeline, problem, &old)?;
     thread::scope(|scope| {
         // The judge's build takes the longest, so it starts first.
         let submission =
