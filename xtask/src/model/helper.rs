@@ -1,6 +1,6 @@
 //! The programs that help to judge a solver.
 
-use super::Exit;
+use super::{Exit, is_default};
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -17,17 +17,17 @@ pub enum Role {
 }
 
 /// A helper's source, and how it is spoken to. In a manifest, the path starts at the crate.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Helper {
     pub source: Utf8PathBuf,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub protocol: Protocol,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub args: Vec<String>,
     pub time_limit_ms: Option<NonZeroU32>,
     /// Lists the scores from a checker or an interactor that are AC.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub full_marks: Vec<f64>,
 }
 

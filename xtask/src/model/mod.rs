@@ -35,3 +35,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 pub fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
+
+/// Tells whether a key has its default value, and so can be left out of a new manifest.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,9 +1,10 @@
 //! A problem, as its manifest describes it.
 
-use super::{Comparison, FileName, Helper, Limits, Profile, Role, Rule, Stack};
+use super::{Comparison, FileName, Helper, Limits, Profile, Role, Rule, Stack, is_default};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::num::NonZeroU32;
 use std::time::Duration;
 use xtask_runner::NamedFiles;
@@ -25,25 +26,25 @@ pub struct Problem {
     pub is_named: bool,
 }
 
-/// The table `[package.metadata.problem]` of a problem's manifest.
-#[derive(Clone, Debug, Deserialize)]
+/// The table `[package.metadata.problem]` of a problem's manifest. A new one has its keys in this order.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct ProblemConfig {
     pub title: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub status: ProblemStatus,
+    pub url: Option<String>,
     pub judge: String,
     pub time_limit_ms: NonZeroU32,
     pub memory_limit_mb: NonZeroU32,
     pub stack_mb: Option<Stack>,
     pub output_limit_mb: Option<NonZeroU32>,
-    #[serde(default)]
-    pub status: ProblemStatus,
-    pub url: Option<String>,
     pub compare: Option<Rule>,
     pub tolerance: Option<f64>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
     /// Whether it needs an interactor. A problem that has one is interactive without this key.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub interactive: bool,
     pub checker: Option<Helper>,
     pub interactor: Option<Helper>,
@@ -67,26 +68,9 @@ pub enum ProblemStatus {
 impl ProblemConfig {
     /// Makes a table with the usual limits, 1 s and 256 MB.
     pub fn new(title: &str, judge: &str) -> Self {
-        Self {
-            title: title.into(),
-            judge: judge.into(),
-            time_limit_ms: NonZeroU32::new(1000).expect("it is not zero"),
-            memory_limit_mb: NonZeroU32::new(256).expect("it is not zero"),
-            stack_mb: None,
-            output_limit_mb: None,
-            status: ProblemStatus::Open,
-            url: None,
-            compare: None,
-            tolerance: None,
-            input_file: None,
-            output_file: None,
-            interactive: false,
-            checker: None,
-            interactor: None,
-            validator: None,
-            reference: None,
-            generator: None,
-        }
+        let table =
+            json!({"title": title, "judge": judge, "time-limit-ms": 1000, "memory-limit-mb": 256});
+        Self::deserialize(table).expect("no other key is required")
     }
 
     /// Returns the files that take the place of the streams, or `None` if there are none.

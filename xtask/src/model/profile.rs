@@ -2,7 +2,7 @@
 
 use super::{JudgeCrates, Rule, ShortName, url};
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
@@ -51,12 +51,13 @@ pub enum SourceLimit {
     Characters(usize),
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Value", rename_all = "lowercase")]
 pub enum Stack {
-    Megabytes(NonZeroU32),
     /// The stack is as large as the problem's memory limit.
     Memory,
+    #[serde(untagged)]
+    Megabytes(NonZeroU32),
 }
 
 #[derive(Clone, Copy, Debug)]

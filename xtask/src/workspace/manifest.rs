@@ -1,12 +1,11 @@
 //! Writes a problem's `Cargo.toml`.
 
-use crate::model::{Helper, JudgeCrate, ProblemConfig, ProblemStatus, Protocol, Stack};
+use crate::model::{JudgeCrate, ProblemConfig, ProblemStatus};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
-use std::num::NonZeroU32;
 use toml_edit::ser::ValueSerializer;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, RawString, Table, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Key, RawString, Value};
 
 /// Every new manifest starts as this. The `workspace` feature hides the generated block, so that
 /// cargo links the real libraries.
@@ -39,7 +38,8 @@ pub fn render(
     let mut document: DocumentMut = TEMPLATE.parse().expect("the template is TOML");
     document["package"]["name"] = name.into();
     document["package"]["edition"] = edition.into();
-    document["package"]["metadata"]["problem"] = problem_table(config).into();
+    let table = toml_edit::ser::to_document(config).expect("it is a table").into_table();
+    document["package"]["metadata"]["problem"] = table.into();
     for (library, path) in libraries {
         document["dependencies"][library] = InlineTable::from_iter([("path", path)]).into();
     }
@@ -116,7 +116,7 @@ fn set_status(entries: &mut Vec<(Key, Item)>, status: ProblemStatus) -> Result<(
             let indentation = prefix(&entries[title].0).rsplit('\n').next().unwrap_or("");
             let mut key = Key::new("status");
             key.leaf_decor_mut().set_prefix(indentation);
-            entries.insert(title + 1, (key, serde_string(status).into()));
+            entries.insert(title + 1, (key, status_value(status).into()));
         }
         (Some(at), ProblemStatus::Open) => {
             // Its comments go above the next key, or above the title if it is the last.
@@ -130,7 +130,7 @@ fn set_status(entries: &mut Vec<(Key, Item)>, status: ProblemStatus) -> Result<(
         (Some(at), _) => {
             let value = entries[at].1.as_value_mut().context("its status is a table")?;
             let decor = value.decor().clone();
-            *value = serde_string(status);
+            *value = status_value(status);
             *value.decor_mut() = decor;
         }
     }
@@ -168,106 +168,46 @@ fn restore_line_ends(old: &str, new: &str) -> String {
     if old.ends_with('\n') { text } else { text.trim_end_matches(['\r', '\n']).into() }
 }
 
-/// Returns the keys that differ from their defaults, in the order of the manual.
-fn problem_table(config: &ProblemConfig) -> Table {
-    // There is no `..` here, so that the compiler asks for each new key.
-    let ProblemConfig {
-        title,
-        url,
-        judge,
-        status,
-        time_limit_ms,
-        memory_limit_mb,
-        stack_mb,
-        output_limit_mb,
-        compare,
-        tolerance,
-        input_file,
-        output_file,
-        interactive,
-        checker,
-        interactor,
-        validator,
-        reference,
-        generator,
-    } = config;
-    let keys = [
-        ("title", Some(title.into())),
-        ("status", (*status != ProblemStatus::Open).then(|| serde_string(status))),
-        ("url", url.as_ref().map(Value::from)),
-        ("judge", Some(judge.into())),
-        ("time-limit-ms", Some(integer(*time_limit_ms))),
-        ("memory-limit-mb", Some(integer(*memory_limit_mb))),
-        ("stack-mb", stack_mb.map(stack)),
-        ("output-limit-mb", output_limit_mb.map(integer)),
-        ("compare", compare.map(serde_string)),
-        ("tolerance", tolerance.and_then(|it| format!("{it:e}").parse().ok())),
-        ("input-file", input_file.as_ref().map(serde_string)),
-        ("output-file", output_file.as_ref().map(serde_string)),
-        ("interactive", interactive.then(|| true.into())),
-        ("checker", checker.as_ref().map(helper)),
-        ("interactor", interactor.as_ref().map(helper)),
-        ("validator", validator.as_ref().map(helper)),
-        ("reference", reference.as_ref().map(helper)),
-        ("generator", generator.as_ref().map(helper)),
-    ];
-    keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
-}
-
-fn helper(Helper { source, protocol, args, time_limit_ms, full_marks }: &Helper) -> Value {
-    let mut table = InlineTable::new();
-    table.insert("source", source.as_str().into());
-    if *protocol != Protocol::default() {
-        table.insert("protocol", serde_string(protocol));
-    }
-    if !args.is_empty() {
-        table.insert("args", Array::from_iter(args).into());
-    }
-    if let Some(milliseconds) = time_limit_ms {
-        table.insert("time-limit-ms", integer(*milliseconds));
-    }
-    if !full_marks.is_empty() {
-        table.insert("full-marks", Array::from_iter(full_marks.iter().copied()).into());
-    }
-    table.into()
-}
-
-fn stack(stack: Stack) -> Value {
-    match stack {
-        Stack::Megabytes(megabytes) => integer(megabytes),
-        Stack::Memory => "memory".into(),
-    }
-}
-
-fn integer(number: NonZeroU32) -> Value {
-    i64::from(number.get()).into()
-}
-
-/// Returns a unit enum or a file name as the TOML string that serde reads it from.
-fn serde_string(value: impl Serialize) -> Value {
-    serde_json::json!(value).as_str().expect("it is a string").into()
+fn status_value(status: ProblemStatus) -> Value {
+    status.serialize(ValueSerializer::new()).expect("it is a string")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::{Helper, Protocol, Stack};
     use ProblemStatus::{Accepted, Open, Unsolved};
 
     #[test]
     fn a_new_manifest_has_the_keys_that_are_set() {
         let mut config = ProblemConfig::new("a\\\n[b]", "pta");
-        config.tolerance = Some(1e-6);
+        config.url = Some("u".into());
+        config.stack_mb = Some(Stack::Megabytes(config.memory_limit_mb));
+        config.tolerance = Some(0.5);
         config.input_file = "a.in".to_string().try_into().ok();
         config.interactive = true;
         config.checker = Some(Helper::new("c.py", Protocol::Kattis));
+        config.interactor = Some(Helper {
+            args: vec!["a".into(), "b".into()],
+            time_limit_ms: Some(config.time_limit_ms),
+            full_marks: vec![1.0, 100.0],
+            ..Helper::new("i.c", Protocol::Testlib)
+        });
         let manifest = render("p", "2021", &config, &[("algo".into(), "../algo".into())]);
-        let keys = r#"judge = "pta"
+        assert!(
+            manifest.contains("\"2021\"\n\n[package.metadata.problem]\ntitle = "),
+            "{manifest}"
+        );
+        let keys = r#"url = "u"
+judge = "pta"
 time-limit-ms = 1000
 memory-limit-mb = 256
-tolerance = 1e-6
+stack-mb = 256
+tolerance = 0.5
 input-file = "a.in"
 interactive = true
 checker = { source = "c.py", protocol = "kattis" }
+interactor = { source = "i.c", args = ["a", "b"], time-limit-ms = 1000, full-marks = [1.0, 100.0] }
 
 [features]"#;
         assert!(manifest.contains(keys), "{manifest}");
