@@ -171,24 +171,20 @@ impl Evidence {
 
     pub fn compile_error(&mut self, error: &CompileError) -> &mut Self {
         match error {
-            CompileError::Messages(messages, causes) => {
-                self.compiler(messages);
-                for cause in causes {
-                    self.note(hints::cause(cause));
-                }
-                self
-            }
+            CompileError::Messages(messages, _) => self.compiler(messages),
             CompileError::ReadsAnotherFile(file) => {
                 self.note(format_args!("main.rs includes {file}, and a judge gets only main.rs"))
             }
-            CompileError::TooLong(SourceSize { size, limit, unit }, causes) => {
-                self.note(format_args!("main.rs has {size} {unit}, and the judge takes {limit}"));
-                for cause in causes {
-                    self.note(hints::cause(cause));
-                }
-                self
+            CompileError::TooLong(SourceSize { size, limit, unit }, _) => {
+                self.note(format_args!("main.rs has {size} {unit}, and the judge takes {limit}"))
+            }
+        };
+        if let CompileError::Messages(_, causes) | CompileError::TooLong(_, causes) = error {
+            for cause in causes {
+                self.note(hints::cause(cause));
             }
         }
+        self
     }
 
     pub fn print(&self, terminal: &mut Terminal) {

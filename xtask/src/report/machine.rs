@@ -3,8 +3,8 @@
 use super::evidence::Evidence;
 use super::excerpt::visible;
 use crate::model::{Usage, Verdict};
-use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::{ElementWriter, Writer};
 use serde_json::json;
 use std::io;
 use std::time::Duration;
@@ -116,11 +116,9 @@ impl RunResults {
     pub fn junit(&self) -> io::Result<Vec<u8>> {
         let mut xml = Writer::new_with_indent(Vec::new(), b' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        xml.create_element("testsuites")
-            .with_attributes(self.totals().attributes().iter().map(as_attribute))
-            .write_inner_content(|xml| {
-                self.problems.iter().try_for_each(|problem| write_suite(xml, problem))
-            })?;
+        self.totals().add_to(xml.create_element("testsuites")).write_inner_content(|xml| {
+            self.problems.iter().try_for_each(|problem| write_suite(xml, problem))
+        })?;
         Ok(xml.into_inner())
     }
 }
@@ -141,29 +139,26 @@ impl Totals {
         totals
     }
 
-    fn attributes(&self) -> [(&'static str, String); 4] {
-        let tests = self.passed + self.failed + self.ran + self.faults;
-        [
-            ("tests", tests),
-            ("failures", self.failed),
-            ("errors", self.faults),
-            ("skipped", self.ran),
-        ]
-        .map(|(key, number)| (key, number.to_string()))
+    /// Adds the counts to a suite's element.
+    fn add_to<'a>(&self, mut element: ElementWriter<'a, Vec<u8>>) -> ElementWriter<'a, Vec<u8>> {
+        let Self { passed, failed, ran, faults } = *self;
+        let tests = passed + failed + ran + faults;
+        for (key, number) in
+            [("tests", tests), ("failures", failed), ("errors", faults), ("skipped", ran)]
+        {
+            element = element.with_attribute((key, number.to_string().as_str()));
+        }
+        element
     }
 }
 
 fn write_suite(xml: &mut Xml, problem: &ProblemRecord) -> io::Result<()> {
     let class = visible(&problem.name);
-    xml.create_element("testsuite")
-        .with_attribute(("name", class.as_str()))
-        .with_attributes(
-            Totals::of(std::slice::from_ref(problem)).attributes().iter().map(as_attribute),
-        )
-        .write_inner_content(|xml| {
-            problem.cases.iter().try_for_each(|it| write_case(xml, &class, it))?;
-            problem.faults.iter().try_for_each(|it| write_fault(xml, &class, &visible(it)))
-        })?;
+    let suite = xml.create_element("testsuite").with_attribute(("name", class.as_str()));
+    Totals::of(std::slice::from_ref(problem)).add_to(suite).write_inner_content(|xml| {
+        problem.cases.iter().try_for_each(|it| write_case(xml, &class, it))?;
+        problem.faults.iter().try_for_each(|it| write_fault(xml, &class, &visible(it)))
+    })?;
     Ok(())
 }
 
@@ -195,8 +190,4 @@ fn write_detail(xml: &mut Xml, tag: &str, message: &str, text: &str) -> io::Resu
     let element = xml.create_element(tag).with_attribute(("message", message));
     element.write_text_content(BytesText::new(text))?;
     Ok(())
-}
-
-fn as_attribute<'a>((key, value): &'a (&str, String)) -> (&'a str, &'a str) {
-    (key, value)
 }
