@@ -9,7 +9,6 @@ use crate::store::Store;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use std::net::TcpListener;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use xtask_runner::interrupt::{self, InterruptGuard};
@@ -37,7 +36,7 @@ enum Message {
 
 pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let inbox = Arc::new(Inbox::new(&workspace));
+    let inbox = Inbox::new(&workspace);
     let listeners = companion::bind(args.port)?;
     let addresses = listeners.iter().map(TcpListener::local_addr).collect::<Result<Vec<_>, _>>()?;
     reporter.tell(IntakeEvent::Listening(&addresses));

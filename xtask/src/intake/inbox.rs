@@ -7,23 +7,21 @@ use crate::workspace::{Workspace, files};
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Inbox {
     dir: Utf8PathBuf,
-    arrivals: AtomicUsize,
 }
 
 impl Inbox {
     pub fn new(workspace: &Workspace) -> Self {
-        Self { dir: store::inbox(&workspace.target_dir), arrivals: AtomicUsize::new(0) }
+        Self { dir: store::inbox(&workspace.target_dir) }
     }
 
     pub fn put(&self, task: &CompanionProblem) -> Result<()> {
         let time = SystemTime::UNIX_EPOCH.elapsed()?.as_micros();
-        let number = self.arrivals.fetch_add(1, Ordering::Relaxed);
+        let number = fastrand::u32(..);
         files::write(&self.dir.join(format!("{time}-{number}.json")), &serde_json::to_vec(task)?)
     }
 
