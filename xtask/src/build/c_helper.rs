@@ -10,7 +10,7 @@ use std::env::{self, consts::EXE_SUFFIX};
 use std::process::Command;
 
 #[derive(Debug, Hash)]
-pub struct Language {
+pub struct Toolchain {
     name: &'static str,
     /// The variable by which a user names another compiler.
     variable: &'static str,
@@ -21,14 +21,14 @@ pub struct Language {
     standards: &'static [&'static str],
 }
 
-pub const C: Language = Language {
+pub const C: Toolchain = Toolchain {
     name: "C",
     variable: "CC",
     compilers: ["gcc", "clang", "cc"],
     id: "c",
     standards: &["-std=gnu17"],
 };
-pub const CPP: Language = Language {
+pub const CPP: Toolchain = Toolchain {
     name: "C++",
     variable: "CXX",
     compilers: ["g++", "clang++", "c++"],
@@ -43,15 +43,16 @@ const FLAGS: [&str; 3] = ["-O2", "-DFOR_LINUX", "-DONLINE_JUDGE"];
 pub fn compile(
     store: &Store,
     problem: &Problem,
-    language: &Language,
+    toolchain: &Toolchain,
     sources: &[Utf8PathBuf],
 ) -> Result<Program> {
-    let chosen = env::var(language.variable).ok().filter(|name| !name.is_empty());
+    let chosen = env::var(toolchain.variable).ok().filter(|name| !name.is_empty());
     let stack = problem.limits().for_helper().stack;
-    store.remember(("helper", sources), (language, &chosen, stack), |folder| {
-        let (compiler, target) = find_compiler(language, chosen.as_deref())?;
-        let standard = language.standards.iter().find(|standard| {
-            tool::run(Command::new(compiler).args([standard, "-E", "-x", language.id, "-"])).is_ok()
+    store.remember(("helper", sources), (toolchain, &chosen, stack), |folder| {
+        let (compiler, target) = find_compiler(toolchain, chosen.as_deref())?;
+        let standard = toolchain.standards.iter().find(|standard| {
+            tool::run(Command::new(compiler).args([standard, "-E", "-x", toolchain.id, "-"]))
+                .is_ok()
         });
         let command = || {
             let mut command = Command::new(compiler);
@@ -68,13 +69,13 @@ pub fn compile(
 }
 
 /// Finds the first compiler that runs, with the target triple that it compiles for.
-fn find_compiler<'a>(language: &Language, chosen: Option<&'a str>) -> Result<(&'a str, String)> {
-    let names = chosen.map_or(language.compilers.to_vec(), |name| vec![name]);
+fn find_compiler<'a>(toolchain: &Toolchain, chosen: Option<&'a str>) -> Result<(&'a str, String)> {
+    let names = chosen.map_or(toolchain.compilers.to_vec(), |name| vec![name]);
     let found = names.iter().find_map(|&name| {
         let target = Command::new(name).arg("-dumpmachine").output().ok()?.stdout;
         Some((name, String::from_utf8_lossy(&target).into_owned()))
     });
-    let Language { name, variable, .. } = language;
+    let Toolchain { name, variable, .. } = toolchain;
     found.with_context(|| {
         format!("there is no {name} compiler: install {}, or set {variable}", names.join(" or "))
     })

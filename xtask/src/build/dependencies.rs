@@ -29,7 +29,7 @@ pub struct Dependencies {
 
 /// A package that `cargo build -p` would compile.
 #[derive(Debug)]
-struct Resolved<'a> {
+struct ResolvedPackage<'a> {
     package: &'a Package,
     features: BTreeSet<String>,
 }
@@ -60,7 +60,7 @@ fn ask_cargo(
         let metadata = cargo.metadata(JUDGE_PLATFORM)?;
         let resolved = in_tree(&metadata, &tree)?;
         let mut found = Dependencies::default();
-        for Resolved { package, features } in &resolved {
+        for ResolvedPackage { package, features } in &resolved {
             let externs = externs(&metadata, package, &resolved, judge);
             found.crates.push(Crate {
                 features: features.clone(),
@@ -92,15 +92,15 @@ fn cargo_tree(problem: &Problem) -> Result<String> {
 }
 
 /// Lists the solution, the libraries of the tree in its order, and last the procedural macros.
-fn in_tree<'a>(metadata: &'a Metadata, tree: &str) -> Result<Vec<Resolved<'a>>> {
-    let featureless = |package| Resolved { package, features: BTreeSet::new() };
+fn in_tree<'a>(metadata: &'a Metadata, tree: &str) -> Result<Vec<ResolvedPackage<'a>>> {
+    let featureless = |package| ResolvedPackage { package, features: BTreeSet::new() };
     let mut resolved = vec![featureless(cargo::root_package(metadata)?)];
     for (features, label) in tree.lines().skip(1).filter_map(|line| line.split_once('|')) {
         for package in &metadata.packages {
             let is_new = resolved.iter().all(|known| known.package.id != package.id);
             if is_new && label.starts_with(&format!("{} v{} ", package.name, package.version)) {
                 let features = features.split_terminator(',').map(String::from).collect();
-                resolved.push(Resolved { package, features });
+                resolved.push(ResolvedPackage { package, features });
             }
         }
     }
@@ -113,7 +113,7 @@ fn in_tree<'a>(metadata: &'a Metadata, tree: &str) -> Result<Vec<Resolved<'a>>> 
 fn externs(
     metadata: &Metadata,
     user: &Package,
-    resolved: &[Resolved],
+    resolved: &[ResolvedPackage],
     judge: &Profile,
 ) -> BTreeMap<String, CrateId> {
     let mut externs = BTreeMap::new();

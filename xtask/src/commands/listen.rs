@@ -83,13 +83,13 @@ fn build_template_crates(workspace: &Workspace, sender: &Sender<Message>) -> Res
 }
 
 fn accept(listener: &TcpListener, inbox: &Inbox, sender: &Sender<Message>) {
-    let keep = |task: Result<CompanionProblem, HttpError>| -> Result<(), HttpError> {
+    let keep = |sent: Result<CompanionProblem, HttpError>| -> Result<(), HttpError> {
         let guard = interrupt::defer();
-        inbox.put(&task?)?;
+        inbox.put(&sent?)?;
         sender.send(Message::Arrived(guard)).ok();
         Ok(())
     };
-    let deliver = |task| keep(task).inspect_err(|it| _ = sender.send(Message::Refused(it.clone())));
+    let deliver = |sent| keep(sent).inspect_err(|it| _ = sender.send(Message::Refused(it.clone())));
     thread::scope(|scope| {
         for stream in listener.incoming().flatten() {
             scope.spawn(|| companion::serve(stream, deliver));

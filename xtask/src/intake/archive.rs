@@ -168,7 +168,7 @@ impl Entry {
     }
 
     /// Returns why the file cannot be read, or `None` if it can.
-    pub fn obstacle(&self) -> Option<&'static str> {
+    pub fn why_unreadable(&self) -> Option<&'static str> {
         self.content.err()
     }
 }

@@ -19,10 +19,10 @@ impl Inbox {
         Self { dir: store::inbox(&workspace.target_dir) }
     }
 
-    pub fn put(&self, task: &CompanionProblem) -> Result<()> {
+    pub fn put(&self, sent: &CompanionProblem) -> Result<()> {
         let time = SystemTime::UNIX_EPOCH.elapsed()?.as_micros();
         let number = fastrand::u32(..);
-        files::write(&self.dir.join(format!("{time}-{number}.json")), &serde_json::to_vec(task)?)
+        files::write(&self.dir.join(format!("{time}-{number}.json")), &serde_json::to_vec(sent)?)
     }
 
     /// Lists the problems that wait, oldest first.
@@ -35,7 +35,7 @@ impl Inbox {
     }
 }
 
-/// Takes a task out of the inbox, if it can be stored.
+/// Takes a problem out of the inbox, if it can be stored.
 pub fn take<T>(path: &Utf8Path, store: impl FnOnce(&CompanionProblem) -> Result<T>) -> Result<T> {
     let attempt = || store(&serde_json::from_slice(&fs::read(path)?)?);
     let stored = attempt().with_context(|| {

@@ -108,7 +108,7 @@ fn take_pairs(
     let mut pairs = Vec::new();
     for (path, Group { inputs, answers }) in groups {
         match (&inputs[..], &answers[..]) {
-            ([input], [answer]) if input.obstacle().or(answer.obstacle()).is_none() => {
+            ([input], [answer]) if input.why_unreadable().or(answer.why_unreadable()).is_none() => {
                 pairs.push((path, input.clone(), answer.clone()));
             }
             _ => entries.extend(inputs.into_iter().chain(answers)),

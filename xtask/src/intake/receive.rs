@@ -18,11 +18,11 @@ pub struct Received {
     pub needs_interactor: bool,
 }
 
-pub fn receive(task: &CompanionProblem) -> Result<Received> {
+pub fn receive(sent: &CompanionProblem) -> Result<Received> {
     let workspace = Workspace::find()?;
-    let config = config(&workspace, task);
+    let config = config(&workspace, sent);
     let add_samples = |problem: &Problem| {
-        let samples = (1..).zip(&task.tests).map(|(number, sample)| {
+        let samples = (1..).zip(&sent.tests).map(|(number, sample)| {
             let input = sample.input.clone().into();
             let answer = sample.output.clone().into();
             Ok(NewCase { name: format!("sample-{number}"), input, answer: Some(answer) })
@@ -47,20 +47,20 @@ pub fn receive(task: &CompanionProblem) -> Result<Received> {
     Ok(Received { problem, is_new, samples, needs_interactor })
 }
 
-fn config(workspace: &Workspace, task: &CompanionProblem) -> ProblemConfig {
+fn config(workspace: &Workspace, sent: &CompanionProblem) -> ProblemConfig {
     let limit = |value: Option<f64>| NonZeroU32::new(value?.ceil() as u32);
     let file_name = |channel: &Option<IoSpec>| channel.as_ref()?.file_name.clone()?.try_into().ok();
-    let judge = task.group.split(" - ").next().unwrap_or("");
-    let title = Some(one_line(&task.name)).filter(|title| !title.is_empty());
-    let profile = workspace.profiles.recognise(&task.url, judge);
+    let judge = sent.group.split(" - ").next().unwrap_or("");
+    let title = Some(one_line(&sent.name)).filter(|title| !title.is_empty());
+    let profile = workspace.profiles.recognise(&sent.url, judge);
     let usual = ProblemConfig::new(title.as_deref().unwrap_or("Untitled"), &profile.name);
     ProblemConfig {
-        time_limit_ms: limit(task.time_limit).unwrap_or(usual.time_limit_ms),
-        memory_limit_mb: limit(task.memory_limit).unwrap_or(usual.memory_limit_mb),
-        url: Some(one_line(&task.url)).filter(|url| !url.is_empty()),
-        interactive: task.interactive == Some(true),
-        input_file: file_name(&task.input),
-        output_file: file_name(&task.output),
+        time_limit_ms: limit(sent.time_limit).unwrap_or(usual.time_limit_ms),
+        memory_limit_mb: limit(sent.memory_limit).unwrap_or(usual.memory_limit_mb),
+        url: Some(one_line(&sent.url)).filter(|url| !url.is_empty()),
+        interactive: sent.interactive == Some(true),
+        input_file: file_name(&sent.input),
+        output_file: file_name(&sent.output),
         ..usual
     }
 }

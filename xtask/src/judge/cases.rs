@@ -32,7 +32,9 @@ pub fn run<'a>(
     let judge = if cases::is_held_only_to_limits(case) { &judge.ignoring_output() } else { judge };
     let (input, mut expected) = match (files::read_text(&case.input), cases::expected(case)) {
         (Ok(input), Ok(expected)) => (input, expected),
-        (Err(error), _) | (_, Err(error)) => return Ok(CaseResult::Fault(Fault::Damaged(error))),
+        (Err(error), _) | (_, Err(error)) => {
+            return Ok(CaseResult::Fault(Fault::Unreadable(error)));
+        }
     };
     if let Validity::Illegal(message) = judge.validate_input(runner, &input)? {
         let input = judge.problem.relative(&case.input);

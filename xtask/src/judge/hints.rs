@@ -1,6 +1,8 @@
 //! Why a refused output may be right all the same. A hint never changes the verdict.
 
-use crate::model::{Case, Comparison, Damage, Format, Golden, Hint, Outcome, Problem, Rule};
+use crate::model::{
+    Case, Comparison, Damage, Golden, Hint, LayoutDifference, Outcome, Problem, Rule,
+};
 
 /// The tolerances that statements give, the strictest first.
 const TOLERANCES: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
@@ -27,7 +29,7 @@ pub fn for_refused(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<
     let is_rule_known = problem.profile.is_rule_known && comparison.rule == problem.profile.compare;
     match looser(comparison, expected, output) {
         Some(looser) if is_rule_known && looser.rule != comparison.rule => {
-            Some(Hint::Format(format(looser.rule, expected, output)))
+            Some(Hint::Layout(layout_difference(looser.rule, expected, output)))
         }
         Some(looser) => Some(Hint::Looser(looser)),
         None => has_same_shape(expected, output).then_some(Hint::Checker),
@@ -35,12 +37,12 @@ pub fn for_refused(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<
 }
 
 /// Names the difference, given the strictest rule that forgives it.
-fn format(forgiving: Rule, expected: &[u8], output: &[u8]) -> Format {
+fn layout_difference(forgiving: Rule, expected: &[u8], output: &[u8]) -> LayoutDifference {
     match forgiving {
-        Rule::Tokens => Format::LineBreaksOrCase,
-        Rule::LineTokens => Format::Spacing,
-        _ if output.len() > expected.len() => Format::ExtraTrailingWhitespace,
-        _ => Format::MissingTrailingWhitespace,
+        Rule::Tokens => LayoutDifference::LineBreaksOrCase,
+        Rule::LineTokens => LayoutDifference::Spacing,
+        _ if output.len() > expected.len() => LayoutDifference::ExtraTrailingWhitespace,
+        _ => LayoutDifference::MissingTrailingWhitespace,
     }
 }
 

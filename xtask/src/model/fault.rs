@@ -37,7 +37,7 @@ pub enum Fault {
         message: String,
     },
     /// A file of a case cannot be read.
-    Damaged(anyhow::Error),
+    Unreadable(anyhow::Error),
     /// The problem cannot be judged until its user mends something.
     SetUp(anyhow::Error),
 }

@@ -15,8 +15,8 @@ pub use fault::{Cause, CompileError, Fault};
 pub use helper::{Helper, Protocol, Role};
 pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
 pub use outcome::{
-    CheckerResult, Damage, Failure, Format, HelperFailure, Hint, NoAnswer, Outcome, Panic,
-    ReferenceCheck, Refutation,
+    CheckerResult, Damage, Failure, HelperFailure, Hint, LayoutDifference, NoAnswer, Outcome,
+    Panic, ReferenceCheck, Refutation,
 };
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack};

@@ -45,7 +45,7 @@ pub enum Hint {
     /// It passes under this comparison.
     Looser(Comparison),
     /// The judge is known to mind this difference, so it is the output that must change.
-    Format(Format),
+    Layout(LayoutDifference),
     /// The output has the answer's shape, so it may be another right one. This is only a guess.
     Checker,
     /// The case was damaged on its way from a web page.
@@ -60,7 +60,7 @@ pub enum Hint {
 
 /// All that stands between an output and its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
+pub enum LayoutDifference {
     ExtraTrailingWhitespace,
     MissingTrailingWhitespace,
     Spacing,

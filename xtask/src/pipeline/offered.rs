@@ -19,6 +19,6 @@ pub fn add_offered_crates(
     match offered::declare(pipeline.workspace, pipeline.store, problem, source) {
         Ok(None) => {}
         Ok(Some(names)) => reporter.tell(IntakeEvent::Declared(problem, &names)),
-        Err(error) => reporter.tell(IntakeEvent::Undeclared(problem, &error)),
+        Err(error) => reporter.tell(IntakeEvent::CannotDeclare(problem, &error)),
     }
 }

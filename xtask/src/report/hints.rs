@@ -1,7 +1,7 @@
 //! Hints, in words.
 
 use super::words::command;
-use crate::model::{Cause, Comparison, Damage, Format, Hint, Problem, VersionMismatch};
+use crate::model::{Cause, Comparison, Damage, Hint, LayoutDifference, Problem, VersionMismatch};
 use serde_json::json;
 
 pub const EDITED_BLOCK: &str = "the generated block was edited by hand, and bundling leaves the edit out; \
@@ -24,8 +24,8 @@ pub fn hint(problem: &Problem, hint: Hint) -> String {
             }
             text
         }
-        Hint::Format(format) => {
-            format!("{}, since {} minds that", advise(format), problem.profile.name)
+        Hint::Layout(difference) => {
+            format!("{}, since {} minds that", advise(difference), problem.profile.name)
         }
         Hint::Checker => {
             format!("if several answers are right: {}", command(["add", &problem.name, "checker"]))
@@ -61,14 +61,18 @@ pub fn cause(cause: &Cause) -> String {
     }
 }
 
-fn advise(format: Format) -> &'static str {
-    match format {
-        Format::ExtraTrailingWhitespace => {
+fn advise(difference: LayoutDifference) -> &'static str {
+    match difference {
+        LayoutDifference::ExtraTrailingWhitespace => {
             "remove the trailing spaces or final empty lines from the output"
         }
-        Format::MissingTrailingWhitespace => "end each line of the output as the answer does",
-        Format::Spacing => "print the spaces and empty lines as the answer has them",
-        Format::LineBreaksOrCase => "print the line breaks and capitals as the answer has them",
+        LayoutDifference::MissingTrailingWhitespace => {
+            "end each line of the output as the answer does"
+        }
+        LayoutDifference::Spacing => "print the spaces and empty lines as the answer has them",
+        LayoutDifference::LineBreaksOrCase => {
+            "print the line breaks and capitals as the answer has them"
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub enum IntakeEvent<'a> {
     Case(&'a Problem, &'a Added),
     /// These of the judge's crates have become dependencies.
     Declared(&'a Problem, &'a str),
-    Undeclared(&'a Problem, &'a anyhow::Error),
+    CannotDeclare(&'a Problem, &'a anyhow::Error),
     /// `import` was given a whole package, and takes only its cases.
     IsPackage(&'a Utf8Path),
     Listening(&'a [SocketAddr]),
@@ -64,7 +64,7 @@ impl Event for IntakeEvent<'_> {
                 let manifest = problem.relative(&problem.package.manifest_path);
                 terminal.good("Added", format_args!("{names} to {manifest}"));
             }
-            Self::Undeclared(problem, error) => {
+            Self::CannotDeclare(problem, error) => {
                 let manifest = problem.relative(&problem.package.manifest_path);
                 let text = format!("cannot add the judge's crates to {manifest}: {error:#}");
                 terminal.warn("Warning", text);

@@ -91,7 +91,7 @@ fn describe(problem: &str, fault: &Fault) -> String {
             format!("the validator refuses {input}\n{}", message.trim()).trim_end().into()
         }
         Fault::Misnamed { file } => format!("the name of {file} is not UTF-8: rename the file"),
-        Fault::Unbundled(error) | Fault::Damaged(error) | Fault::SetUp(error) => {
+        Fault::Unbundled(error) | Fault::Unreadable(error) | Fault::SetUp(error) => {
             format!("{error:#}")
         }
     }

@@ -30,7 +30,7 @@ struct SameStem {
 pub fn list(problem: &Problem) -> Listing {
     let mut listing = Listing::default();
     let files = file_names(problem).unwrap_or_else(|error| {
-        listing.faults.push(Fault::Damaged(error));
+        listing.faults.push(Fault::Unreadable(error));
         Vec::new()
     });
     let mut by_name: BTreeMap<String, SameStem> = BTreeMap::new();

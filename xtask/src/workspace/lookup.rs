@@ -125,8 +125,8 @@ impl<'a> Lookup<'a> {
         // A name such as `vitamin-c` is no contest's, unless other names start in the same way.
         let place = ContestLetter::of(&package.name)?;
         let is_numbered = place.contest.ends_with(|c: char| c.is_ascii_digit());
-        let namesakes = self.iter().filter(|it| is_named_after(it, &place.contest));
-        (is_numbered || namesakes.count() > 1).then_some(place)
+        let members = self.iter().filter(|it| is_named_after(it, &place.contest));
+        (is_numbered || members.count() > 1).then_some(place)
     }
 
     /// Returns the end of an error message, which lists the names most like `word`.

@@ -20,7 +20,7 @@ pub struct Files {
     /// Holds the files by their paths from the package's top folder.
     entries: BTreeMap<String, Entry>,
     used: BTreeSet<String>,
-    documents: Vec<(String, Rc<Node>)>,
+    key_files: Vec<(String, Rc<Node>)>,
 }
 
 impl Files {
@@ -31,7 +31,7 @@ impl Files {
             Some((path.to_string(), entry.with_path(path)))
         };
         let entries = archive.entries.iter().filter_map(inside).collect();
-        let mut files = Self { archive, entries, used: BTreeSet::new(), documents: Vec::new() };
+        let mut files = Self { archive, entries, used: BTreeSet::new(), key_files: Vec::new() };
         files.ignore(DOCUMENTS);
         files
     }
@@ -66,7 +66,7 @@ impl Files {
         let text = self.text(path)?.unwrap_or_default();
         ensure!(text.len() <= MAX_KEYS_BYTES, "{path} is over {} MiB", MAX_KEYS_BYTES >> 20);
         let root = Rc::new(parse(&text).with_context(|| format!("cannot read {path}"))?);
-        self.documents.push((path.into(), root.clone()));
+        self.key_files.push((path.into(), root.clone()));
         Ok(root)
     }
 
@@ -87,7 +87,7 @@ impl Files {
     pub fn left_out(&self) -> Vec<Caveat> {
         let mut caveats = Vec::new();
         let mut named = BTreeSet::new();
-        for (file, root) in &self.documents {
+        for (file, root) in &self.key_files {
             let keys =
                 Vec::from_iter(root.unread().into_iter().filter(|it| named.insert(it.clone())));
             if !keys.is_empty() {
@@ -97,7 +97,7 @@ impl Files {
         let used_folders: BTreeSet<&str> = self.used.iter().flat_map(|it| folders(it)).collect();
         let mut unused = BTreeSet::new();
         for (path, entry) in self.entries.iter().filter(|(path, _)| !self.used.contains(*path)) {
-            match (folders(path).find(|it| !used_folders.contains(it)), entry.obstacle()) {
+            match (folders(path).find(|it| !used_folders.contains(it)), entry.why_unreadable()) {
                 (Some(folder), _) => _ = unused.insert(folder.to_string()),
                 (None, None) => _ = unused.insert(path.clone()),
                 (None, Some(why)) => caveats.push(Caveat::unusable(path, why)),

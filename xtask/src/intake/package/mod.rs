@@ -110,7 +110,7 @@ pub fn unpack(
     let Package { mut files, mut config, cases, sources, mut caveats, .. } = package;
     if cases.is_empty() {
         // A link to them that cannot be followed is the better thing to name.
-        for entry in files.under("").iter().filter(|it| it.obstacle().is_some()) {
+        for entry in files.under("").iter().filter(|it| it.why_unreadable().is_some()) {
             files.read(entry).context("it has no cases")?;
         }
         bail!("it has no cases");

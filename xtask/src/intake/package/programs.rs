@@ -14,7 +14,7 @@ const TESTLIB: &str = "testlib.h";
 
 /// Holds the files of one program, by their paths in the crate.
 #[derive(Debug)]
-struct Program {
+struct ProgramFiles {
     source: Utf8PathBuf,
     files: Vec<(Utf8PathBuf, Vec<u8>)>,
 }
@@ -59,7 +59,7 @@ impl Package {
         self.caveats.push(Caveat::unusable(path, why));
     }
 
-    fn read_program(&mut self, role: Role, path: &str) -> Result<Program> {
+    fn read_program(&mut self, role: Role, path: &str) -> Result<ProgramFiles> {
         let mut source = layout::helper_in_crate(&role.to_string());
         let mut entries = Vec::new();
         if let Some(entry) = self.files.get(path) {
@@ -88,16 +88,16 @@ impl Package {
         }
         let own = files.iter().map(|(copy, _)| copy.clone()).filter(|it| it.starts_with(&source));
         Sources::from_files(&source, own.collect())?;
-        Ok(Program { source, files })
+        Ok(ProgramFiles { source, files })
     }
 
-    fn keep(&mut self, Program { source, files }: Program, protocol: Protocol) -> Helper {
+    fn keep(&mut self, ProgramFiles { source, files }: ProgramFiles, protocol: Protocol) -> Helper {
         self.sources.extend(files);
         self.caveats.push(Caveat::Program(source.clone()));
         Helper::new(source, protocol)
     }
 
-    fn lacks_testlib(&self, program: &Program) -> bool {
+    fn lacks_testlib(&self, program: &ProgramFiles) -> bool {
         let mut paths = self.sources.keys().chain(program.files.iter().map(|(path, _)| path));
         !paths.any(|path| path.ends_with(TESTLIB))
             && program.has_line(|line| line.starts_with("#include") && line.contains(TESTLIB))
@@ -117,7 +117,7 @@ impl Package {
     }
 }
 
-impl Program {
+impl ProgramFiles {
     fn is_python_2(&self) -> bool {
         self.has_line(|line| line.starts_with("#!") && line.contains("python2"))
     }
