@@ -23,7 +23,7 @@ pub fn defer() -> InterruptGuard {
     InterruptGuard(())
 }
 
-/// Tells whether a signal has come, and waits for the guards to be dropped.
+/// Tells whether a signal has come and is being deferred.
 pub fn is_pending() -> bool {
     PENDING_SIGNAL.load(SeqCst) != 0
 }

@@ -20,11 +20,11 @@ const CHECKS: [&str; 2] = ["-Cdebug-assertions", "-Coverflow-checks"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum BuildMode {
-    /// The judge's flags, and no others.
+    /// The build has the judge's flags.
     Submission,
-    /// Overflow checks and debug assertions. It is not optimised, so it is ready soon.
+    /// The build has overflow checks and debug assertions. It is not optimised, so it is ready soon.
     Checked,
-    /// The checks, and what a backtrace needs. It is optimised, so it can finish a large case.
+    /// The build has those checks and can give a backtrace. It is optimised, to finish a large case.
     Backtrace,
 }
 

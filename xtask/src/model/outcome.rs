@@ -58,7 +58,7 @@ pub enum Hint {
     NoAnswer,
 }
 
-/// All that stands between an output and its answer.
+/// Names the way in which an output is laid out differently from its answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LayoutDifference {
     ExtraTrailingWhitespace,

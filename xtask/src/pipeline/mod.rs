@@ -4,6 +4,8 @@
 //! 2. [`admit`] decides whether that solver may run, and reports why not.
 //! 3. [`cases`] gives the judge's verdict on each case. Before that, [`mod@test`] tries them with checks on.
 //!    [`stress`] takes generated inputs in their place.
+//!
+//! [`submit`] is [`mod@test`] and then the profile's command. [`run`] builds the solver, and judges nothing.
 
 pub mod admit;
 pub mod cases;

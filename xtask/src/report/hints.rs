@@ -1,4 +1,4 @@
-//! Hints, in words.
+//! Words the hints on a refused output, and the causes of a compile error.
 
 use super::words::command;
 use crate::model::{Cause, Comparison, Damage, Hint, LayoutDifference, Problem, VersionMismatch};

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub enum Detail {
     #[default]
     Excerpts,
-    /// Stderr and the compiler's messages whole, and the rest in excerpts.
+    /// Stderr and the compiler's messages are shown whole, and the rest in excerpts.
     Debugging,
     Whole,
 }

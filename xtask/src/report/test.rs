@@ -1,4 +1,4 @@
-//! What `test` says besides the verdicts.
+//! What `test` and `submit` say besides the verdicts.
 
 use super::evidence::Evidence;
 use super::excerpt::visible;

@@ -71,8 +71,8 @@ pub fn rename(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
         .with_context(|| format!("cannot write {to}"))
 }
 
-/// Renames a file. On Windows that fails while an editor or a virus scanner has it open, so it is tried for a
-/// second, as long as `check` allows.
+/// Renames a file. On Windows that fails while an editor or a virus scanner has it open, so it is
+/// tried for a second, as long as `check` allows.
 fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Result<()> {
     const SHARING_VIOLATION: i32 = 32;
     let is_busy = |error: &io::Error| {

@@ -1,4 +1,4 @@
-//! Where everything is.
+//! Gives the path of each of the user's files.
 //!
 //! ```text
 //! crates/NAME/src/main.rs       the submission

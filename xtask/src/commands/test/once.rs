@@ -1,4 +1,4 @@
-//! `test` with no `--watch`.
+//! `test` with no `--watch`, and the arguments and the ending that `--watch` shares with it.
 
 use crate::model::Problem;
 use crate::pipeline::{self, Pipeline, Status, save, tell_if_error};
