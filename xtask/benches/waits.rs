@@ -12,7 +12,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 use std::time::Instant;
 
-const PAIRS: usize = 9;
+const PAIRS: usize = 7;
 /// This many cases or stress runs make one measurement.
 const RUNS: usize = 1000;
 const MAIN: &str = "crates/p/src/main.rs";
@@ -36,7 +36,8 @@ fn main() {
 const WITH_LARGE_LIBRARY: &str = "fn main() {
     let mut io = io_util::Io::new();
     let n = io.read();
-    io.print(large::part_7::Table::new(io.vec::<i64>(n)).sum_3() + EXTRA);
+    let table = large::part_7::Table::new(io.vec::<i64>(n));
+    io.print(table.sum_3() + EXTRA);
 }";
 const TINY: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
