@@ -6,7 +6,7 @@ use super::reference::Answer;
 use super::validator::Validity;
 use crate::model::{Case, Fault, Hint, NoAnswer, Outcome, Program};
 use crate::workspace::{cases, files};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use std::fmt::Display;
 use xtask_runner::Runner;
 
@@ -21,6 +21,29 @@ pub enum CaseResult<'a> {
     Judged(JudgedCase<'a>),
     /// The case cannot be judged, though the problem's others can.
     Fault(Fault),
+}
+
+impl JudgedCase<'_> {
+    /// Frees the input, which may be large, while the result waits for its turn to be shown.
+    pub fn set_input_aside(&mut self) {
+        let input = std::mem::take(&mut self.outcome.input);
+        self.outcome.set_aside = Some(xtask_text::digest(&input));
+    }
+
+    /// Reads an input that was set aside again.
+    pub fn restore_input(&mut self) -> Result<()> {
+        if let Some(digest) = self.outcome.set_aside.take() {
+            self.outcome.input = read_input_again(self.case, digest)?;
+        }
+        Ok(())
+    }
+}
+
+/// Reads a case's input, and fails unless it still has this digest.
+pub fn read_input_again(case: &Case, digest: u64) -> Result<Vec<u8>> {
+    let input = files::read_text(&case.input)?;
+    ensure!(xtask_text::digest(&input) == digest, "{} changed meanwhile", case.input);
+    Ok(input)
 }
 
 pub fn run<'a>(

@@ -4,11 +4,11 @@
 //! it has an official answer, a snapshot whose description names a source, or an answer from the
 //! reference. The reference outranks a snapshot, and a snapshot of an input since edited says nothing.
 
-use super::cases::{CaseResult, JudgedCase};
+use super::cases::{CaseResult, JudgedCase, read_input_again};
 use super::evaluate::Judge;
 use crate::model::{Case, Golden, Program, ReferenceCheck, Snapshot, Verdict};
 use crate::workspace::{cases, files, layout};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::ops::ControlFlow;
 use xtask_runner::{Pool, Runner};
 
@@ -128,8 +128,7 @@ impl<'a> Failed<'a> {
 
 fn examine(judge: &Judge, runner: &mut Runner, failed: &Failed) -> Result<Examined> {
     let case = failed.case;
-    let input = files::read_text(&case.input)?;
-    ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
+    let input = read_input_again(case, failed.input_digest)?;
     let Some(output) = &failed.candidate else {
         let is_vouched = has_vouched_golden(judge, runner, case, &input)?
             || judge.answer(runner, &input)?.text().is_some();

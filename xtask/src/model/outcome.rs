@@ -10,6 +10,8 @@ const SIGSEGV: i32 = 11;
 pub struct Outcome {
     pub verdict: Verdict,
     pub input: Vec<u8>,
+    /// The input's digest, while the input itself is set aside.
+    pub set_aside: Option<u64>,
     /// The answer that the output was held against.
     pub expected: Option<Vec<u8>>,
     pub run: Run,
@@ -185,6 +187,7 @@ impl Outcome {
         Self {
             verdict,
             input,
+            set_aside: None,
             expected,
             run,
             failure,

@@ -8,7 +8,7 @@ use crate::judge::cases::{self, CaseResult};
 use crate::judge::panics::PanicFinder;
 use crate::judge::proposals::{Proposal, Proposals};
 use crate::model::{Problem, Program, Verdict};
-use crate::report::{ProblemEvent, Reporter, Rerun, VerifyEvent};
+use crate::report::{Detail, ProblemEvent, Reporter, Rerun, VerifyEvent};
 use crate::workspace::cases::Listing;
 use anyhow::Result;
 use std::ops::ControlFlow;
@@ -63,10 +63,18 @@ impl CaseRun<'_> {
         let problem = self.judge.problem;
         let mut status = Status::Passed;
         let mut proposals = Proposals::default();
+        let shows_all = reporter.detail() == Detail::Whole;
         let work = |runner: &mut Runner, case| {
             let mut result = cases::run(self.judge, runner, solver, case)?;
-            if let (CaseResult::Judged(judged), Some(panics)) = (&mut result, self.panics) {
-                panics.explain(runner, &mut judged.outcome)?;
+            if let CaseResult::Judged(judged) = &mut result {
+                if let Some(panics) = self.panics {
+                    panics.explain(runner, &mut judged.outcome)?;
+                }
+                if judged.outcome.verdict.passes() && !shows_all {
+                    judged.outcome.forget_texts();
+                } else {
+                    judged.set_input_aside();
+                }
             }
             Ok(result)
         };
@@ -75,7 +83,10 @@ impl CaseRun<'_> {
                 CaseResult::Fault(fault) => {
                     status.worsen(tell_fault(reporter, &problem.name, &fault))
                 }
-                CaseResult::Judged(judged) => {
+                CaseResult::Judged(mut judged) => {
+                    if let Err(error) = judged.restore_input() {
+                        return ControlFlow::Break(error);
+                    }
                     reporter.tell(VerifyEvent::Case(problem, &judged, self.rerun));
                     status.worsen(match judged.outcome.verdict {
                         verdict if verdict.passes() => Status::Passed,

@@ -5,7 +5,6 @@ use crate::judge::cases::{self, CaseResult, JudgedCase};
 use crate::judge::proposals::is_candidate;
 use crate::model::{Program, Verdict};
 use crate::report::{Detail, Reporter, TestEvent, VerifyEvent};
-use crate::workspace::files;
 use anyhow::Result;
 use xtask_runner::{Pool, Runner};
 
@@ -23,14 +22,16 @@ pub fn passes(
             return Ok(None);
         };
         match (judged.outcome.verdict, run.panics) {
-            (Verdict::Accepted, _) if !shows_all => judged.outcome.forget_texts(),
+            (Verdict::Accepted, _) if !shows_all => {
+                judged.outcome.forget_texts();
+                return Ok(Some(judged));
+            }
             (Verdict::RuntimeError, Some(panics)) if has_failed(&judged) => {
                 panics.explain(runner, &mut judged.outcome)?;
             }
             _ => {}
         }
-        // An input may be large, so it is read again if it is to be shown.
-        judged.outcome.input = Vec::new();
+        judged.set_input_aside();
         Ok(Some(judged))
     };
     let results: Vec<JudgedCase> =
@@ -43,7 +44,7 @@ pub fn passes(
             continue;
         }
         if !passes {
-            judged.outcome.input = files::read_text(&judged.case.input)?;
+            judged.restore_input()?;
             reporter.tell(VerifyEvent::Case(run.judge.problem, &judged, run.rerun));
         }
         if !shows_all && (passes || judged.outcome.verdict.passes()) {

@@ -25,14 +25,15 @@ pub fn preview(bytes: &[u8]) -> Vec<String> {
     if bytes.is_empty() {
         return vec!["(empty)".into()];
     }
-    let total = lines(bytes).count();
+    let total = xtask_text::count_lines(bytes);
     let show = |line: &[u8]| cut(line.strip_suffix(b"\n").unwrap_or(line), 0);
     if total <= MAX_LINES {
         return lines(bytes).map(show).collect();
     }
     let mut shown: Vec<String> = lines(bytes).take(MAX_LINES / 2).map(show).collect();
     shown.push(format!("… {} more lines", total - MAX_LINES / 2 - 2));
-    shown.extend(lines(bytes).skip(total - 2).map(show));
+    let last: Vec<&[u8]> = lines(bytes).rev().take(2).collect();
+    shown.extend(last.into_iter().rev().map(show));
     shown
 }
 
@@ -78,7 +79,7 @@ pub fn diff(expected: &[u8], output: &[u8], comparison: Comparison) -> Vec<Strin
     shown
 }
 
-fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 

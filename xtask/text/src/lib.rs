@@ -26,6 +26,10 @@ pub fn digest(bytes: &[u8]) -> u64 {
     bytes.iter().fold(OFFSET, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
+/// Counts the lines of a text, whether or not the last one is ended.
+pub fn count_lines(text: &[u8]) -> usize {
+    text.split_inclusive(|&byte| byte == b'\n').count()
+}
 #[cfg(test)]
 mod tests {
     #[test]
