@@ -20,37 +20,28 @@ pub struct Listing {
     pub faults: Vec<Fault>,
 }
 
-/// The files that share a name.
-#[derive(Debug, Default)]
-struct SameStem {
-    inputs: Vec<Utf8PathBuf>,
-    goldens: Vec<Utf8PathBuf>,
-}
-
 pub fn list(problem: &Problem) -> Listing {
     let mut listing = Listing::default();
     let files = file_names(problem).unwrap_or_else(|error| {
         listing.faults.push(Fault::Unreadable(error));
         Vec::new()
     });
-    let mut by_name: BTreeMap<String, SameStem> = BTreeMap::new();
+    let mut by_name: BTreeMap<String, Vec<Utf8PathBuf>> = BTreeMap::new();
     for file in files {
         let path = problem.testdata.join(xtask_text::decode_file_name(file.as_encoded_bytes()));
         if file.to_str().is_none() {
             listing.faults.push(Fault::Misnamed { file: problem.relative(&path) });
             continue;
         }
-        let same_stem = by_name.entry(path.file_stem().unwrap_or("").into()).or_default();
         match path.extension().unwrap_or("").to_ascii_lowercase().as_str() {
-            layout::INPUT => same_stem.inputs.push(path),
-            layout::ANSWER | layout::OTHER_ANSWER | layout::SNAPSHOT => {
-                same_stem.goldens.push(path)
+            layout::INPUT | layout::ANSWER | layout::OTHER_ANSWER | layout::SNAPSHOT => {
+                by_name.entry(path.file_stem().unwrap_or("").into()).or_default().push(path)
             }
             _ => listing.faults.extend(stray(problem, &path)),
         }
     }
-    for (name, same_stem) in by_name {
-        listing.add(problem, name, &same_stem);
+    for (name, files) in by_name {
+        listing.add(problem, name, &files);
     }
     listing.cases.sort_by(|a, b| natord::compare(&a.name, &b.name));
     listing
@@ -76,12 +67,12 @@ pub fn none_matches(text: &str) -> String {
 
 /// Lists a problem's test data in order, without hidden files.
 pub fn file_names(problem: &Problem) -> Result<Vec<OsString>> {
-    let entries = match fs::read_dir(&problem.testdata) {
+    let names = match fs::read_dir(&problem.testdata) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.and_then(Iterator::collect::<Result<Vec<_>, _>>),
+        entries => entries.and_then(|entries| entries.map(|it| Ok(it?.file_name())).collect()),
     };
-    let entries = entries.with_context(|| format!("cannot list {}", problem.testdata))?;
-    let mut names: Vec<OsString> = entries.iter().map(fs::DirEntry::file_name).collect();
+    let mut names: Vec<OsString> =
+        names.with_context(|| format!("cannot list {}", problem.testdata))?;
     names.retain(|name| !is_hidden(name));
     names.sort();
     Ok(names)
@@ -141,12 +132,16 @@ impl Listing {
             .try_for_each(|case| files::remove(&layout::pending(case)))
     }
 
-    fn add(&mut self, problem: &Problem, name: String, same_stem: &SameStem) {
+    fn add(&mut self, problem: &Problem, name: String, files: &[Utf8PathBuf]) {
+        let is_input = |path: &Utf8PathBuf| {
+            path.extension().is_some_and(|it| it.eq_ignore_ascii_case(layout::INPUT))
+        };
+        let (inputs, goldens): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_input);
         let two = |kind: &str, one, other| {
             let [one, other] = [one, other].map(|path: &Utf8PathBuf| problem.relative(path));
             Fault::SetUp(anyhow!("case `{name}` has two {kind}, {one} and {other}; remove one"))
         };
-        match (&same_stem.inputs[..], &same_stem.goldens[..]) {
+        match (&inputs[..], &goldens[..]) {
             ([], []) => {}
             ([one, other, ..], _) => self.faults.push(two("inputs", one, other)),
             (_, [one, other, ..]) => self.faults.push(two("goldens", one, other)),
