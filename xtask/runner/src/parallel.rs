@@ -1,7 +1,7 @@
 //! Does work in parallel, and delivers the results in order.
 
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
@@ -19,26 +19,30 @@ pub fn parallel_for_each<Worker: Send, Task, Output: Send, Stop>(
 ) -> Result<Option<Stop>> {
     let tasks = Mutex::new(tasks.enumerate());
     let next_task = || tasks.lock().ok()?.next();
+    // A result waits here until all earlier ones have been delivered. The channel only says that one
+    // has come, since a channel for each type of result is slow to compile.
+    let pending = Mutex::new(HashMap::new());
+    let pending = || pending.lock().expect("nothing panics under this lock");
+    let keep = |index, result| pending().insert(index, result);
+    let take = |index| pending().remove(&index);
     thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
+        let (sender, arrivals) = mpsc::channel();
         for worker in workers {
             let sender = sender.clone();
             let work = &work;
             scope.spawn(move || {
                 while let Some((index, task)) = next_task() {
-                    if sender.send((index, work(worker, task))).is_err() {
+                    keep(index, work(worker, task));
+                    if sender.send(()).is_err() {
                         break;
                     }
                 }
             });
         }
         drop(sender);
-        // A result waits here until all earlier ones have been delivered.
-        let mut pending = BTreeMap::new();
         let mut next = 0;
-        for (index, result) in results {
-            pending.insert(index, result);
-            while let Some(result) = pending.remove(&next) {
+        for () in arrivals {
+            while let Some(result) = take(next) {
                 next += 1;
                 if let ControlFlow::Break(value) = consume(result?) {
                     return Ok(Some(value));
