@@ -10,7 +10,7 @@ use crate::model::hash;
 use crate::store::Store;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use cargo_metadata::{Artifact, Message, Metadata};
+use cargo_metadata::{Artifact, Metadata};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::process::Command;
@@ -62,11 +62,9 @@ fn clean_local_packages(cargo: &Cargo, rustc: &Rustc, metadata: &Metadata) -> Re
 fn compile(cargo: &Cargo, rustc: &Rustc) -> Result<Vec<Artifact>> {
     let mut build = command(cargo, "build", rustc);
     let messages = tool::run(build.arg("--message-format=json-render-diagnostics"))?;
-    let artifacts = Message::parse_stream(&messages[..]).filter_map(|message| match message {
-        Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
-        _ => None,
-    });
-    Ok(artifacts.collect())
+    // No other kind of message reads as an artifact.
+    let messages = String::from_utf8_lossy(&messages);
+    Ok(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
 }
 
 /// Starts a cargo command whose output suits `rustc`, whatever the user's configuration says.

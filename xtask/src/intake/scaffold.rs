@@ -61,11 +61,12 @@ pub fn create<T>(
 /// Describes the problem of a crate that is not yet in the workspace, and so is unknown to cargo.
 fn draft_problem(workspace: &Workspace, dir: &Utf8Path, manifest: &str) -> Result<Problem> {
     let package = &toml_edit::de::from_str::<Value>(manifest)?["package"];
-    workspace.problem(&serde_json::from_value(json!({
+    let described = json!({
         "name": package["name"], "metadata": package["metadata"],
         "manifest_path": layout::manifest(dir),
         "id": "", "version": "0.0.0", "dependencies": [], "targets": [], "features": {},
-    }))?)
+    });
+    workspace.problem(&serde_json::from_str(&described.to_string())?)
 }
 
 /// Completes a crate that is in its place, since its block depends on what cargo makes of it there.
