@@ -57,5 +57,5 @@ pub use parse::parse_program;
 pub use pool::{Pool, Stopper};
 pub use program::{CommandLine, Program, ProgramKind};
 pub use run::{Dialogue, Exit, Interaction, Run, Speaker, Stall};
-pub use runner::{Runner, with_shared_cpu};
+pub use runner::{Runner, lower_thread_priority, with_shared_cpu};
 pub use shell::Shell;

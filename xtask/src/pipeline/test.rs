@@ -42,9 +42,11 @@ pub fn run(
     add_offered_crates(pipeline, problem, &old, reporter);
     let bundle = refresh::bundle(pipeline, problem, &old)?;
     thread::scope(|scope| {
-        // The judge's build takes the longest, so it starts first.
-        let submission =
-            scope.spawn(|| pipeline.solvers.compile_submission(problem, &bundle.pruned));
+        // The judge's build takes the longest, so it starts first. Most saves fail without it.
+        let submission = scope.spawn(|| {
+            xtask_runner::lower_thread_priority();
+            pipeline.solvers.compile_submission(problem, &bundle.pruned)
+        });
         let judge = scope.spawn(|| Judge::new(&pipeline.helpers, problem));
         let (source, build) =
             refresh::compile(pipeline, problem, &bundle, BuildMode::Checked, reporter)?;
