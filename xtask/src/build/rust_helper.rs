@@ -32,9 +32,14 @@ impl RustHelperCompiler<'_> {
         let mut flags = vec![edition, "-O".into(), "-Coverflow-checks".into()];
         flags.extend(self.rustc.link_flags(problem.limits().for_helper().stack));
         self.store.remember(("helper", root), (&self.rustc, &flags, libraries.digest), |folder| {
-            let mut rustc = self.rustc.command(&flags);
-            rustc.args(&libraries.flags).args(["--crate-name=main", "--emit=link,dep-info"]);
-            tool::run(rustc.arg(root).arg("--out-dir").arg(folder).current_dir(&problem.root))?;
+            let compile = |linkage: &[&str]| {
+                let mut rustc = self.rustc.command(&flags);
+                rustc.args(&libraries.flags).args(linkage).arg(root).current_dir(&problem.root);
+                rustc.args(["--crate-name=main", "--emit=link,dep-info", "--out-dir"]).arg(folder);
+                tool::run(&mut rustc)
+            };
+            // A static program starts in two thirds of the time, but not every system has a static libc.
+            compile(&["-Ctarget-feature=+crt-static"]).or_else(|_| compile(&[]))?;
             let binary = folder.join(format!("main{EXE_SUFFIX}"));
             let sources = DepInfo::read(&folder.join("main.d"))?.files;
             Ok((Program::file(ProgramKind::Helper, &binary), sources))

@@ -51,8 +51,7 @@ impl Rustc {
         let stack = stack::link_arg(self.host(), stack).map(|arg| format!("-Clink-arg={arg}"));
         // Without the debug information of `std`, a binary is a tenth of the size, and links sooner.
         let strip = (self.minor_version() >= Some(CAN_STRIP)).then(|| "-Cstrip=debuginfo".into());
-        // A program that links `std` dynamically must find it with no `LD_LIBRARY_PATH`.
-        stack.into_iter().chain(strip).chain(["-Crpath".into()]).collect()
+        stack.into_iter().chain(strip).collect()
     }
 
     fn minor_version(&self) -> Option<u32> {

@@ -146,3 +146,10 @@ fn a_crate_of_xtask_s_own_is_no_library_of_the_user_s() {
     sandbox.replace("Cargo.toml", "\"crates/*\"", "\"crates/*\", \"xtask/part\"");
     sandbox.verify(&[]).exits(2).says("checker.rs does not compile");
 }
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_helper_that_cannot_be_linked_statically_still_runs() {
+    let sandbox = with_checker("{ #[link(name = \"gcc_s\")] unsafe extern \"C\" {} 0 }");
+    sandbox.verify(&[]).gives("a AC");
+}
