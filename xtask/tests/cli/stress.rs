@@ -80,6 +80,17 @@ fn unseen_formats_shrink_and_stay_legal() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
+fn a_huge_bound_shrinks_with_the_number_that_it_bounds() {
+    let sandbox = Sandbox::with("");
+    sandbox.helper("validator", "testlib", "read n k; [ $k -ge 1 ] && [ $k -le $n ]");
+    let generator = "--generator=f() { echo $(($1 + 1)) $(($1 - $1 % 7 + 1)); }; f";
+    let faulty = "--program=read n k; [ $k -lt 50 ] && echo $n $k";
+    sandbox.xtask(&["stress", "--seed=1", generator, faulty, "--reference=cat"]).exits(1);
+    assert_eq!(sandbox.read("testdata/p/stress-1.in"), "50 50\n");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
 fn a_finding_is_saved_once_and_fails_verify() {
     let sandbox = Sandbox::with("");
     let faulty = "read n; [ $n -lt 42 ] && echo $n || echo big";

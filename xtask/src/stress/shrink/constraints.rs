@@ -148,6 +148,7 @@ impl Bounds {
     fn learn(samples: &[TokenGrid], lines: &Range<usize>, column: Option<usize>) -> Option<Self> {
         let values = |sample| numbers(sample, lines.clone(), column).map(|(_, value)| value);
         let least = samples.iter().flat_map(values).min()?;
+        let least = if least > SMALL { 1 } else { least };
         let maxima: Vec<(&TokenGrid, i64)> =
             samples.iter().filter_map(|it| Some((it, values(it).max()?))).collect();
         let mut count_minus_value = BTreeMap::new();
@@ -163,11 +164,9 @@ impl Bounds {
     }
 
     fn hold_in(&self, grid: &TokenGrid) -> bool {
-        // A cut may take a count below any that the generator printed.
-        let least = if self.least > SMALL { 1 } else { self.least };
         numbers(grid, self.lines.clone(), self.column).all(|(_, value)| {
             let mut counts = self.count_minus_value.iter();
-            value >= least
+            value >= self.least
                 && counts
                     .all(|(&count, gap)| grid.number(count) >= Some(value.saturating_add(*gap)))
         })
@@ -234,8 +233,9 @@ mod tests {
 
     #[test]
     fn the_simplest_value_is_the_nearest_to_zero_within_the_bounds() {
-        let constraints = learn(&["30 -5 -9", "20 5 -7"]);
-        let values = [0, 1, 2].map(|column| constraints.simplest_value(Position::new(0, column)));
-        assert_eq!(values, [20, 0, -7]);
+        let constraints = learn(&["3 -5 -9 30", "2 5 -7 20"]);
+        let values =
+            [0, 1, 2, 3].map(|column| constraints.simplest_value(Position::new(0, column)));
+        assert_eq!(values, [2, 0, -7, 1]);
     }
 }

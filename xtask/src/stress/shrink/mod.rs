@@ -179,21 +179,32 @@ impl Shrinker<'_> {
     /// Edits the finding until no edit helps. Returns the result, or `None` if no edit ever did.
     fn edit(&mut self, finding: &Outcome, shape: &InputShape) -> Result<Option<Outcome>> {
         let mut edited = None;
-        let mut resume = 0;
+        // The edit that the pass goes on from, with its index.
+        let mut last = None;
         loop {
             let best = edited.as_ref().unwrap_or(finding);
             let Some(grid) = TokenGrid::parse(&best.input) else { return Ok(edited) };
             let instances = shape.split(&grid);
-            let edits = shape.edits(&instances).enumerate().skip(resume);
+            let edits =
+                shape.edits(&instances).enumerate().skip_while(|(index, edit)| match last {
+                    // The same number again, from its boldest step.
+                    Some((_, Edit::Lower(instance, position, _))) => {
+                        !matches!(*edit, Edit::Lower(i, at, _) if (i, at) >= (instance, position))
+                    }
+                    // To remove the same vertex again would count a huge `n` down by ones.
+                    Some((removal, _)) => *index <= removal,
+                    None => false,
+                });
             let apply =
                 |_: &mut Runner, (_, edit): &(usize, Edit)| Ok(shape.apply(&instances, edit));
             match self.improve(best, EDITING_DEADLINE, usize::MAX, edits, apply)? {
-                // After a lowered number, carry on to the next. After a cut, bigger cuts may work.
+                // After a cut, bigger cuts may work, so the pass starts again.
                 Some(((index, edit), smaller)) => {
-                    resume = if matches!(edit, Edit::Lower(..)) { index } else { 0 };
+                    let is_cut = matches!(edit, Edit::CutInstances(_) | Edit::Cut(..));
+                    last = (!is_cut).then_some((index, edit));
                     edited = Some(smaller);
                 }
-                None if resume > 0 => resume = 0,
+                None if last.is_some() => last = None,
                 None => return Ok(edited),
             }
         }
