@@ -44,7 +44,8 @@ enum Count {
 struct Bounds {
     lines: Range<usize>,
     column: Option<usize>,
-    least: i64,
+    /// The least of them in the samples, or 1 if that is above [`SMALL`].
+    lower_bound: i64,
     most: i64,
     /// The counts that none of them exceeds, as `n` for vertices. The difference is 1 where they
     /// stay below the count, and else 0.
@@ -73,13 +74,13 @@ impl Constraints {
             && self.bounds.iter().all(|bounds| bounds.hold_in(grid))
     }
 
-    /// Returns the value nearest to zero that the samples allow at `position`.
+    /// Returns the value nearest to zero that the bounds allow at `position`.
     pub fn simplest_value(&self, position: Position) -> i64 {
         let covering = self.bounds.iter().filter(|bounds| {
             bounds.lines.contains(&position.line)
                 && bounds.column.is_none_or(|column| column == position.column)
         });
-        covering.fold(0, |value, bounds| value.clamp(bounds.least, bounds.most))
+        covering.fold(0, |value, bounds| value.clamp(bounds.lower_bound, bounds.most))
     }
 
     /// Returns the numbers that `count` bounds, which are taken for indices.
@@ -148,7 +149,7 @@ impl Bounds {
     fn learn(samples: &[TokenGrid], lines: &Range<usize>, column: Option<usize>) -> Option<Self> {
         let values = |sample| numbers(sample, lines.clone(), column).map(|(_, value)| value);
         let least = samples.iter().flat_map(values).min()?;
-        let least = if least > SMALL { 1 } else { least };
+        let lower_bound = if least > SMALL { 1 } else { least };
         let maxima: Vec<(&TokenGrid, i64)> =
             samples.iter().filter_map(|it| Some((it, values(it).max()?))).collect();
         let mut count_minus_value = BTreeMap::new();
@@ -160,13 +161,13 @@ impl Bounds {
             }
         }
         let most = maxima.iter().map(|&(_, most)| most).max()?;
-        Some(Self { lines: lines.clone(), column, least, most, count_minus_value })
+        Some(Self { lines: lines.clone(), column, lower_bound, most, count_minus_value })
     }
 
     fn hold_in(&self, grid: &TokenGrid) -> bool {
         numbers(grid, self.lines.clone(), self.column).all(|(_, value)| {
             let mut counts = self.count_minus_value.iter();
-            value >= self.least
+            value >= self.lower_bound
                 && counts
                     .all(|(&count, gap)| grid.number(count) >= Some(value.saturating_add(*gap)))
         })

@@ -35,7 +35,7 @@ use crate::judge::{HelperOutput, Validity};
 use crate::model::{Failure, Outcome, hash};
 use anyhow::Result;
 use grid::TokenGrid;
-use shape::{Edit, InputShape};
+use shape::{Edit, InputShape, Resume};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
@@ -179,32 +179,21 @@ impl Shrinker<'_> {
     /// Edits the finding until no edit helps. Returns the result, or `None` if no edit ever did.
     fn edit(&mut self, finding: &Outcome, shape: &InputShape) -> Result<Option<Outcome>> {
         let mut edited = None;
-        // The edit that the pass goes on from, with its index.
-        let mut last = None;
+        let mut resume = Resume::Start;
         loop {
             let best = edited.as_ref().unwrap_or(finding);
             let Some(grid) = TokenGrid::parse(&best.input) else { return Ok(edited) };
             let instances = shape.split(&grid);
-            let edits =
-                shape.edits(&instances).enumerate().skip_while(|(index, edit)| match last {
-                    // The same number again, from its boldest step.
-                    Some((_, Edit::Lower(instance, position, _))) => {
-                        !matches!(*edit, Edit::Lower(i, at, _) if (i, at) >= (instance, position))
-                    }
-                    // To remove the same vertex again would count a huge `n` down by ones.
-                    Some((removal, _)) => *index <= removal,
-                    None => false,
-                });
+            let edits = shape.edits(&instances).enumerate();
+            let edits = edits.skip_while(|(index, edit)| resume.skips(*index, edit));
             let apply =
                 |_: &mut Runner, (_, edit): &(usize, Edit)| Ok(shape.apply(&instances, edit));
             match self.improve(best, EDITING_DEADLINE, usize::MAX, edits, apply)? {
-                // After a cut, bigger cuts may work, so the pass starts again.
                 Some(((index, edit), smaller)) => {
-                    let is_cut = matches!(edit, Edit::CutInstances(_) | Edit::Cut(..));
-                    last = (!is_cut).then_some((index, edit));
+                    resume = Resume::after(index, &edit);
                     edited = Some(smaller);
                 }
-                None if last.is_some() => last = None,
+                None if resume != Resume::Start => resume = Resume::Start,
                 None => return Ok(edited),
             }
         }

@@ -24,6 +24,38 @@ pub enum Edit {
     Lower(usize, Position, i64),
 }
 
+/// Where to go on in the list of edits, once one of them has worked.
+#[derive(Debug, PartialEq)]
+pub enum Resume {
+    Start,
+    AfterIndex(usize),
+    /// At the boldest lowering of this number of this instance, or else of the next number.
+    AtNumber(usize, Position),
+}
+
+impl Resume {
+    pub fn after(index: usize, edit: &Edit) -> Self {
+        match *edit {
+            // Bigger cuts may work now.
+            Edit::CutInstances(_) | Edit::Cut(..) => Self::Start,
+            // To remove the same vertex again would count a huge `n` down by ones.
+            Edit::RemoveVertex(..) => Self::AfterIndex(index),
+            Edit::Lower(instance, position, _) => Self::AtNumber(instance, position),
+        }
+    }
+
+    pub fn skips(&self, index: usize, edit: &Edit) -> bool {
+        match (self, edit) {
+            (Self::Start, _) => false,
+            (Self::AfterIndex(last), _) => index <= *last,
+            (Self::AtNumber(instance, position), Edit::Lower(other, at, _)) => {
+                (other, at) < (instance, position)
+            }
+            (Self::AtNumber(..), _) => true,
+        }
+    }
+}
+
 impl InputShape {
     pub fn learn(samples: &[TokenGrid]) -> Self {
         // Instances of one line may be the rows of a table, whose width the header gives.
@@ -116,6 +148,25 @@ mod tests {
             (3, 3, &[]),
         ] {
             assert_eq!(Vec::from_iter(values_towards(from, goal)), values);
+        }
+    }
+
+    #[test]
+    fn a_lowered_number_is_tried_again_wherever_its_edits_now_stand() {
+        let lower = |instance, column| Edit::Lower(instance, Position::new(0, column), 1);
+        let resume = Resume::after(9, &lower(1, 1));
+        for (edit, is_skipped) in [
+            (Edit::CutInstances(0..1), true),
+            (lower(0, 2), true),
+            (lower(1, 0), true),
+            (lower(1, 1), false),
+            (lower(2, 0), false),
+        ] {
+            assert_eq!(
+                [0, 99].map(|index| resume.skips(index, &edit)),
+                [is_skipped; 2],
+                "{edit:?}"
+            );
         }
     }
 
