@@ -129,7 +129,10 @@ impl<'a> SolverCompiler<'a> {
         let mut flags = problem.profile.rustc.clone();
         flags.extend(self.rustc.link_flags(limits.stack));
         // If the judge links `std` dynamically, the program must find it with no `LD_LIBRARY_PATH`.
-        flags.push("-Crpath".into());
+        // Other programs get no search path, since glibc crashes a static one that has it.
+        if flags.iter().any(|flag| flag.contains("prefer-dynamic")) {
+            flags.push("-Crpath".into());
+        }
         flags.extend(own.into_iter().map(String::from));
         flags.push(format!("--emit=link,dep-info={DEP_INFO}"));
         flags

@@ -77,6 +77,17 @@ fn a_solver_inherits_only_the_path_even_if_it_links_std_dynamically() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_judge_may_link_statically() {
+    let sandbox =
+        Sandbox::with(r#"fn main() { println!("{}", cfg!(target_feature = "crt-static")) }"#);
+    let profile = "[workspace.metadata.judges.static]\nrustc = ['-Ctarget-feature=+crt-static']\n";
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
+    sandbox.case("a", "", "true");
+    sandbox.verify(&["--judge", "static"]).gives("a AC");
+}
+
+#[test]
 fn main_rs_is_alone() {
     let sandbox = Sandbox::with(
         "fn main() { print!(\"{}\", std::fs::read_dir(\".\").unwrap().count()); std::fs::write(\"mark\", \"\").unwrap() }",
