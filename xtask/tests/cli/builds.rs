@@ -149,7 +149,9 @@ fn a_crate_of_xtask_s_own_is_no_library_of_the_user_s() {
 
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn a_helper_that_cannot_be_linked_statically_still_runs() {
-    let sandbox = with_checker("{ #[link(name = \"gcc_s\")] unsafe extern \"C\" {} 0 }");
-    sandbox.verify(&[]).gives("a AC");
+fn a_helper_is_linked_statically_unless_it_cannot_be() {
+    let is_static = "i32::from(cfg!(target_feature = \"crt-static\"))";
+    with_checker(&format!("1 - {is_static}")).verify(&[]).gives("a AC");
+    let needs_shared_library = "#[link(name = \"gcc_s\")] unsafe extern \"C\" {}";
+    with_checker(&format!("{{ {needs_shared_library} {is_static} }}")).verify(&[]).gives("a AC");
 }
