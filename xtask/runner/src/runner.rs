@@ -25,13 +25,6 @@ pub fn with_shared_cpu<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Makes the calling thread, and the processes that it starts, give way to other work. Only Linux
-/// has a priority for each thread.
-pub fn lower_thread_priority() {
-    #[cfg(target_os = "linux")]
-    rustix::process::nice(10).ok();
-}
-
 /// A runner runs programs one at a time, through a launcher process of its own.
 #[derive(Debug)]
 pub struct Runner {

@@ -74,6 +74,9 @@ pub fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_handle().try_clone_to_owned()?.into())
 }
 
+/// Does nothing, since a process does not inherit a thread's priority on Windows.
+pub fn lower_thread_priority() {}
+
 /// Puts the launcher in a job object, so that a child ends with it even before it has its own.
 pub fn adopt_orphans() {
     if let Ok(job) = JobObject::new(None) {

@@ -42,7 +42,8 @@ pub fn run(
     add_offered_crates(pipeline, problem, &old, reporter);
     let bundle = refresh::bundle(pipeline, problem, &old)?;
     thread::scope(|scope| {
-        // The judge's build takes the longest, so it starts first. Most saves fail without it.
+        // The judge's build takes the longest, so it starts first. It gives way to the build with
+        // checks, which can show a failure sooner.
         let submission = scope.spawn(|| {
             xtask_runner::lower_thread_priority();
             pipeline.solvers.compile_submission(problem, &bundle.pruned)

@@ -38,6 +38,14 @@ pub fn stdout() -> io::Result<File> {
     Ok(io::stdout().as_fd().try_clone_to_owned()?.into())
 }
 
+/// Makes the calling thread, and the processes that it starts, give way to other work. It cannot be
+/// undone, so the thread must run no solver. Only Linux has a priority for each thread.
+pub fn lower_thread_priority() {
+    // This is the default step of the `nice` command.
+    #[cfg(target_os = "linux")]
+    process::nice(10).ok();
+}
+
 /// Makes the launcher the parent of any descendant whose own parent dies, so that [`kill_orphans`]
 /// finds it. Only Linux can do this.
 pub fn adopt_orphans() {
