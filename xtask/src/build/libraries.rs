@@ -62,8 +62,8 @@ fn clean_local_packages(cargo: &Cargo, rustc: &Rustc, metadata: &Metadata) -> Re
 fn compile(cargo: &Cargo, rustc: &Rustc) -> Result<Vec<Artifact>> {
     let mut build = command(cargo, "build", rustc);
     let messages = tool::run(build.arg("--message-format=json-render-diagnostics"))?;
-    // No other kind of message reads as an artifact.
     let messages = String::from_utf8_lossy(&messages);
+    // No other message reads as an artifact. To parse them all as `Message` would lengthen our build.
     Ok(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
 }
 

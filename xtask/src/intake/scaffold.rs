@@ -66,6 +66,7 @@ fn draft_problem(workspace: &Workspace, dir: &Utf8Path, manifest: &str) -> Resul
         "manifest_path": layout::manifest(dir),
         "id": "", "version": "0.0.0", "dependencies": [], "targets": [], "features": {},
     });
+    // Going through text reuses the deserializer of cargo's output, which shortens xtask's build.
     workspace.problem(&serde_json::from_str(&described.to_string())?)
 }
 
