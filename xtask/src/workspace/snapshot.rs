@@ -2,9 +2,10 @@
 
 use super::files;
 use crate::model::{Comparison, Snapshot};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 use serde_json::json;
+use yaml_rust2::{Yaml, YamlLoader};
 
 /// A snapshot's `expression` is this text and then the input's digest.
 const DIGEST_PREFIX: &str = "the output for input ";
@@ -18,7 +19,7 @@ impl Snapshot {
         comparison: Comparison,
         description: String,
     ) -> Option<Self> {
-        let text = String::from_utf8_lossy(output).trim_end().replace("\r\n", "\n") + "\n";
+        let text = normalized(&String::from_utf8_lossy(output));
         comparison.accepts(text.as_bytes(), output).then_some(Self {
             text,
             description: Some(description),
@@ -28,31 +29,24 @@ impl Snapshot {
 
     pub fn read(path: &Utf8Path) -> Result<Self> {
         let bytes = files::read_text(path)?;
-        Self::parse(path, &bytes).with_context(|| format!("{path} is a damaged snapshot"))
+        Self::parse(&bytes).with_context(|| format!("{path} is a damaged snapshot"))
     }
 
-    fn parse(path: &Utf8Path, bytes: &[u8]) -> Result<Self> {
-        // insta would read such a file without complaint, and drop part of it.
-        let mut lines = str::from_utf8(bytes)?.lines().map(str::trim_end);
-        let has_header = lines.next() == Some("---") && lines.any(|line| line == "---");
-        ensure!(has_header, "it does not start with a header between two `---` lines");
-
-        // insta reads only files, and only plain UTF-8.
-        let snapshot = if std::fs::read(path)? == bytes {
-            insta::Snapshot::from_file(path.as_std_path())
-        } else {
-            let copy = tempfile::NamedTempFile::new()?;
-            std::fs::write(&copy, bytes)?;
-            insta::Snapshot::from_file(copy.path())
+    /// Reads the format as insta does. To build insta for this would lengthen the first `verify`.
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let lines: Vec<&str> = str::from_utf8(bytes)?.lines().collect();
+        let parts: Vec<&[&str]> = lines.splitn(3, |line| line.trim_end() == "---").collect();
+        let [[], header, body] = parts[..] else {
+            bail!("it does not start with a header between two `---` lines");
         };
-        let snapshot = snapshot.map_err(|error| anyhow!("{error}"))?;
+        let header = YamlLoader::load_from_str(&(header.join("\n") + "\n"))?.pop();
+        let header = header.filter(Yaml::is_hash).context("its header has no keys")?;
+        ensure!(header["snapshot_kind"].as_str() != Some("binary"), "it holds no text");
+        let digest = header["expression"].as_str().and_then(|it| it.strip_prefix(DIGEST_PREFIX));
         Ok(Self {
-            text: format!("{}\n", snapshot.as_text().context("it holds no text")?),
-            description: snapshot.metadata().description().map(String::from),
-            input: snapshot
-                .metadata()
-                .expression()
-                .and_then(|it| u64::from_str_radix(it.strip_prefix(DIGEST_PREFIX)?, 16).ok()),
+            text: normalized(&body.join("\n")),
+            description: header["description"].as_str().map(String::from),
+            input: digest.and_then(|it| u64::from_str_radix(it, 16).ok()),
         })
     }
 
@@ -68,10 +62,38 @@ impl Snapshot {
     }
 }
 
+fn normalized(text: &str) -> String {
+    text.trim_end().replace("\r\n", "\n") + "\n"
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::model::Rule;
+
+    #[test]
+    fn it_reads_what_insta_reads() {
+        for saved in [
+            "---\nsource: a.rs\nexpression: output\n---\n1 2\n",
+            "---\nassertion_line: 7\ndescription: \"a\\nb\"\nsnapshot_kind: text\n---\n\n 1 \n\n",
+            "--- \r\ndescription: 题\r\ninfo:\r\n  a: [1]\r\n---\r\n1\r\r\n---\r\n2\r3",
+            "---\ndescription: |\n  a\n---",
+            "---\nsnapshot_kind: binary\nextension: png\n---\n",
+            "---\ndescription: \"a\n---\n1\n",
+            "---\nwords\n---\n1\n",
+        ] {
+            let file = tempfile::NamedTempFile::with_suffix(".snap").unwrap();
+            std::fs::write(&file, saved).unwrap();
+            let expected = insta::Snapshot::from_file(file.path()).ok().and_then(|it| {
+                Some((
+                    format!("{}\n", it.as_text()?),
+                    it.metadata().description().map(String::from),
+                ))
+            });
+            let read = Snapshot::parse(saved.as_bytes()).ok().map(|it| (it.text, it.description));
+            assert_eq!(read, expected, "{saved:?}");
+        }
+    }
 
     #[test]
     fn a_snapshot_reads_back_as_it_was_written() {
