@@ -101,14 +101,15 @@ impl RunResults {
             }
         }
         let Totals { passed, failed, ran, .. } = self.totals();
-        let report = json!({
+        let mut report = json!({
             "passed": passed,
             "failed": failed,
             "ran": ran,
             "unsolved": self.unsolved,
-            "cases": cases,
             "faults": faults,
         });
+        // `json!` would copy the cases, which may be tens of thousands.
+        report["cases"] = cases.into();
         format!("{report}\n")
     }
 
