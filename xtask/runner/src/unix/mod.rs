@@ -41,9 +41,9 @@ pub fn stdout() -> io::Result<File> {
 /// Makes the calling thread, and the processes that it starts, give way to other work. It cannot be
 /// undone, so the thread must run no solver. Only Linux has a priority for each thread.
 pub fn lower_thread_priority() {
-    // This is the default step of the `nice` command.
+    // This halves its share of a core. A larger step would starve it on a busy machine.
     #[cfg(target_os = "linux")]
-    process::nice(10).ok();
+    process::nice(3).ok();
 }
 
 /// Makes the launcher the parent of any descendant whose own parent dies, so that [`kill_orphans`]
