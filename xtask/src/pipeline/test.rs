@@ -17,7 +17,7 @@ use anyhow::Result;
 use std::thread::{self, ScopedJoinHandle};
 use xtask_runner::Pool;
 
-/// This much stderr is enough for any debugging, and an endless loop does not flood the terminal.
+/// This much stderr is enough for any debugging, and an endless loop does not fill the memory.
 const STDERR_KEPT: usize = 128 << 10;
 
 #[derive(Debug)]

@@ -13,6 +13,8 @@ const BACKTRACE_ADVICE: &str =
     "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
 /// How much of a dialogue's end is shown.
 const DIALOGUE_LINES: usize = 20;
+/// A longer stderr, as from an endless loop, would push the verdict off the screen.
+const DEBUGGING_LINES: usize = 1000;
 
 #[derive(Debug)]
 pub struct Evidence {
@@ -46,8 +48,10 @@ impl Evidence {
         let text = &text.trim_start_matches('\n').replace(BACKTRACE_ADVICE, "");
         match self.detail {
             _ if text.is_empty() => self,
-            Detail::Debugging => self.section("stderr", excerpt::whole(text.as_bytes())),
-            Detail::Excerpts | Detail::Whole => self.text("stderr", text.as_bytes()),
+            Detail::Debugging if text.lines().count() <= DEBUGGING_LINES => {
+                self.section("stderr", excerpt::whole(text.as_bytes()))
+            }
+            _ => self.text("stderr", text.as_bytes()),
         }
     }
 

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub enum Detail {
     #[default]
     Excerpts,
-    /// Stderr and the compiler's messages are shown whole, and the rest in excerpts.
+    /// The compiler's messages and all but a flood of stderr are shown whole, and the rest in excerpts.
     Debugging,
     Whole,
 }
