@@ -135,7 +135,8 @@ fn proposal(terminal: &mut Terminal, problem: &Problem, proposal: Proposal) {
         }
         Proposal::WouldLoseWhitespace(case) => {
             format!(
-                "{}: this output would not pass as a snapshot; if it is right, save it as .ans",
+                "{}: a snapshot would change the whitespace at the end of this output, a CRLF, or \
+                 bytes that are not UTF-8; if it is right, save it as .ans",
                 case.name
             )
         }

@@ -101,7 +101,7 @@ fn odd_answers_survive_the_round_trip_or_are_not_proposed() {
     ] {
         sandbox.write(format!("testdata/p/{name}.in"), format!("echo\n{output}"));
     }
-    sandbox.verify(&[]).says("save it as .ans");
+    sandbox.verify(&[]).says("whitespace at the end").says("save it as .ans");
     sandbox.xtask(&["review", "--accept"]).exits(0);
     sandbox.verify(&[]).gives(&format!("empty-line AC, header AC, {odd} AC, space NEW"));
 }
