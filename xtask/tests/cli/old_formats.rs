@@ -40,3 +40,21 @@ fn version_2_still_works() {
         sandbox.verify(&["--judge", judge]).exits(0).gives(all);
     }
 }
+
+/// `init` of 0.1.0 wrote this one. Its accepted problem has a block whose variables were renamed.
+#[test]
+fn version_3_still_works() {
+    let sandbox = Sandbox::empty();
+    sandbox.unpack("", include_str!("fixtures/version-3.txt"));
+    let main_rs = "crates/sum/src/main.rs";
+    let submitted = sandbox.read(main_rs);
+    assert!(submitted.contains("pub fn write_fmt(&mut self,a:Arguments)"));
+    sandbox.verify(&[]).exits(0).gives("mine AC, sample-1 AC");
+
+    sandbox.xtask(&["upgrade"]).exits(0);
+    let version = format!("version = \"{}\"", env!("CARGO_PKG_VERSION"));
+    assert!(sandbox.read(".xtask.toml").contains(&version));
+    sandbox.xtask(&["bundle"]).exits(0);
+    sandbox.verify(&[]).exits(0).gives("mine AC, sample-1 AC");
+    assert_eq!(sandbox.read(main_rs), submitted);
+}
