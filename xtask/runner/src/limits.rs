@@ -48,8 +48,8 @@ pub enum Limit {
 }
 
 impl Limits {
-    /// This is the output limit where the judge states none.
-    pub const DEFAULT_OUTPUT: u64 = 64 << 20;
+    /// A helper may print at least this much.
+    const HELPER_OUTPUT: u64 = 64 << 20;
     /// A linker is never asked for a larger stack than this. Apple's refuses more than 512 MB on
     /// Arm, and elsewhere the size is kept within 32 bits.
     pub const MAX_LINKED_STACK: u64 = if cfg!(all(target_os = "macos", target_arch = "aarch64")) {
@@ -87,7 +87,7 @@ impl Limits {
             time: (3 * self.time).max(Duration::from_secs(2)),
             memory: self.memory.max(2 << 30),
             stack: self.stack.max(256 << 20),
-            output: self.output.max(Self::DEFAULT_OUTPUT),
+            output: self.output.max(Self::HELPER_OUTPUT),
         }
     }
 

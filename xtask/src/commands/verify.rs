@@ -1,5 +1,5 @@
 use crate::judge::Judge;
-use crate::model::{Fault, Limits, Problem, Program};
+use crate::model::{Fault, Problem, Program};
 use crate::pipeline::cases::{CaseRun, announce};
 use crate::pipeline::{Pipeline, Solver, Status, tell_fault, tell_if_error};
 use crate::report::{self, Detail, Reporter, Rerun, VerifyEvent};
@@ -11,6 +11,8 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Instant;
 use xtask_runner::{Pool, parse_program};
+
+const VERBOSE_STDERR_KEPT: usize = 32 << 20;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -128,7 +130,7 @@ fn build_programs<'a>(
 ) -> Result<(Judge<'a>, Solver)> {
     let mut judge = Judge::new(&pipeline.helpers, problem)?;
     if args.verbose {
-        judge.keep_stderr(Limits::DEFAULT_OUTPUT as usize / 2);
+        judge.keep_stderr(VERBOSE_STDERR_KEPT);
     }
     Ok((judge, pipeline.prepare(problem, args.program.as_ref())?))
 }

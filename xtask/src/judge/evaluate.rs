@@ -113,7 +113,7 @@ impl<'a> Judge<'a> {
         input: Vec<u8>,
         expected: Option<Vec<u8>>,
     ) -> Result<Evaluation> {
-        let job = self.job(solver, expected.as_deref().unwrap_or_default());
+        let job = self.job(solver);
         let outcome = self.run(runner, &job, input, expected)?;
         if let Some(failure) = &outcome.failure
             && solver.kind != ProgramKind::Checked
@@ -180,10 +180,10 @@ impl<'a> Judge<'a> {
         })
     }
 
-    pub(super) fn job(&self, solver: &Program, answer: &[u8]) -> Job {
+    pub(super) fn job(&self, solver: &Program) -> Job {
         let mut job = Job {
             program: solver.clone(),
-            limits: self.problem.limits_for(answer),
+            limits: self.problem.limits(),
             stderr_kept: self.stderr_kept,
             env: self.problem.profile.env.clone(),
             connection: self

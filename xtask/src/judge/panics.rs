@@ -41,7 +41,7 @@ impl PanicFinder<'_> {
         for mode in [BuildMode::Checked, BuildMode::Backtrace] {
             let build = self.solvers.compile(self.judge.problem, self.source, mode)?;
             let Build::Ready(solver) = build else { break };
-            let mut job = self.judge.job(&solver.program, b"");
+            let mut job = self.judge.job(&solver.program);
             job.env.insert("RUST_BACKTRACE".into(), "1".into());
             let outcome = self.judge.run(runner, &job, input.into(), expected.map(Vec::from))?;
             if let Some(panic) = self.panic_in(&outcome.run.stderr) {

@@ -104,22 +104,9 @@ impl Problem {
             Stack::Megabytes(megabytes) => bytes(megabytes),
             Stack::Memory => memory,
         };
-        let output = self.output_limit_mb().map_or(Limits::DEFAULT_OUTPUT, bytes);
+        let output = bytes(self.config.output_limit_mb.unwrap_or(self.profile.output_limit_mb));
         let time = Duration::from_millis(self.config.time_limit_ms.get().into());
         Limits { time, memory, stack, output }
-    }
-
-    /// Returns the limits for one case. An output limit that nobody has set allows twice the answer.
-    pub fn limits_for(&self, answer: &[u8]) -> Limits {
-        let mut limits = self.limits();
-        if self.output_limit_mb().is_none() {
-            limits.output = limits.output.max(2 * answer.len() as u64);
-        }
-        limits
-    }
-
-    fn output_limit_mb(&self) -> Option<NonZeroU32> {
-        self.config.output_limit_mb.or(self.profile.output_limit_mb)
     }
 
     /// Tells whether its block is to be left as it was submitted.

@@ -8,8 +8,6 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 const BUILT_IN: &str = include_str!("judges.toml");
-/// Every profile needs these keys.
-const REQUIRED_KEYS: [&str; 4] = ["rustc", "source-limit", "stack-mb", "compare"];
 
 /// The keys of each profile, by its name.
 type Tables = BTreeMap<String, Map<String, Value>>;
@@ -25,7 +23,7 @@ pub struct Profile {
     pub rustc: Vec<String>,
     pub source_limit: SourceLimit,
     pub stack_mb: Stack,
-    pub output_limit_mb: Option<NonZeroU32>,
+    pub output_limit_mb: NonZeroU32,
     /// These variables are set for the compiler and for the solver.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
@@ -70,16 +68,11 @@ pub struct SourceSize {
 impl Profiles {
     pub const DEFAULT: &str = "default";
 
-    /// Lays a workspace's `[workspace.metadata.judges]` over the built-in profiles, key by key. A
-    /// workspace whose own `default` is complete keeps all its profiles itself, and gets none of ours.
+    /// Lays a workspace's `[workspace.metadata.judges]` over the built-in profiles, key by key.
     pub fn new(own: &Value) -> Result<Self> {
         let own = Option::<Tables>::deserialize(own)?.unwrap_or_default();
-        let is_complete =
-            |table: &Map<_, _>| REQUIRED_KEYS.iter().all(|&key| table.contains_key(key));
-        let mut tables = Tables::new();
-        if !own.get(Self::DEFAULT).is_some_and(is_complete) {
-            tables = toml_edit::de::from_str(BUILT_IN).expect("the built-in profiles are TOML");
-        }
+        let mut tables: Tables =
+            toml_edit::de::from_str(BUILT_IN).expect("the built-in profiles are TOML");
         for (name, keys) in own {
             tables.entry(name).or_default().extend(keys);
         }
@@ -178,7 +171,8 @@ mod tests {
             (json!({"default": {"source-limit": {"bytes": 9}}}), "pta", 16000, Rule::Exact),
             (json!({"default": {"source-limit": {"bytes": 9}}}), "luogu", 9, Rule::TrimSpaces),
             (json!({"mine": {"compare": "tokens"}}), "mine", 65536, Rule::Tokens),
-            (json!({"default": complete, "pta": {"compare": "tokens"}}), "pta", 9, Rule::Tokens),
+            (json!({"default": complete}), "pta", 16000, Rule::Exact),
+            (json!({"default": complete}), "codeforces", 9, Rule::Exact),
         ] {
             let profiles = Profiles::new(&own).unwrap();
             let profile = profiles.get(judge).unwrap();
