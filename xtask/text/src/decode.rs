@@ -1,7 +1,7 @@
 //! Decodes text from other systems: case files, however an editor saved them, and file names.
 
 use crate::line_ends::unify_line_ends;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 /// DOS tools end a file with this byte.
 const CTRL_Z: u8 = 0x1a;
@@ -14,34 +14,17 @@ pub fn decode_file_name(bytes: &[u8]) -> String {
     }
 }
 
-/// Decodes UTF-16, drops a byte-order mark and a final Ctrl-Z, and ends lines in LF. Other bytes
-/// stay as they are, UTF-8 or not.
+/// Decodes a text by its byte-order mark, drops a final Ctrl-Z, and ends lines in LF. With no mark
+/// the bytes stay as they are, UTF-8 or not.
 pub fn normalise(mut bytes: Vec<u8>) -> Vec<u8> {
-    match Encoding::for_bom(&bytes).or_else(|| Some((detect_utf16(&bytes)?, 0))) {
-        Some((encoding, bom_len)) if encoding == UTF_8 => drop(bytes.drain(..bom_len)),
-        Some((encoding, bom_len)) => {
-            let (text, _) = encoding.decode_without_bom_handling(&bytes[bom_len..]);
-            bytes = text.into_owned().into_bytes();
-        }
+    match Encoding::for_bom(&bytes) {
+        Some((encoding, mark_len)) if encoding == UTF_8 => drop(bytes.drain(..mark_len)),
+        Some((encoding, _)) => bytes = encoding.decode(&bytes).0.into_owned().into_bytes(),
         None => {}
     }
     bytes.pop_if(|last| *last == CTRL_Z);
     unify_line_ends(&mut bytes);
     bytes
-}
-
-/// Recognises UTF-16 that has no byte-order mark, by the zero byte in each ASCII character.
-fn detect_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    let sample = &pairs[..pairs.len().min(64)];
-    let is_mostly_latin1 = |to_unit: fn([u8; 2]) -> u16| {
-        let latin1 = sample.iter().filter(|&&pair| matches!(to_unit(pair), 0x09..=0xff));
-        2 * latin1.count() > sample.len()
-    };
-    if is_mostly_latin1(u16::from_le_bytes) {
-        return Some(UTF_16LE);
-    }
-    is_mostly_latin1(u16::from_be_bytes).then_some(UTF_16BE)
 }
 
 #[cfg(test)]
@@ -57,9 +40,6 @@ mod tests {
             (b"1\r2\r", b"1\n2\n"),
             (b"\xff\xfe1\0\r\0\n\0\x1a\0", b"1\n"),
             (b"\xfe\xff\x4e\x2d\0\n", "中\n".as_bytes()),
-            // These are UTF-16 with no byte-order mark.
-            (b"1\0\x2d\x4e\n\0", "1中\n".as_bytes()),
-            (b"\x001\0\r\0\n", b"1\n"),
         ] {
             assert_eq!(normalise(saved.to_vec()), expected, "{}", saved.escape_ascii());
         }
@@ -75,6 +55,7 @@ mod tests {
             b"\0\0\0\0",
             b"\x01\0\x02\0",
             b"a\0bc",
+            b"1\0\n\0",
             b"a\0b\0c",
         ] {
             assert_eq!(normalise(bytes.to_vec()), bytes, "{}", bytes.escape_ascii());
