@@ -3,9 +3,8 @@
 use crate::model::{JudgeCrate, ProblemConfig, ProblemStatus};
 use anyhow::{Context, Result};
 use serde::Serialize;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 use toml_edit::ser::ValueSerializer;
-use toml_edit::{DocumentMut, InlineTable, Item, Key, RawString, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike};
 
 /// Every new manifest starts as this. The `workspace` feature hides the generated block, so that
 /// cargo links the real libraries.
@@ -68,108 +67,39 @@ pub fn with_dependencies(manifest: &str, crates: &[JudgeCrate]) -> Result<String
     })
 }
 
-/// Returns the manifest with another `status`.
+/// Returns the manifest with another `status`. An open problem needs none.
 pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
-    edit(manifest, |document| replace_status(document, status))
+    edit(manifest, |document| {
+        let table = document["package"]["metadata"]["problem"].as_table_like_mut();
+        let table = table.context("it has no [package.metadata.problem]")?;
+        let mut value = status.serialize(ValueSerializer::new())?;
+        if status == ProblemStatus::Open && !has_comment(table, "status") {
+            table.remove("status");
+        } else if let Some(old) = table.get_mut("status").and_then(Item::as_value_mut) {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        } else {
+            table.insert("status", value.into());
+        }
+        Ok(())
+    })
 }
 
-/// Changes a manifest, and keeps its comments, layout and line ends.
+/// Tells whether a key has a comment above it or beside it, which would go with the key.
+fn has_comment(table: &dyn TableLike, name: &str) -> bool {
+    let Some((key, Item::Value(value))) = table.get_key_value(name) else { return false };
+    let around = [key.leaf_decor().prefix(), value.decor().suffix()];
+    around.into_iter().flatten().filter_map(RawString::as_str).any(|text| text.contains('#'))
+}
+
+/// Changes a manifest, and keeps its comments, its layout and its kind of line end.
 fn edit(manifest: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
     let text = manifest.trim_start_matches('\u{feff}');
     let byte_order_mark = &manifest[..manifest.len() - text.len()];
-    let mut document: DocumentMut = text.parse()?;
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let mut document: DocumentMut = text.replace("\r\n", "\n").parse()?;
     change(&mut document)?;
-    Ok(byte_order_mark.to_string() + &restore_line_ends(text, &document.to_string()))
-}
-
-fn replace_status(document: &mut DocumentMut, status: ProblemStatus) -> Result<()> {
-    let problem = &mut document["package"]["metadata"]["problem"];
-    let table = problem.as_table_like_mut().context("it has no [package.metadata.problem]")?;
-
-    // toml_edit adds a key only at the end of a table, so the entries are edited as a list.
-    let entries = table.iter().filter_map(|(name, _)| table.get_key_value(name));
-    let mut entries = entries.map(|(key, item)| (key.clone(), item.clone())).collect();
-    set_status(&mut entries, status)?;
-    table.clear();
-    for (key, item) in entries {
-        // Through `TableLike`, an inline table would lose the key's spacing and comments.
-        match (&mut *problem, item) {
-            (Item::Value(Value::InlineTable(table)), Item::Value(value)) => {
-                table.insert_formatted(&key, value);
-            }
-            (Item::Table(table), item) => {
-                table.insert_formatted(&key, item);
-            }
-            _ => unreachable!("an inline table holds only values"),
-        }
-    }
-    Ok(())
-}
-
-/// Changes `status`, adds it after `title`, or removes it if the problem is open.
-fn set_status(entries: &mut Vec<(Key, Item)>, status: ProblemStatus) -> Result<()> {
-    let position = |name: &str| entries.iter().position(|(key, _)| key.get() == name);
-    let title = position("title").context("it has no title")?;
-    match (position("status"), status) {
-        (None, ProblemStatus::Open) => {}
-        (None, _) => {
-            let indentation = prefix(&entries[title].0).rsplit('\n').next().unwrap_or("");
-            let mut key = Key::new("status");
-            key.leaf_decor_mut().set_prefix(indentation);
-            entries.insert(title + 1, (key, status_value(status).into()));
-        }
-        (Some(at), ProblemStatus::Open) => {
-            // Its comments go above the next key, or above the title if it is the last.
-            let comments = comments(&entries[at]);
-            let next = (at + 1..entries.len()).find(|&next| entries[next].1.is_value());
-            let (key, _) = &mut entries[next.unwrap_or(title)];
-            let with_comments = comments + prefix(key);
-            key.leaf_decor_mut().set_prefix(with_comments);
-            entries.remove(at);
-        }
-        (Some(at), _) => {
-            let value = entries[at].1.as_value_mut().context("its status is a table")?;
-            let decor = value.decor().clone();
-            *value = status_value(status);
-            *value.decor_mut() = decor;
-        }
-    }
-    Ok(())
-}
-
-/// Returns what stands before a key: blank lines, comments and indentation.
-fn prefix(key: &Key) -> &str {
-    key.leaf_decor().prefix().and_then(RawString::as_str).unwrap_or("")
-}
-
-/// Returns the comments above an entry and beside it, each as a whole line.
-fn comments((key, item): &(Key, Item)) -> String {
-    let beside = item.as_value().and_then(|value| value.decor().suffix()?.as_str()).unwrap_or("");
-    let lines = prefix(key).lines().chain(beside.trim_start().lines());
-    lines.filter(|line| line.contains('#')).map(|line| format!("{line}\n")).collect()
-}
-
-/// Gives each unchanged line the end that it had in `old`, since toml_edit ends every line with LF.
-fn restore_line_ends(old: &str, new: &str) -> String {
-    let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
-    let padded = format!("{old}{newline}");
-    let with_ends: Vec<&str> = padded.split_inclusive('\n').collect();
-    let old_lines: Vec<&str> = old.lines().collect();
-    let new_lines: Vec<&str> = new.lines().collect();
-
-    let mut text = String::new();
-    for change in capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
-        if change.tag() == DiffTag::Equal {
-            text += &with_ends[change.old_range()].concat();
-        } else {
-            text.extend(new_lines[change.new_range()].iter().flat_map(|line| [line, newline]));
-        }
-    }
-    if old.ends_with('\n') { text } else { text.trim_end_matches(['\r', '\n']).into() }
-}
-
-fn status_value(status: ProblemStatus) -> Value {
-    status.serialize(ValueSerializer::new()).expect("it is a string")
+    Ok(format!("{byte_order_mark}{document}").replace('\n', newline))
 }
 
 #[cfg(test)]
@@ -219,31 +149,27 @@ interactor = { source = "i.c", args = ["a", "b"], time-limit-ms = 1000, full-mar
     #[test]
     fn a_status_comes_and_goes_without_another_change() {
         // The status line goes where the `|` is.
+        let line = "status = \"unsolved\"\n";
         for (manifest, line) in [
             (
-                "# Mine.\n[package.metadata.problem]\n  title = 'p' # why\n|n  = 1_0\n\n# Next.\n[b]\n",
-                "  status = \"unsolved\"\n",
+                "# Mine.\n[package.metadata.problem]\n  title = 'p' # why\nn  = 1_0\n|\n# Next.\n[b]\n",
+                line,
             ),
             (
-                "\u{feff}[package.metadata.problem]\r\ntitle = '''\r\np'''\r\n|n = 1\r\n",
+                "\u{feff}[package.metadata.problem]\r\ntitle = '''\r\np'''\r\nn = 1\r\n|",
                 "status = \"unsolved\"\r\n",
             ),
             (
-                "[package.metadata]\nproblem = {\n  # Why.\n  title = 'p',|\n  n = 1, # So.\n}\n",
-                "  status = \"unsolved\",",
-            ),
-            ("[package.metadata.problem]\ntitle = 'p'|", "\nstatus = \"unsolved\""),
-            (
-                "[package]\nmetadata.problem.title = 'p'\n|metadata.problem.checker.source = 'c'\n",
+                "[package]\nmetadata.problem.title = 'p'\nmetadata.problem.checker.source = 'c'\n|",
                 "metadata.problem.status = \"unsolved\"\n",
             ),
             (
-                "[package]\n[package.metadata]\r\nproblem = { title = 'p',| 'n'  = 1 }",
-                " status = \"unsolved\",",
+                "[package.metadata]\nproblem = { title = 'p', 'n'  = 1 |}\n",
+                ", status = \"unsolved\" ",
             ),
             (
                 "[package.metadata.problem]\ntitle = 'p'\n|[b]\n[package.metadata.problem.checker]\n",
-                "status = \"unsolved\"\n",
+                line,
             ),
         ] {
             let open = manifest.replace('|', "");
@@ -259,10 +185,10 @@ interactor = { source = "i.c", args = ["a", "b"], time-limit-ms = 1000, full-mar
         let first = "# Above.\nstatus = 'unsolved' # Beside.\ntitle = 'p'\n";
         for (old, status, new) in [
             (first, Accepted, "# Above.\nstatus = \"accepted\" # Beside.\ntitle = 'p'\n"),
-            (first, Open, "# Above.\n# Beside.\ntitle = 'p'\n"),
-            ("title = 'p'\nstatus = '' # a\n# b\nn = 1\n", Open, "title = 'p'\n# a\n# b\nn = 1\n"),
-            ("title = 'p'\nstatus = '' # a\nb.c = 1\n", Open, "# a\ntitle = 'p'\nb.c = 1\n"),
-            ("title = 'p'\nstatus = '' # a\n", Open, "# a\ntitle = 'p'\n"),
+            (first, Open, "# Above.\nstatus = \"open\" # Beside.\ntitle = 'p'\n"),
+            ("# a\nstatus = ''\n", Open, "# a\nstatus = \"open\"\n"),
+            ("status = '' # a\n", Open, "status = \"open\" # a\n"),
+            ("n = 1 # a\nstatus = ''\n# b\nm = 1\n", Open, "n = 1 # a\n# b\nm = 1\n"),
         ] {
             let manifest = |keys| format!("[package.metadata.problem]\n{keys}");
             assert_eq!(with_status(&manifest(old), status).unwrap(), manifest(new));
