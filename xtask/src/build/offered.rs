@@ -73,9 +73,9 @@ pub fn declare(
     if let Some(reason) = clash.get::<String>() {
         bail!(reason);
     }
-    files::replace_source(path, &old, &new)?;
+    files::replace(path, &old, &new)?;
     if let Err(error) = cargo::ask(&mut cargo::command(&workspace.root, "tree", path)) {
-        files::replace_source(path, &new, &old)?;
+        files::replace(path, &new, &old)?;
         clash.draft()?.keep(&format!("{error:#}"), vec![layout::lock(&workspace.root)]);
         return Err(error);
     }

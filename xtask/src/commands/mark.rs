@@ -20,7 +20,7 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
         if problem.config.status != args.status {
             let path = &problem.package.manifest_path;
             let old = files::read_source(path)?;
-            files::replace_source(path, &old, &manifest::with_status(&old, args.status)?)?;
+            files::replace(path, &old, &manifest::with_status(&old, args.status)?)?;
         }
         reporter.tell(ProblemEvent::Marked(problem, args.status));
     }

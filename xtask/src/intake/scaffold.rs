@@ -78,7 +78,7 @@ fn finish(store: &Store, name: &str, source: &str) -> Result<Problem> {
     offered::declare(&workspace, store, &problem, source).ok();
     let bundle = Bundle::new(&workspace, store, &problem, source)?;
     // If main.rs has been edited already, its block is left to `test`.
-    files::replace_source(&problem.main_rs, source, &bundle.pruned).ok();
+    files::replace_keeping_time(&problem.main_rs, source, &bundle.pruned).ok();
     Ok(problem)
 }
 

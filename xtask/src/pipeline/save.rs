@@ -18,7 +18,7 @@ pub fn save(problem: &Problem, old: &str, new: &str, reporter: &mut Reporter) ->
     if may_lose_an_edit(old, new) {
         reporter.tell(BundleEvent::Kept(problem, &keep(problem, old)?));
     }
-    files::replace_source(&problem.main_rs, old, new)?;
+    files::replace_keeping_time(&problem.main_rs, old, new)?;
     reporter.tell(BundleEvent::Written(problem, new));
     Ok(())
 }

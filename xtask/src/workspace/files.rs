@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 use tempfile::NamedTempFile;
 use xtask_runner::interrupt;
 
@@ -32,7 +32,7 @@ pub fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        replace(draft, &real, || Ok(()))
+        move_over(draft, &real, || Ok(()))
     };
     write().with_context(|| format!("cannot write {path}"))
 }
@@ -58,7 +58,7 @@ fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn replace(draft: NamedTempFile, path: &Path, check: impl Fn() -> Result<()>) -> Result<()> {
+fn move_over(draft: NamedTempFile, path: &Path, check: impl Fn() -> Result<()>) -> Result<()> {
     let mut draft = draft.into_temp_path();
     rename_while(&draft, path, check)?;
     draft.disable_cleanup(true);
@@ -71,8 +71,8 @@ pub fn rename(from: &Utf8Path, to: &Utf8Path) -> Result<()> {
         .with_context(|| format!("cannot write {to}"))
 }
 
-/// Renames a file. On Windows that fails while an editor or a virus scanner has it open, so it is
-/// tried for a second, as long as `check` allows.
+/// Renames a file if `check` allows. On Windows that fails while an editor or a virus scanner has
+/// it open, so it is tried for a second.
 fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Result<()> {
     const SHARING_VIOLATION: i32 = 32;
     let is_busy = |error: &io::Error| {
@@ -80,6 +80,7 @@ fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Resul
             || error.raw_os_error() == Some(SHARING_VIOLATION)
     };
     let start = Instant::now();
+    check()?;
     while let Err(error) = fs::rename(from, to) {
         if !cfg!(windows) || !is_busy(&error) {
             return Err(error.into());
@@ -92,49 +93,33 @@ fn rename_while(from: &Path, to: &Path, check: impl Fn() -> Result<()>) -> Resul
 }
 
 /// Replaces a file that a user may be editing, unless it no longer holds `old`.
-///
-/// Its time barely moves, since this is no edit of the user's, and `test` goes by their last one.
-pub fn replace_source(path: &Utf8Path, old: &str, new: &str) -> Result<()> {
+pub fn replace(path: &Utf8Path, old: &str, new: &str) -> Result<()> {
+    replace_as_of(path, old, new, SystemTime::now())
+}
+
+/// Does what [`replace`] does, and leaves the time at which the user last saved the file.
+pub fn replace_keeping_time(path: &Utf8Path, old: &str, new: &str) -> Result<()> {
+    let saved_at = saved_at(path).with_context(|| format!("cannot read {path}"))?;
+    replace_as_of(path, old, new, saved_at)
+}
+
+pub fn saved_at(path: &Utf8Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
+fn replace_as_of(path: &Utf8Path, old: &str, new: &str, time: SystemTime) -> Result<()> {
     let write = || -> Result<()> {
         let _guard = interrupt::defer();
         let real = fs::canonicalize(path)?;
-        let before = fs::metadata(&real)?;
         let draft = draft(&real, new.as_bytes())?;
-        draft.as_file().set_permissions(before.permissions())?;
-        draft.as_file().set_modified(before.modified()? + Duration::from_millis(1))?;
-        ensure_holds(&real, old)?;
-        swap_in(draft, &real, old)
+        draft.as_file().set_permissions(fs::metadata(&real)?.permissions())?;
+        draft.as_file().set_modified(time)?;
+        move_over(draft, &real, || {
+            ensure!(fs::read(&real)? == old.as_bytes(), "it changed meanwhile; run this again");
+            Ok(())
+        })
     };
     write().with_context(|| format!("cannot write {path}"))
-}
-
-/// Puts a draft in the place of a file that should hold `old`. A save may land even now, and an
-/// exchange keeps what it displaced, so that it can be undone.
-fn swap_in(draft: NamedTempFile, path: &Path, old: &str) -> Result<()> {
-    if exchange(draft.path(), path).is_err() {
-        return replace(draft, path, || ensure_holds(path, old));
-    }
-    let check = ensure_holds(draft.path(), old);
-    if check.is_err() {
-        exchange(draft.path(), path)?;
-    }
-    check
-}
-
-fn ensure_holds(path: &Path, text: &str) -> Result<()> {
-    ensure!(fs::read(path)? == text.as_bytes(), "it changed meanwhile; run this again");
-    Ok(())
-}
-
-#[cfg(any(target_os = "linux", target_vendor = "apple"))]
-fn exchange(one: &Path, other: &Path) -> io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    Ok(renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE)?)
-}
-
-#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
-fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-    Err(ErrorKind::Unsupported.into())
 }
 
 /// Removes a file, if it is there.
@@ -155,19 +140,19 @@ mod tests {
         let path = &<&Utf8Path>::try_from(folder.path()).unwrap().join("main.rs");
         for (on_disk, result) in [("read", "bundled"), ("saved since", "saved since")] {
             fs::write(path, on_disk).unwrap();
-            assert_eq!(replace_source(path, "read", "bundled").is_ok(), on_disk == "read");
+            assert_eq!(replace(path, "read", "bundled").is_ok(), on_disk == "read");
             assert_eq!(read_source(path).unwrap(), result);
             assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
         }
     }
 
     #[test]
-    #[cfg_attr(windows, ignore = "needs a system that can exchange two files")]
-    fn a_save_that_lands_after_the_last_look_is_put_back() {
+    fn a_kept_time_is_the_very_same() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("main.rs");
-        fs::write(&path, "saved since").unwrap();
-        swap_in(draft(&path, b"bundled").unwrap(), &path, "read").unwrap_err();
-        assert_eq!(fs::read_to_string(&path).unwrap(), "saved since");
+        let path = &<&Utf8Path>::try_from(folder.path()).unwrap().join("main.rs");
+        let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30);
+        File::create(path).unwrap().set_modified(long_ago).unwrap();
+        replace_keeping_time(path, "", "bundled").unwrap();
+        assert_eq!(saved_at(path), Some(long_ago));
     }
 }
