@@ -32,7 +32,8 @@ pub fn examine(judge: &Judge, runner: &mut Runner, case: &Case) -> Result<Review
     let check = judge.check_with_reference(runner, &input, proposed.text.as_bytes())?;
     let is_outdated = match proposed.input {
         Some(_) => proposed.is_for_other_than(&input),
-        None => cases::is_newer_than_pending(case),
+        // With no digest, only the reference can show that the output is for this input.
+        None => !matches!(check, ReferenceCheck::Agrees),
     };
     let cannot_accept = match check {
         _ if layout::snapshot(case).is_none() => Some(CannotAccept::OfficialAnswer),

@@ -102,12 +102,6 @@ pub fn write_pending(problem: &Problem, case: &Case, snapshot: &Snapshot) -> Res
     files::write(&layout::pending(case), snapshot.render(&problem.relative(&case.input)).as_bytes())
 }
 
-/// Tells whether a case's input was saved after its pending snapshot.
-pub fn is_newer_than_pending(case: &Case) -> bool {
-    let modified = |path: &Utf8PathBuf| fs::metadata(path).and_then(|it| it.modified()).ok();
-    modified(&case.input) > modified(&layout::pending(case))
-}
-
 /// Makes a snapshot the case's golden, in the place of its pending one.
 pub fn accept(problem: &Problem, case: &Case, snapshot: &Snapshot) -> Result<()> {
     let golden = layout::snapshot(case).context("no snapshot replaces an official answer")?;

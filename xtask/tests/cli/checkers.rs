@@ -81,9 +81,13 @@ fn stress_and_review_ask_the_checker() {
     stress("echo 1 0").exits(1).says("checker: wrong sum");
     assert_eq!(sandbox.list("testdata/p"), ["stress-1.in"]);
 
-    sandbox.write("testdata/p/stress-1.snap.new", "---\nsource: x\n---\n5 5\n");
+    let digest = xtask_text::digest(sandbox.read("testdata/p/stress-1.in").as_bytes());
+    let header = format!("---\nexpression: the output for input {digest:016x}\n---\n");
+    sandbox.write("testdata/p/stress-1.snap.new", format!("{header}5 5\n"));
     sandbox.xtask(&["review", "--accept"]).exits(1).says("wrong sum");
     sandbox.write("testdata/p/stress-1.snap.new", "---\nsource: x\n---\n1 1\n");
+    sandbox.xtask(&["review", "--accept"]).exits(1).says("run `cargo xtask verify` again");
+    sandbox.write("testdata/p/stress-1.snap.new", format!("{header}1 1\n"));
     sandbox.xtask(&["review", "--accept"]).exits(0);
 
     sandbox.helper("checker", "testlib", "exit 3");
