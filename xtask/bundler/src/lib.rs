@@ -38,9 +38,9 @@
 //!
 //! 6. `lint` finds what the user should be warned of, which here is nothing.
 //!
-//! All of this goes by names, and knows no types. So it needs no compiler, and keeps too much
-//! rather than too little. Nothing names an impl, so `prune::impls` has a rule for those, and
-//! `graph::expand` finds the items that macros define.
+//! All of this goes by names, and knows no types. So it needs no compiler, and keeps what is in
+//! doubt. Nothing names an impl, so `prune::impls` has a rule for those, which misses one that only
+//! inference leads to. `graph::expand` finds the items that macros define.
 
 #![forbid(unsafe_code)]
 
@@ -61,7 +61,7 @@ pub use graph::externs::{crates_named, crates_named_by_program};
 pub use lex::text::{breaks_a_comment, has_tokens};
 pub use lex::tokens::is_reserved_word;
 pub use lint::dbg_calls::dbg_lines;
-pub use lint::notes::{BlockNotes, BlockWarning, EditionDifference, ModuleSize};
+pub use lint::notes::{BlockWarning, EditionDifference};
 pub use prune::reachability::Extent;
 
 use anyhow::Result;
@@ -70,7 +70,6 @@ use emit::checksum::with_checksum;
 use emit::layout::Layout;
 use emit::render::render_libraries;
 use graph::load::load_tree;
-use lint::module_sizes::largest_modules;
 use lint::warnings::find_warnings;
 use prune::reachability::find_live_items;
 use serde::{Deserialize, Serialize};
@@ -79,7 +78,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Block {
     pub code: String,
-    pub notes: BlockNotes,
+    pub warnings: Vec<BlockWarning>,
     /// These library files were read, or were looked for and missing.
     pub files: Vec<Utf8PathBuf>,
 }
@@ -95,19 +94,9 @@ pub fn make_block(
 ) -> Result<Block> {
     let tree = load_tree(crates, main_rs, &hand_written.text())?;
     let live = find_live_items(&tree, extent)?;
-    let mut code = render_libraries(&tree, &live, Layout::Indented);
-    for layout in [Layout::Unindented, Layout::Squeezed, Layout::Shortened] {
-        if !fits(&hand_written.fill(&code.text)) {
-            code = render_libraries(&tree, &live, layout);
-        }
+    let mut code = with_checksum(&render_libraries(&tree, &live, Layout::Readable));
+    if !fits(&hand_written.fill(&code)) {
+        code = with_checksum(&render_libraries(&tree, &live, Layout::Squeezed));
     }
-    let mut notes = BlockNotes { warnings: find_warnings(&tree, &live), largest: Vec::new() };
-    let mut text = with_checksum(&code.text);
-    if !fits(&hand_written.fill(&code.text)) {
-        notes.largest = largest_modules(&tree, &live, &code.module_bytes);
-    } else if !fits(&hand_written.fill(&text)) {
-        // The checksum gives way, so that it never changes the code's layout or costs a verdict.
-        text = code.text;
-    }
-    Ok(Block { code: text, notes, files: tree.files })
+    Ok(Block { code, warnings: find_warnings(&tree, &live), files: tree.files })
 }

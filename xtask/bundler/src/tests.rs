@@ -23,9 +23,8 @@ fn bundled(library: &str, body: &str) -> String {
     let code = render_libraries(
         &tree,
         &find_live_items(&tree, Extent::Reachable).unwrap(),
-        Layout::Indented,
-    )
-    .text;
+        Layout::Readable,
+    );
     code.find("pub mod algo").map_or("", |start| &code[start..]).replace('\t', "    ")
 }
 

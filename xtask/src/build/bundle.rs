@@ -1,9 +1,7 @@
 //! A problem's main.rs with a fresh block.
 
 use super::dependencies::Dependencies;
-use crate::model::{
-    BlockNotes, BlockWarning, Fault, Problem, ProblemStatus, SourceLimit, VersionMismatch,
-};
+use crate::model::{BlockWarning, Fault, Problem, ProblemStatus, SourceLimit, VersionMismatch};
 use crate::store::Store;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result};
@@ -13,7 +11,7 @@ use xtask_bundler::{Block, BlockOrigin, Crate, Extent, HandWritten};
 pub struct Bundle<'a> {
     /// The file with only what the solution can reach of its libraries.
     pub pruned: String,
-    pub notes: BlockNotes,
+    pub notes: Vec<BlockWarning>,
     pub mismatches: Vec<VersionMismatch>,
     /// This is `None` for a file that is taken as it is.
     bundler: Option<Bundler<'a>>,
@@ -48,7 +46,7 @@ impl<'a> Bundle<'a> {
 
     /// Takes a file with whatever block it has.
     pub fn unchanged(source: &str) -> Self {
-        let notes = BlockNotes::default();
+        let notes = Vec::new();
         Self { pruned: source.into(), notes, mismatches: Vec::new(), bundler: None }
     }
 
@@ -61,7 +59,7 @@ impl<'a> Bundle<'a> {
 }
 
 impl Bundler<'_> {
-    fn bundle(&self, extent: Extent) -> Result<(String, BlockNotes)> {
+    fn bundle(&self, extent: Extent) -> Result<(String, Vec<BlockWarning>)> {
         let Self { store, problem, crates, source_limit, source } = self;
         let hand_written = HandWritten::of(source)?;
         let key = (crates, hand_written.fill(""), source_limit);
@@ -78,11 +76,11 @@ impl Bundler<'_> {
             Ok((block, files))
         })?;
         if xtask_bundler::is_same_code(hand_written.block(), &block.code) {
-            return Ok((source.to_string(), block.notes));
+            return Ok((source.to_string(), block.warnings));
         }
-        let mut notes = block.notes;
+        let mut notes = block.warnings;
         if BlockOrigin::of(source) == BlockOrigin::Edited {
-            notes.warnings.push(BlockWarning::EditedBlock);
+            notes.push(BlockWarning::EditedBlock);
         }
         Ok((hand_written.fill(&block.code), notes))
     }

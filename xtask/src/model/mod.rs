@@ -22,7 +22,7 @@ pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
 pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack};
 pub use url::{ShortName, is_letter, slug};
 pub use verdict::Verdict;
-pub use xtask_bundler::{BlockNotes, BlockWarning, EditionDifference, ModuleSize};
+pub use xtask_bundler::{BlockWarning, EditionDifference};
 pub use xtask_runner::{
     Dialogue, Exit, FileName, Limit, Limits, MachineLimit, Program, ProgramKind, Run, Shell,
     Speaker, Stall, Usage, is_device,

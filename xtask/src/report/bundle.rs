@@ -6,9 +6,7 @@ use super::hints;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
 use crate::build::{Bundle, causes};
-use crate::model::{
-    BlockWarning, CompileError, EditionDifference, ModuleSize, Problem, SourceSize, Verdict,
-};
+use crate::model::{BlockWarning, CompileError, EditionDifference, Problem, SourceSize, Verdict};
 use camino::Utf8Path;
 
 /// Each `&str` is a whole main.rs.
@@ -74,14 +72,7 @@ impl Event for BundleEvent<'_> {
 }
 
 fn notes(terminal: &mut Terminal, bundle: &Bundle) {
-    for ModuleSize { module, bytes, reference_chain } in &bundle.notes.largest {
-        let reference_chain = reference_chain.join(" → ");
-        terminal.quiet(
-            "│",
-            format_args!("{bytes:>6} bytes in {module}, from main.rs → {reference_chain}"),
-        );
-    }
-    for warning in &bundle.notes.warnings {
+    for warning in &bundle.notes {
         terminal.warn("Warning", describe(warning));
     }
     for mismatch in &bundle.mismatches {

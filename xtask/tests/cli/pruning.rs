@@ -1,6 +1,6 @@
 //! Checks that a pruned block compiles and fits. Each rule has a test in `bundler/src/tests.rs`.
 
-use crate::bundle::{MAIN, with_library, without_checksum};
+use crate::bundle::{MAIN, with_library};
 use crate::like_cargo::assert_same_output;
 use crate::sandbox::Sandbox;
 
@@ -32,35 +32,21 @@ fn with_table(lines: usize) -> Sandbox {
 }
 
 #[test]
-fn only_a_file_that_is_too_long_loses_its_indentation() {
-    let sandbox = with_table(1000);
+fn only_a_file_that_would_be_too_long_is_squeezed() {
+    let sandbox = with_table(900);
     sandbox.xtask(&["bundle"]).exits(0);
-    assert!(sandbox.read(MAIN).contains("\n\tpub fn entry"));
-
-    let sandbox = with_table(1300);
-    assert_same_output(&sandbox);
-    assert!(sandbox.read(MAIN).contains("\npub fn entry"));
-    sandbox.verify(&["--judge", "kattis"]).exits(0);
-}
-
-#[test]
-fn the_checksum_gives_way_in_a_file_that_only_just_fits() {
-    let sandbox = with_table(1300);
-    sandbox.xtask(&["bundle"]).exits(0);
-    let bare = without_checksum(&sandbox.read(MAIN));
-    let full = " ".repeat(16_000 - bare.len()) + &bare;
-    sandbox.write(MAIN, &full);
+    let readable = sandbox.read(MAIN);
+    assert!(readable.contains("\n\tpub fn entry"));
+    let with_length = |length: usize| " ".repeat(length - readable.len()) + &readable;
+    sandbox.write(MAIN, with_length(16_000));
     sandbox.xtask(&["bundle"]).exits(0).says("Fresh").says("16000 of 16000");
 
-    sandbox.write(MAIN, format!(" {full}"));
-    sandbox.xtask(&["bundle"]).exits(0).never_says("too long");
-    assert!(sandbox.read(MAIN).contains("let _=1;let _=1;"));
-}
+    // This is over the limit by less than the length of the checksum.
+    sandbox.write(MAIN, with_length(16_001));
+    assert_same_output(&sandbox);
+    let squeezed = sandbox.read(MAIN);
+    assert!(squeezed.contains("let _=1;let _=1;") && squeezed.contains("// Checksum"));
 
-#[test]
-fn a_file_that_cannot_fit_lists_its_largest_modules() {
-    let outcome = with_table(2500).xtask(&["bundle"]);
-    outcome.exits(0).says("too long for pta");
-    let first = outcome.text.lines().find(|line| line.contains("bytes in")).unwrap();
-    assert!(first.ends_with("bytes in lib::a::b::table, from main.rs → entry → sum"), "{first}");
+    sandbox.write(MAIN, with_length(25_000));
+    sandbox.xtask(&["bundle"]).exits(0).says("too long for pta");
 }

@@ -2,16 +2,12 @@
 
 use crate::lex::tokens::{Cursor, Gap, is_word};
 
-/// Tells how tightly the code is written. Each layout is shorter than the one before it.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
-    Indented,
-    /// Every line starts at the margin.
-    Unindented,
+    /// The code has its author's line breaks and indentation.
+    Readable,
     /// Each item is on one line, with only the spaces that may matter.
     Squeezed,
-    /// The code is squeezed, and its variables have one letter.
-    Shortened,
 }
 
 /// Returns the gap to write before the token at the cursor, given the one that it has.
@@ -19,7 +15,7 @@ pub fn gap_before(at: Cursor, gap: Gap, layout: Layout) -> Gap {
     match gap {
         // A macro's expansion can put two words side by side.
         Gap::None if is_word(at.before(1)) && is_word(at.text()) => Gap::Space,
-        _ if gap == Gap::None || layout < Layout::Squeezed => gap,
+        _ if gap == Gap::None || layout == Layout::Readable => gap,
         _ if can_touch(at.before(1), at.text()) => Gap::None,
         _ => Gap::Space,
     }

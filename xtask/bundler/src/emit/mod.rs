@@ -9,4 +9,3 @@ pub mod layout;
 pub mod macro_scope;
 pub mod relocate;
 pub mod render;
-pub mod short_names;

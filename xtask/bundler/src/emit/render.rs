@@ -4,7 +4,6 @@
 use super::layout::{Layout, gap_before};
 use super::macro_scope::solution_macros;
 use super::relocate::{Relocator, exported_name};
-use super::short_names::with_short_names;
 use crate::graph::crates::CrateId;
 use crate::graph::edition::Edition;
 use crate::graph::item::{Item, ItemId, ItemKind, MacroVisibility, ModuleId};
@@ -29,32 +28,23 @@ const ATTRIBUTES: &str =
     "#[cfg(not(feature = \"workspace\"))]\n#[cfg_attr(any(), rustfmt::skip)]\n";
 
 #[derive(Debug)]
-pub struct Rendered {
-    pub text: String,
-    /// Gives the size of each module, without the modules inside it.
-    pub module_bytes: Vec<usize>,
-}
-
-#[derive(Debug)]
 struct Writer<'a> {
     tree: &'a ItemTree,
     live: &'a LiveSet,
     layout: Layout,
     text: String,
-    module_bytes: Vec<usize>,
     depth: usize,
 }
 
 /// Writes each library that has a live item as a module.
-pub fn render_libraries(tree: &ItemTree, live: &LiveSet, layout: Layout) -> Rendered {
-    let module_bytes = vec![0; tree.modules.len()];
-    let mut writer = Writer { tree, live, layout, text: String::new(), module_bytes, depth: 0 };
+pub fn render_libraries(tree: &ItemTree, live: &LiveSet, layout: Layout) -> String {
+    let mut writer = Writer { tree, live, layout, text: String::new(), depth: 0 };
     for library in tree.library_ids() {
         if live.contains(&tree.declaration(library)) {
             writer.write_library(library);
         }
     }
-    Rendered { text: writer.text, module_bytes: writer.module_bytes }
+    writer.text
 }
 
 impl<'a> Writer<'a> {
@@ -80,10 +70,7 @@ impl<'a> Writer<'a> {
         if let ItemKind::ExpandedCall = item.kind {
             return self.write_tokens(id, &self.call_with_live_arguments(item));
         }
-        match self.layout {
-            Layout::Shortened => self.write_tokens(id, &with_short_names(item)),
-            _ => self.write_tokens(id, &item.tokens),
-        }
+        self.write_tokens(id, &item.tokens);
         match item.kind {
             ItemKind::Module(module) => self.write_body(|writer| writer.write_module(module)),
             ItemKind::Trait | ItemKind::Impl(_) => {
@@ -206,7 +193,6 @@ impl<'a> Writer<'a> {
     fn write_tokens(&mut self, item: ItemId, tokens: &[Token]) {
         let relocator = Relocator { tree: self.tree, live: self.live, item };
         let margin = if let Gap::Line { indent } = tokens[0].gap { indent } else { 0 };
-        let start = self.text.len();
         self.write_indent(0);
         for (at, token) in Cursor::each(tokens).zip(tokens) {
             if at.index > 0 {
@@ -215,7 +201,6 @@ impl<'a> Writer<'a> {
             self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
         }
         self.text.push('\n');
-        self.module_bytes[self.tree.items[item].module] += self.text.len() - start;
     }
 
     /// Writes the whitespace before a token. The `margin` is how far its item was indented in the
@@ -238,7 +223,7 @@ impl<'a> Writer<'a> {
     }
 
     fn write_indent(&mut self, extra: usize) {
-        if self.layout == Layout::Indented {
+        if self.layout == Layout::Readable {
             self.text += &"\t".repeat(self.depth + extra);
         }
     }

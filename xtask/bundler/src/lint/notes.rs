@@ -2,13 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct BlockNotes {
-    pub warnings: Vec<BlockWarning>,
-    /// Lists the largest modules if the file is too long, and is empty otherwise.
-    pub largest: Vec<ModuleSize>,
-}
-
 /// A warning tells why the file may not do on the judge what its author expects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum BlockWarning {
@@ -37,14 +30,4 @@ pub enum EditionDifference {
     BoxedSliceIntoIter,
     GuardInIfLet,
     PatFragment,
-}
-
-/// Tells how large a module of the block is, and why it is there.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ModuleSize {
-    pub module: String,
-    /// The size leaves out the modules inside this one.
-    pub bytes: usize,
-    /// These names lead from the solution to the module's nearest item.
-    pub reference_chain: Vec<String>,
 }
