@@ -108,7 +108,9 @@ fn captures(literal: &str) -> impl Iterator<Item = String> {
     let after_braces = literal.split('{').skip(1);
     let fields = after_braces.filter_map(|rest| rest.split_once('}').map(|(field, _)| field));
     let words = fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    words.filter(|word| is_word(word)).map(String::from)
+    // In `{:0WIDTH$}`, the zero is a flag and no part of the name.
+    let names = words.map(|word| word.trim_start_matches('0'));
+    names.filter(|name| is_word(name)).map(String::from)
 }
 
 #[cfg(test)]
@@ -128,6 +130,7 @@ mod tests {
             ("Vec::<T>::new", "T Vec"),
             ("$crate::a::$f()", "$crate::a::*"),
             ("\"{MOD} {0:WIDTH$}\"", "MOD WIDTH"),
+            ("\"{:0WIDTH$} {:+#0W2$.PLACES$e} {:0>PAD$} {:08.3}\"", "PAD PLACES W2 WIDTH e"),
         ];
         for (body, expected) in table {
             let paths: Vec<String> =
