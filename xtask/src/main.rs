@@ -4,7 +4,6 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`model`] | The types that the others share |
 //! | [`store`] | The one owner of `target/xtask` |
 //! | [`workspace`] | The user's problems, cases and file formats |
 //! | [`build`] | A solver or a helper, from source |
@@ -22,7 +21,6 @@ mod build;
 mod commands;
 mod intake;
 mod judge;
-mod model;
 mod pipeline;
 mod report;
 mod store;

@@ -1,11 +1,10 @@
 //! A problem's main.rs with a fresh block.
 
 use super::dependencies::Dependencies;
-use crate::model::{BlockWarning, Fault, Problem, ProblemStatus, SourceLimit, VersionMismatch};
 use crate::store::Store;
-use crate::workspace::Workspace;
+use crate::workspace::{Fault, Problem, ProblemStatus, SourceLimit, VersionMismatch, Workspace};
 use anyhow::{Context, Result};
-use xtask_bundler::{Block, BlockOrigin, Crate, Extent, HandWritten};
+use xtask_bundler::{Block, BlockOrigin, BlockWarning, Crate, Extent, HandWritten};
 
 #[derive(Debug)]
 pub struct Bundle<'a> {

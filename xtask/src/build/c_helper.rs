@@ -2,12 +2,14 @@
 
 use super::dep_info::DepInfo;
 use super::{stack, tool};
-use crate::model::{Problem, Program, ProgramKind};
 use crate::store::Store;
+use crate::workspace::Problem;
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
+use std::env::{self};
 use std::process::Command;
+use xtask_runner::{Program, ProgramKind};
 
 #[derive(Debug, Hash)]
 pub struct Toolchain {

@@ -5,9 +5,8 @@
 //! has just those dependencies.
 
 use super::tool;
-use crate::model::{JudgeCrate, Problem};
 use crate::store::Store;
-use crate::workspace::{files, layout};
+use crate::workspace::{JudgeCrate, Problem, files, layout};
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::semver::VersionReq;

@@ -1,9 +1,9 @@
 //! What may lie behind a compile error, and what the compiler cannot know from main.rs alone.
 
+use super::Cause;
 use super::dependencies::Dependencies;
-use crate::model::{Cause, Problem};
 use crate::store::Store;
-use crate::workspace::{Workspace, files};
+use crate::workspace::{Problem, Workspace, files};
 use xtask_bundler::{BlockOrigin, HandWritten};
 
 pub fn of(

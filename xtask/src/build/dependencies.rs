@@ -2,9 +2,8 @@
 
 use super::cargo::{self, EmptyPackage};
 use super::credit;
-use crate::model::{Problem, Profile, VersionMismatch};
 use crate::store::Store;
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Profile, VersionMismatch, Workspace};
 use anyhow::Result;
 use camino::Utf8PathBuf;
 use cargo_metadata::{DependencyKind, Metadata, Package, Target};

@@ -3,17 +3,16 @@
 use super::rust_helper::RustHelperCompiler;
 use super::rustc::Rustc;
 use super::{c_helper, tool};
-use crate::model::{Helper, Limits, Problem, Program, ProgramKind, Protocol, Role};
 use crate::store::Store;
-use crate::workspace::Workspace;
 use crate::workspace::helpers::{self, Language, Sources};
+use crate::workspace::{Helper, Problem, Protocol, Role, Workspace};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
-use xtask_runner::Job;
+use xtask_runner::{Job, Limits, Program, ProgramKind};
 
 const PYTHONS: [&str; 3] = ["python3", "python", "py"];
 

@@ -4,6 +4,7 @@ mod bundle;
 mod c_helper;
 mod cargo;
 pub mod causes;
+mod compile_error;
 mod credit;
 mod dep_info;
 mod dependencies;
@@ -18,6 +19,7 @@ mod stack;
 mod tool;
 
 pub use bundle::{Bundle, block_fault, is_same_source};
+pub use compile_error::{Cause, CompileError};
 pub use dependencies::Dependencies;
 pub use helper::{BuiltHelper, HelperCompiler};
 pub use rustc::Rustc;

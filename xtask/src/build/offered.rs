@@ -3,9 +3,8 @@
 use super::cargo::{self, EmptyPackage};
 use super::libraries::{self, Libraries};
 use super::rustc::Rustc;
-use crate::model::{JudgeCrate, Problem};
 use crate::store::Store;
-use crate::workspace::{Workspace, files, layout, manifest};
+use crate::workspace::{JudgeCrate, Problem, Workspace, files, layout, manifest};
 use anyhow::{Context, Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::semver::Version;

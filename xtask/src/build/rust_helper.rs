@@ -5,14 +5,14 @@ use super::dep_info::DepInfo;
 use super::libraries::{self, Libraries};
 use super::rustc::Rustc;
 use super::tool;
-use crate::model::{Problem, Program, ProgramKind};
 use crate::store::Store;
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Workspace};
 use anyhow::Result;
 use camino::Utf8Path;
 use cargo_metadata::{Dependency, DependencyKind};
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::EXE_SUFFIX;
+use xtask_runner::{Program, ProgramKind};
 
 /// The words in lower case that start a path and need no dependency.
 const BUILT_IN: &str = "std core alloc crate self super bool char str f32 f64 \

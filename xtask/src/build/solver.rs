@@ -1,19 +1,18 @@
 //! Compiling a main.rs with nothing else, as a judge does.
 
-use super::causes;
 use super::dep_info::DepInfo;
-use super::offered;
 use super::processes::Processes;
 use super::rustc::Rustc;
-use crate::model::{CompileError, Problem, Program, ProgramKind};
+use super::{CompileError, causes, offered};
 use crate::store::Store;
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::process::Command;
+use xtask_runner::{Program, ProgramKind};
 
 const DEP_INFO: &str = "main.d";
 const CHECKS: [&str; 2] = ["-Cdebug-assertions", "-Coverflow-checks"];

@@ -2,7 +2,7 @@
 //!
 //! Windows reads its size from the executable. So does macOS, whose `ulimit -s` stops at 64 MB.
 
-use crate::model::Limits;
+use xtask_runner::Limits;
 
 /// Returns the linker's argument for the `target` triple, or `None` where the runner sets the stack.
 pub fn link_arg(target: &str, bytes: u64) -> Option<String> {

@@ -1,9 +1,8 @@
 use crate::intake::roles::{self, AddedHelper};
-use crate::model::{Problem, Role};
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
-use crate::workspace::Workspace;
 use crate::workspace::batch::{Added, Batch};
+use crate::workspace::{Problem, Role, Workspace};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser};

@@ -1,10 +1,8 @@
 use crate::build::{Build, BuildMode, Bundle, block_fault, is_same_source};
-use crate::model::Problem;
-use crate::pipeline::refresh;
-use crate::pipeline::{Pipeline, Status, add_offered_crates, save, tell_fault};
+use crate::pipeline::{Pipeline, Status, add_offered_crates, refresh, save, tell_fault};
 use crate::report::{BundleEvent, Reporter};
 use crate::store::Store;
-use crate::workspace::{Workspace, files};
+use crate::workspace::{Problem, Workspace, files};
 use anyhow::{Result, ensure};
 
 #[derive(Debug, clap::Args)]

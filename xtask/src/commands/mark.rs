@@ -1,7 +1,6 @@
-use crate::model::ProblemStatus;
 use crate::pipeline::Status;
 use crate::report::{ProblemEvent, Reporter};
-use crate::workspace::{Selection, Workspace, files, manifest};
+use crate::workspace::{ProblemStatus, Selection, Workspace, files, manifest};
 use anyhow::Result;
 
 #[derive(Debug, clap::Args)]

@@ -1,8 +1,7 @@
 use crate::intake::{names, package, scaffold};
-use crate::model::{ProblemConfig, Profiles};
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
-use crate::workspace::Workspace;
+use crate::workspace::{ProblemConfig, Profiles, Workspace};
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8PathBuf;
 use std::num::NonZeroU32;

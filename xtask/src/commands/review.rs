@@ -1,9 +1,10 @@
 use crate::judge::{Judge, review};
-use crate::model::{Case, Fault, Problem, Snapshot};
 use crate::pipeline::{Pipeline, Status, tell_fault};
 use crate::report::{Choice, Reporter, ReviewEvent};
 use crate::store::Store;
-use crate::workspace::{Selection, Workspace, cases, files, layout};
+use crate::workspace::{
+    Case, Fault, Problem, Selection, Snapshot, Workspace, cases, files, layout,
+};
 use anyhow::{Result, anyhow};
 use std::cell::LazyCell;
 use std::ops::ControlFlow;

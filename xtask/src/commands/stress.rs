@@ -1,4 +1,3 @@
-use crate::model::Program;
 use crate::pipeline::stress::{self, Options};
 use crate::pipeline::{Pipeline, Status, tell_if_error};
 use crate::report::Reporter;
@@ -8,7 +7,7 @@ use crate::workspace::Workspace;
 use anyhow::Result;
 use std::num::NonZeroUsize;
 use std::time::Duration;
-use xtask_runner::{Pool, parse_program};
+use xtask_runner::{Pool, Program, parse_program};
 
 /// Large inputs are slow, so with `--size` and no `--runs` the search ends after this time.
 const SIZE_BUDGET: Duration = Duration::from_secs(10);

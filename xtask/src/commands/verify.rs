@@ -1,16 +1,15 @@
 use crate::judge::Judge;
-use crate::model::{Fault, Problem, Program};
 use crate::pipeline::cases::{CaseRun, announce};
 use crate::pipeline::{Pipeline, Solver, Status, tell_fault, tell_if_error};
 use crate::report::{self, Detail, Reporter, Rerun, VerifyEvent};
 use crate::store::Store;
-use crate::workspace::{Selection, Workspace, cases, files};
+use crate::workspace::{Fault, Problem, Selection, Workspace, cases, files};
 use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Instant;
-use xtask_runner::{Pool, parse_program};
+use xtask_runner::{Pool, Program, parse_program};
 
 const VERBOSE_STDERR_KEPT: usize = 32 << 20;
 

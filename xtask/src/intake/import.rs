@@ -1,8 +1,7 @@
 //! Adding cases from elsewhere to a problem.
 
-use crate::model::Problem;
-use crate::workspace::Workspace;
 use crate::workspace::batch::{Added, Batch};
+use crate::workspace::{Problem, Workspace};
 use anyhow::Result;
 
 #[derive(Debug)]

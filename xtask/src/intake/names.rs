@@ -1,9 +1,9 @@
 //! Chooses and checks the name of a new crate.
 
-use crate::model::{self, ProblemConfig};
-use crate::workspace::{Workspace, layout};
+use crate::workspace::{ProblemConfig, Workspace, layout, slug};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
+use xtask_runner::is_device;
 
 const MAX_NAME: usize = 48;
 /// Cargo or rustc refuses these names.
@@ -41,7 +41,7 @@ fn short_name(workspace: &Workspace, config: &ProblemConfig) -> Option<String> {
 /// transliterated: Chinese to pinyin.
 pub fn unused_name(workspace: &Workspace, config: &ProblemConfig) -> String {
     let words = short_name(workspace, config).unwrap_or(config.title.clone());
-    let mut slug = model::slug(&deunicode::deunicode_with_tofu(&words, " "));
+    let mut slug = slug(&deunicode::deunicode_with_tofu(&words, " "));
     if !slug.starts_with(char::is_alphabetic) {
         slug.insert_str(0, "problem-");
     }
@@ -62,7 +62,7 @@ pub fn is_plain(name: &str) -> bool {
 /// Fails if a plain name is reserved or taken.
 pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     let lower = name.to_ascii_lowercase();
-    if model::is_device(name)
+    if is_device(name)
         || RESERVED.split(' ').any(|word| word == lower)
         || xtask_bundler::is_reserved_word(name)
     {

@@ -4,8 +4,7 @@ use super::companion::{CompanionProblem, IoSpec};
 use super::import::{Conflicts, Imported, NewCase, import};
 use super::names;
 use super::scaffold::{self, one_line};
-use crate::model::{Problem, ProblemConfig, Role};
-use crate::workspace::{Workspace, helpers};
+use crate::workspace::{Problem, ProblemConfig, Role, Workspace, helpers};
 use anyhow::Result;
 use std::num::NonZeroU32;
 

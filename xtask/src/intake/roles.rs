@@ -1,7 +1,6 @@
 //! Gives a problem a working example of a helper, to start from.
 
-use crate::model::{Problem, Role};
-use crate::workspace::{files, helpers, layout};
+use crate::workspace::{Problem, Role, files, helpers, layout};
 use anyhow::Result;
 use camino::Utf8PathBuf;
 

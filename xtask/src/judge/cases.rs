@@ -1,14 +1,13 @@
 //! A solver on one of the cases in `testdata`.
 
 use super::evaluate::{Evaluation, Judge};
-use super::hints;
 use super::reference::Answer;
 use super::validator::Validity;
-use crate::model::{Case, Fault, Hint, NoAnswer, Outcome, Program};
-use crate::workspace::{cases, files};
+use super::{Hint, NoAnswer, Outcome, hints};
+use crate::workspace::{Case, Fault, cases, files};
 use anyhow::{Result, anyhow, ensure};
 use std::fmt::Display;
-use xtask_runner::Runner;
+use xtask_runner::{Program, Runner};
 
 #[derive(Debug)]
 pub struct JudgedCase<'a> {

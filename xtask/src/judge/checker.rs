@@ -1,8 +1,9 @@
 //! The helper that says whether an output is right, where several are.
 
+use super::CheckerResult;
 use super::protocol::{Call, Texts};
 use crate::build::BuiltHelper;
-use crate::model::{CheckerResult, Protocol, Role};
+use crate::workspace::{Protocol, Role};
 use anyhow::Result;
 use xtask_runner::Runner;
 

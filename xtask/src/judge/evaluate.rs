@@ -3,15 +3,16 @@
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
 use super::validator::{self, Validity};
-use super::{checker, failure, hints, interactor, refutation};
-use crate::build::{BuiltHelper, HelperCompiler};
-use crate::model::{
-    Comparison, Hint, MachineLimit, NoAnswer, Outcome, Problem, Program, ProgramKind,
-    ReferenceCheck, Refutation, Role, Rule, Snapshot, Verdict,
+use super::{
+    Hint, NoAnswer, Outcome, ReferenceCheck, Refutation, Verdict, checker, failure, hints,
+    interactor, refutation,
 };
+use crate::build::{BuiltHelper, HelperCompiler};
+use crate::workspace::{Problem, Role, Snapshot};
 use anyhow::{Result, anyhow};
 use std::sync::OnceLock;
-use xtask_runner::{Connection, Job, Runner};
+use xtask_runner::{Connection, Job, MachineLimit, Program, ProgramKind, Runner};
+use xtask_text::{Comparison, Rule};
 
 #[derive(Debug)]
 pub struct Judge<'a> {

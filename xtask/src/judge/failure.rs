@@ -1,7 +1,7 @@
 //! Whether a run ended well, and if not, why.
 
-use crate::model::{Exit, Failure, Hint, Limit, Limits, Outcome, ProgramKind, Run, Verdict};
-use xtask_runner::Job;
+use super::{Failure, Hint, Outcome, Verdict};
+use xtask_runner::{Exit, Job, Limit, Limits, ProgramKind, Run};
 
 /// Makes a solver's outcome, as far as that does not depend on what it printed.
 pub fn outcome_from_exit(
@@ -61,8 +61,8 @@ fn stack_overflow(stderr: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Usage;
     use std::time::Duration;
+    use xtask_runner::Usage;
 
     #[test]
     fn a_limit_comes_first_and_then_the_last_words() {

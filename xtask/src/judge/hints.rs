@@ -1,8 +1,8 @@
 //! Why a refused output may be right all the same. A hint never changes the verdict.
 
-use crate::model::{
-    Case, Comparison, Damage, Golden, Hint, LayoutDifference, Outcome, Problem, Rule,
-};
+use super::{Damage, Hint, LayoutDifference, Outcome};
+use crate::workspace::{Case, Golden, Problem};
+use xtask_text::{Comparison, Rule};
 
 /// The tolerances that statements give, the strictest first.
 const TOLERANCES: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];

@@ -1,14 +1,11 @@
 //! The verdict of a dialogue, by the rules of Kattis's problemtools, which `docs/helpers.md` lists.
 
-use super::checker;
-use super::failure;
 use super::protocol::{Call, Texts};
+use super::{CheckerResult, Failure, Outcome, Verdict, checker, failure};
 use crate::build::BuiltHelper;
-use crate::model::{
-    CheckerResult, Failure, Limit, Limits, Outcome, Role, Run, Speaker, Stall, Verdict,
-};
+use crate::workspace::Role;
 use anyhow::Result;
-use xtask_runner::{Connection, InteractorJob, Job, Runner};
+use xtask_runner::{Connection, InteractorJob, Job, Limit, Limits, Run, Runner, Speaker, Stall};
 
 /// Holds a dialogue with the solver of `job`. If the interactor accepts, a checker reads what it wrote.
 pub fn run(

@@ -6,6 +6,7 @@ mod evaluate;
 mod failure;
 mod hints;
 mod interactor;
+mod outcome;
 pub mod panics;
 pub mod proposals;
 mod protocol;
@@ -13,7 +14,13 @@ mod reference;
 mod refutation;
 pub mod review;
 mod validator;
+mod verdict;
 
 pub use evaluate::{Evaluation, Judge};
+pub use outcome::{
+    CheckerResult, Damage, Failure, HelperFailure, Hint, LayoutDifference, NoAnswer, Outcome,
+    Panic, ReferenceCheck, Refutation,
+};
 pub use reference::{Answer, HelperOutput, run_helper};
 pub use validator::Validity;
+pub use verdict::Verdict;

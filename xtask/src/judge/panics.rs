@@ -1,8 +1,8 @@
 //! Where a build with overflow checks and debug assertions panics.
 
 use super::evaluate::Judge;
+use super::{Outcome, Panic, Verdict};
 use crate::build::{Build, BuildMode, SolverCompiler};
-use crate::model::{Outcome, Panic, Verdict};
 use anyhow::Result;
 use xtask_runner::Runner;
 

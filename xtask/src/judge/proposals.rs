@@ -6,11 +6,11 @@
 
 use super::cases::{CaseResult, JudgedCase, read_input_again};
 use super::evaluate::Judge;
-use crate::model::{Case, Golden, Program, ReferenceCheck, Snapshot, Verdict};
-use crate::workspace::{cases, files, layout};
+use super::{ReferenceCheck, Verdict};
+use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
 use anyhow::Result;
 use std::ops::ControlFlow;
-use xtask_runner::{Pool, Runner};
+use xtask_runner::{Pool, Program, Runner};
 
 /// The cases that one run of the solver has failed so far.
 #[derive(Debug, Default)]
@@ -209,7 +209,8 @@ fn is_ci() -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Exit, Failure, Outcome, Run, Usage};
+    use crate::judge::{Failure, Outcome};
+    use xtask_runner::{Exit, Run, Usage};
 
     #[test]
     fn only_a_missing_or_different_snapshot_makes_a_candidate() {

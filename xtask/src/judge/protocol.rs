@@ -7,14 +7,14 @@
 //!
 //! A testlib interactor writes OUTPUT, for the checker to read.
 
-use super::failure;
+use super::{CheckerResult, Failure, Verdict, failure};
 use crate::build::BuiltHelper;
-use crate::model::{CheckerResult, Exit, Failure, Protocol, Role, Run, Verdict};
+use crate::workspace::{Protocol, Role};
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
 use std::path::MAIN_SEPARATOR;
-use xtask_runner::{IoDir, Job};
+use xtask_runner::{Exit, IoDir, Job, Run};
 
 /// A helper with its arguments, whose files are in place.
 #[derive(Debug)]

@@ -1,11 +1,11 @@
 //! The helper that answers an input in the plainest way.
 
-use super::failure;
+use super::{Failure, HelperFailure, NoAnswer, failure};
 use crate::build::{BuiltHelper, HelperCompiler};
-use crate::model::{Exit, Failure, HelperFailure, NoAnswer, Problem, Program, Role};
+use crate::workspace::{Problem, Role};
 use anyhow::{Result, anyhow};
 use std::sync::OnceLock;
-use xtask_runner::{Connection, Job, Runner};
+use xtask_runner::{Connection, Exit, Job, Program, Runner};
 
 /// How a reference ends if it cannot decide an input.
 const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));

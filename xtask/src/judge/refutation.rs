@@ -2,8 +2,8 @@
 
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
-use crate::model::{Case, Golden, NoAnswer, Refutation};
-use crate::workspace::{cases, files};
+use super::{NoAnswer, Refutation};
+use crate::workspace::{Case, Golden, cases, files};
 use anyhow::Result;
 use xtask_runner::Runner;
 

@@ -1,8 +1,8 @@
 //! Whether a pending snapshot may become a golden.
 
+use super::ReferenceCheck;
 use super::evaluate::Judge;
-use crate::model::{Case, Golden, ReferenceCheck, Snapshot};
-use crate::workspace::{cases, files, layout};
+use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
 use anyhow::Result;
 use xtask_runner::Runner;
 

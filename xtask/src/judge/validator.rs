@@ -1,8 +1,7 @@
 //! The helper that says whether an input is legal.
 
-use super::failure;
+use super::{Failure, failure};
 use crate::build::BuiltHelper;
-use crate::model::Failure;
 use anyhow::{Result, bail};
 use xtask_runner::Runner;
 

@@ -4,8 +4,9 @@ use super::prepare::Solver;
 use super::status::{Status, tell_fault};
 use crate::build::Build;
 use crate::judge::Judge;
-use crate::model::{Case, Fault, Program};
 use crate::report::{ProblemEvent, Reporter};
+use crate::workspace::{Case, Fault};
+use xtask_runner::Program;
 
 #[derive(Debug)]
 pub enum Admission<'a> {

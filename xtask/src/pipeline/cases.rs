@@ -3,16 +3,16 @@
 use super::admit::{Admission, admit};
 use super::prepare::Solver;
 use super::status::{Status, tell_fault};
-use crate::judge::Judge;
 use crate::judge::cases::{self, CaseResult};
 use crate::judge::panics::PanicFinder;
 use crate::judge::proposals::{Proposal, Proposals};
-use crate::model::{Problem, Program, Verdict};
+use crate::judge::{Judge, Verdict};
 use crate::report::{Detail, ProblemEvent, Reporter, Rerun, VerifyEvent};
+use crate::workspace::Problem;
 use crate::workspace::cases::Listing;
 use anyhow::Result;
 use std::ops::ControlFlow;
-use xtask_runner::{Pool, Runner};
+use xtask_runner::{Pool, Program, Runner};
 
 #[derive(Debug)]
 pub struct CaseRun<'a> {

@@ -1,12 +1,12 @@
 //! A problem's cases on a build with overflow checks and debug assertions.
 
 use super::cases::CaseRun;
+use crate::judge::Verdict;
 use crate::judge::cases::{self, CaseResult, JudgedCase};
 use crate::judge::proposals::is_candidate;
-use crate::model::{Program, Verdict};
 use crate::report::{Detail, Reporter, TestEvent, VerifyEvent};
 use anyhow::Result;
-use xtask_runner::{Pool, Runner};
+use xtask_runner::{Pool, Program, Runner};
 
 /// Runs the cases, and tells whether none failed. If one did, these results are the report. If not,
 /// only what they printed is shown, since the judge's verdicts follow, and any faults with them.

@@ -2,8 +2,8 @@
 
 use super::prepare::Pipeline;
 use crate::build::offered;
-use crate::model::Problem;
 use crate::report::{IntakeEvent, Reporter};
+use crate::workspace::Problem;
 
 /// Adds the judge's crates that `source` names to the problem's manifest. A failure is only a
 /// warning, since no verdict depends on it.

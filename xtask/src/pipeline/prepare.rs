@@ -1,11 +1,11 @@
 //! The compilers of one command, and a solver built from main.rs as it is.
 
 use crate::build::{self, Build, Compiled, HelperCompiler, Rustc, SolverCompiler};
-use crate::model::{Fault, Problem, Program};
 use crate::store::Store;
-use crate::workspace::{Workspace, files};
+use crate::workspace::{Fault, Problem, Workspace, files};
 use anyhow::Result;
 use camino::Utf8Path;
+use xtask_runner::Program;
 
 #[derive(Debug)]
 pub struct Pipeline<'a> {

@@ -1,9 +1,9 @@
 //! A main.rs with a fresh block that compiles.
 
 use super::prepare::Pipeline;
-use crate::build::{Build, BuildMode, Bundle};
-use crate::model::{CompileError, Problem};
+use crate::build::{Build, BuildMode, Bundle, CompileError};
 use crate::report::{BundleEvent, Reporter};
+use crate::workspace::Problem;
 use anyhow::Result;
 
 /// Bundles a main.rs that is about to run. A frozen one is taken as it is, and so is one with an

@@ -4,13 +4,13 @@ use super::prepare::Pipeline;
 use super::refresh;
 use super::status::Status;
 use crate::build::{Build, BuildMode};
-use crate::model::{Exit, Failure, Limit, Problem, Program, ProgramKind};
+use crate::judge::Failure;
 use crate::report::{ProblemEvent, Reporter, RunEvent, TestEvent};
-use crate::workspace::files;
+use crate::workspace::{Problem, files};
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io;
-use xtask_runner::Job;
+use xtask_runner::{Exit, Job, Limit, Program, ProgramKind};
 
 /// Builds main.rs with a fresh block, which is not written, and runs it.
 pub fn run(

@@ -1,9 +1,8 @@
 //! The one place where a main.rs gets its fresh block written.
 
 use crate::build::is_same_source;
-use crate::model::Problem;
 use crate::report::{BundleEvent, Reporter};
-use crate::workspace::files;
+use crate::workspace::{Problem, files};
 use anyhow::Result;
 use camino::Utf8PathBuf;
 use std::collections::HashSet;

@@ -1,7 +1,7 @@
 //! The exit status, and the faults that worsen it.
 
-use crate::model::{Fault, Problem};
 use crate::report::{ProblemEvent, Reporter};
+use crate::workspace::{Fault, Problem};
 use anyhow::Result;
 
 /// How a command went, which is the worst of its parts'.

@@ -6,16 +6,16 @@ use super::status::Status;
 use crate::build::BuiltHelper;
 use crate::intake::roles;
 use crate::judge::panics::PanicFinder;
-use crate::judge::{HelperOutput, Judge};
-use crate::model::{Outcome, Problem, Program, Role};
+use crate::judge::{HelperOutput, Judge, Outcome};
 use crate::report::{ProblemEvent, Reporter, StressEvent};
 use crate::stress::search::{End, Search};
 use crate::stress::shrink::shrink;
 use crate::stress::trial::StressPrograms;
 use crate::workspace::batch::{Added, Batch};
+use crate::workspace::{Problem, Role};
 use anyhow::{Result, ensure};
 use std::time::Instant;
-use xtask_runner::Pool;
+use xtask_runner::{Pool, Program};
 
 #[derive(Debug)]
 pub struct Options<'a> {

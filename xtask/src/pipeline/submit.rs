@@ -5,13 +5,12 @@ use super::save::save;
 use super::status::Status;
 use super::test;
 use crate::build::is_same_source;
-use crate::model::{Problem, Shell};
 use crate::report::{Reporter, TestEvent, VerifyEvent};
-use crate::workspace::{cases, files};
+use crate::workspace::{Problem, cases, files};
 use anyhow::{Context, Result, ensure};
 use std::process::Command;
 use std::time::Instant;
-use xtask_runner::Pool;
+use xtask_runner::{Pool, Shell};
 
 pub fn submit(pipeline: &Pipeline, problem: &Problem, reporter: &mut Reporter) -> Result<Status> {
     let start = Instant::now();

@@ -5,9 +5,11 @@ use super::excerpt::visible;
 use super::hints;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
-use crate::build::{Bundle, causes};
-use crate::model::{BlockWarning, CompileError, EditionDifference, Problem, SourceSize, Verdict};
+use crate::build::{Bundle, CompileError, causes};
+use crate::judge::Verdict;
+use crate::workspace::{Problem, SourceSize};
 use camino::Utf8Path;
+use xtask_bundler::{BlockWarning, EditionDifference};
 
 /// Each `&str` is a whole main.rs.
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 
 use super::reporter::Reporter;
 use super::test::warn_of_dbg;
-use crate::model::Problem;
+use crate::workspace::Problem;
 use anyhow::{Result, bail};
 use std::env;
 use std::io::{self, Write};

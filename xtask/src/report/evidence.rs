@@ -2,12 +2,13 @@
 
 use super::terminal::{Detail, Terminal};
 use super::{excerpt, hints};
-use crate::model::{
-    CheckerResult, Comparison, CompileError, Dialogue, Outcome, Panic, Problem, Rule, SourceSize,
-    Speaker,
-};
+use crate::build::CompileError;
+use crate::judge::{CheckerResult, Outcome, Panic};
+use crate::workspace::{Problem, SourceSize};
 use console::Style;
 use std::fmt::{self, Display};
+use xtask_runner::{Dialogue, Speaker};
+use xtask_text::{Comparison, Rule};
 
 const BACKTRACE_ADVICE: &str =
     "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";

@@ -1,7 +1,7 @@
 //! Turns any bytes into a short text that is safe for a terminal, JSON and XML.
 
-use crate::model::Comparison;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
+use xtask_text::Comparison;
 
 const MAX_LINES: usize = 32;
 const MAX_LINE_BYTES: usize = 160;
@@ -118,7 +118,7 @@ fn mark_spaces(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Rule;
+    use xtask_text::Rule;
 
     #[test]
     fn what_cannot_be_seen_is_escaped() {

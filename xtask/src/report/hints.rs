@@ -1,8 +1,11 @@
 //! Words the hints on a refused output, and the causes of a compile error.
 
 use super::words::command;
-use crate::model::{Cause, Comparison, Damage, Hint, LayoutDifference, Problem, VersionMismatch};
+use crate::build::Cause;
+use crate::judge::{Damage, Hint, LayoutDifference};
+use crate::workspace::{Problem, VersionMismatch};
 use serde_json::json;
+use xtask_text::Comparison;
 
 pub const EDITED_BLOCK: &str = "the generated block was edited by hand, and bundling leaves the edit out; \
     move it above the BEGIN line, or into the library";

@@ -9,9 +9,8 @@ use crate::intake::import::Imported;
 use crate::intake::package::Unpacked;
 use crate::intake::receive::Received;
 use crate::intake::roles::AddedHelper;
-use crate::model::Problem;
 use crate::workspace::batch::Added;
-use crate::workspace::layout;
+use crate::workspace::{Problem, layout};
 use camino::Utf8Path;
 use std::net::SocketAddr;
 

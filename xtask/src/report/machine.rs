@@ -2,12 +2,13 @@
 
 use super::evidence::Evidence;
 use super::excerpt::visible;
-use crate::model::{Usage, Verdict};
+use crate::judge::Verdict;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::{ElementWriter, Writer};
 use serde_json::json;
 use std::io;
 use std::time::Duration;
+use xtask_runner::Usage;
 
 type Xml = Writer<Vec<u8>>;
 

@@ -4,7 +4,7 @@ use super::excerpt::visible;
 use super::terminal::Terminal;
 use super::words::count;
 use crate::intake::package::Caveat;
-use crate::model::Problem;
+use crate::workspace::Problem;
 
 pub(super) fn caveats(terminal: &mut Terminal, problem: &Problem, caveats: &[Caveat]) {
     let mut lines: Vec<_> = caveats.iter().map(|caveat| describe(problem, caveat)).collect();

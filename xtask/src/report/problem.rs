@@ -3,11 +3,12 @@
 use super::evidence::Evidence;
 use super::excerpt::visible;
 use super::reporter::{Event, Reporter};
-use crate::model::{
-    Case, CompileError, Fault, MachineLimit, Problem, ProblemStatus, Usage, Verdict,
-};
+use crate::build::CompileError;
+use crate::judge::Verdict;
+use crate::workspace::{Case, Fault, Problem, ProblemStatus};
 use console::style;
 use serde_json::json;
+use xtask_runner::{MachineLimit, Usage};
 
 #[derive(Debug)]
 pub enum ProblemEvent<'a> {

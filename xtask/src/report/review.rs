@@ -4,8 +4,9 @@ use super::evidence::Evidence;
 use super::excerpt::visible;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
+use crate::judge::ReferenceCheck;
 use crate::judge::review::{CannotAccept, Review};
-use crate::model::{Problem, ReferenceCheck, Snapshot};
+use crate::workspace::{Problem, Snapshot};
 use std::io::{self, IsTerminal};
 
 /// Each `&str` is the path of a pending snapshot.

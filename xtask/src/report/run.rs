@@ -3,7 +3,9 @@
 use super::reporter::{Event, Reporter};
 use super::words::{megabytes, milliseconds};
 use crate::build::BuildMode;
-use crate::model::{Failure, Problem, Usage};
+use crate::judge::Failure;
+use crate::workspace::Problem;
+use xtask_runner::Usage;
 
 #[derive(Debug)]
 pub enum RunEvent<'a> {

@@ -5,13 +5,12 @@ use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
 use super::verify;
 use super::words::{command, count};
-use crate::judge::Judge;
-use crate::model::{Outcome, Panic, Problem, Role, Verdict};
+use crate::judge::{Judge, Outcome, Panic, Verdict};
 use crate::stress::search::{Progress, Search, Tally};
 use crate::stress::shrink::Shrunk;
 use crate::stress::trial::{BrokenHelper, GeneratorArgs};
 use crate::workspace::batch::Added;
-use crate::workspace::layout;
+use crate::workspace::{Problem, Role, layout};
 use std::time::Duration;
 
 #[derive(Debug)]

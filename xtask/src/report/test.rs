@@ -5,9 +5,9 @@ use super::excerpt::visible;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
 use super::words::count;
+use crate::judge::Verdict;
 use crate::judge::cases::JudgedCase;
-use crate::model::{Problem, Verdict};
-use crate::workspace::ChosenBy;
+use crate::workspace::{ChosenBy, Problem};
 use std::process::ExitStatus;
 
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! Formats numbers and commands for the report.
 
-use crate::model::Shell;
 use std::time::Duration;
+use xtask_runner::Shell;
 
 /// Returns a number with its noun, as in "1 case" and "2 cases".
 pub fn count(number: usize, noun: &str) -> String {

@@ -18,14 +18,13 @@ mod tests;
 
 pub use entry::Entry;
 
-use crate::model::hash;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use entry::Activity;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::fs::{self, File};
-use std::hash::Hash;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::atomic::Ordering;
 use tempfile::TempDir;
 
@@ -121,6 +120,11 @@ impl Drop for Store {
             sweep::cache(&self.dir.join(CACHE), CAPACITY);
         }
     }
+}
+
+/// Hashes a value, with the same result in every run.
+pub fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 fn dir_in(target_dir: &Utf8Path) -> Utf8PathBuf {

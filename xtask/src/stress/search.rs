@@ -1,11 +1,12 @@
 //! Trials from small sizes up, until one fails.
 
 use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms, Trial};
-use crate::model::{Failure, Outcome, Role, Usage};
+use crate::judge::{Failure, Outcome};
+use crate::workspace::Role;
 use anyhow::Result;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
-use xtask_runner::{Pool, Runner};
+use xtask_runner::{Pool, Runner, Usage};
 
 /// The sizes rise from 1 to 100 over this many runs, and then start again.
 const RAMP: usize = 1000;

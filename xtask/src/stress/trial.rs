@@ -1,12 +1,13 @@
 //! The solver against the reference, on one generated input.
 
 use crate::build::BuiltHelper;
-use crate::judge::{Answer, Evaluation, HelperOutput, Judge, Validity, run_helper};
-use crate::model::{
-    Failure, HelperFailure, NoAnswer, Outcome, Program, Refutation, Role, Usage, Verdict,
+use crate::judge::{
+    Answer, Evaluation, Failure, HelperFailure, HelperOutput, Judge, NoAnswer, Outcome, Refutation,
+    Validity, Verdict, run_helper,
 };
+use crate::workspace::Role;
 use anyhow::{Result, bail};
-use xtask_runner::Runner;
+use xtask_runner::{Program, Runner, Usage};
 
 /// The programs of one stress test.
 #[derive(Debug)]

@@ -4,8 +4,7 @@
 //! killed even then, what has arrived is a prefix of the batch, with each input before its golden,
 //! and the same batch again adds just the rest.
 
-use super::{Workspace, cases, files, layout};
-use crate::model::{Case, Golden, Problem, Rule, Snapshot};
+use super::{Case, Golden, Problem, Snapshot, Workspace, cases, files, layout};
 use crate::store::Store;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -13,6 +12,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use tempfile::TempDir;
 use xtask_runner::interrupt;
+use xtask_text::Rule;
 
 /// The name of a file while it is copied from another file system.
 const INCOMING: &str = ".incoming";

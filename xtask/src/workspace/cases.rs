@@ -1,8 +1,7 @@
 //! The cases in `testdata/<problem>/`.
 
 use super::naming::{self, Prefer};
-use super::{files, layout};
-use crate::model::{self, Case, Fault, Golden, Problem, Snapshot};
+use super::{Case, Fault, Golden, Problem, Snapshot, files, layout};
 use anyhow::{Context, Result, anyhow};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
@@ -157,7 +156,7 @@ fn stray(problem: &Problem, path: &Utf8Path) -> Option<Fault> {
         Utf8PathBuf::from(xtask_text::decode_file_name(file.path().as_os_str().as_encoded_bytes()))
     });
     let is_case = |file: &Utf8PathBuf| {
-        let inside = model::relative(&problem.testdata, file);
+        let inside = super::relative(&problem.testdata, file);
         naming::is_numbered_text(&inside) || naming::classify(&inside, Prefer::FileName).is_some()
     };
     paths.find(is_case).map(|file| Fault::Stray { file: problem.relative(&file) })

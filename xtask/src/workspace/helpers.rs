@@ -1,7 +1,6 @@
 //! Finds a problem's helpers, and the source files of each.
 
-use super::layout;
-use crate::model::{Helper, Problem, Protocol, Role};
+use super::{Helper, Problem, Protocol, Role, layout};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 

@@ -7,7 +7,7 @@
 //! testdata/NAME/CASE.in         with CASE.ans, CASE.out or CASE.snap, and perhaps CASE.snap.new
 //! ```
 
-use crate::model::{Case, Golden, Problem, Role};
+use super::{Case, Golden, Problem, Role};
 use camino::{Utf8Path, Utf8PathBuf};
 
 pub const INPUT: &str = "in";

@@ -6,8 +6,7 @@
 //! 4. A letter, in the contest whose main.rs was saved last.
 //! 5. A path in a problem's crate or test data.
 
-use super::{Workspace, layout};
-use crate::model::{ShortName, is_letter};
+use super::{ShortName, Workspace, is_letter, layout};
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::Package;

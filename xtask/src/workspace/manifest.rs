@@ -1,6 +1,6 @@
 //! Writes a problem's `Cargo.toml`.
 
-use crate::model::{JudgeCrate, ProblemConfig, ProblemStatus};
+use super::{JudgeCrate, ProblemConfig, ProblemStatus};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use toml_edit::ser::ValueSerializer;
@@ -105,7 +105,7 @@ fn edit(manifest: &str, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Helper, Protocol, Stack};
+    use crate::workspace::{Helper, Protocol, Stack};
     use ProblemStatus::{Accepted, Open, Unsolved};
 
     #[test]

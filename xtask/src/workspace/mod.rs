@@ -1,20 +1,33 @@
 //! The user's problems and cases: the one module that knows their folders and file formats.
 
 pub mod batch;
+mod case;
 pub mod cases;
+mod fault;
 pub mod files;
+mod helper;
 pub mod helpers;
+mod judge_crates;
 pub mod layout;
 mod lookup;
 pub mod manifest;
 pub mod naming;
+mod problem;
+mod profile;
 pub mod receipt;
 mod select;
 mod snapshot;
+mod url;
 
+pub use case::{Case, Golden, Snapshot};
+pub use fault::Fault;
+pub use helper::{Helper, Protocol, Role};
+pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
+pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
+pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack};
 pub use select::{ChosenBy, Selection};
+pub use url::{ShortName, is_letter, slug};
 
-use crate::model::{self, Problem, ProblemConfig, Profiles};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::{MetadataCommand, Package, Target};
@@ -102,6 +115,11 @@ impl Workspace {
 
     /// Spells a path as messages do.
     pub fn relative(&self, path: &Utf8Path) -> String {
-        model::relative(&self.root, path)
+        relative(&self.root, path)
     }
+}
+
+/// Tells whether a key has its default value, and so can be left out of a new manifest.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

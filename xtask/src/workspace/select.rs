@@ -1,8 +1,7 @@
 //! Selects the problems that a command is to work on.
 
 use super::lookup::{Lookup, Resolved};
-use super::{Workspace, layout};
-use crate::model::{Problem, ProblemStatus};
+use super::{Problem, ProblemStatus, Workspace, layout};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use std::fs;

@@ -1,10 +1,10 @@
 //! Reads and writes insta's snapshot files.
 
-use super::files;
-use crate::model::{Comparison, Snapshot};
+use super::{Snapshot, files};
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 use serde_json::json;
+use xtask_text::Comparison;
 use yaml_rust2::{Yaml, YamlLoader};
 
 /// A snapshot's `expression` is this text and then the input's digest.
@@ -69,7 +69,7 @@ fn normalized(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Rule;
+    use xtask_text::Rule;
 
     #[test]
     fn it_reads_what_insta_reads() {

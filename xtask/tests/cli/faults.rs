@@ -30,7 +30,8 @@ fn a_damaged_file_is_a_fault_of_its_own_problem() {
     // Only Linux allows such a name.
     #[cfg(target_os = "linux")]
     {
-        use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+        use std::ffi::OsStr;
+        use std::os::unix::ffi::OsStrExt;
         sandbox.write(OsStr::from_bytes(b"testdata/p/\xb2\xe2\xca\xd4.in"), "");
         verify().exits(1).gives("fine AC, other AC").says("testdata/p/测试.in is not UTF-8");
     }

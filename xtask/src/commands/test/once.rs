@@ -1,11 +1,9 @@
 //! `test` with no `--watch`, and the arguments and the ending that `--watch` shares with it.
 
-use crate::model::Problem;
 use crate::pipeline::{self, Pipeline, Status, save, tell_if_error};
 use crate::report::{Reporter, TestEvent, VerifyEvent};
 use crate::store::Store;
-use crate::workspace::cases;
-use crate::workspace::{Selection, Workspace};
+use crate::workspace::{Problem, Selection, Workspace, cases};
 use anyhow::{Result, bail};
 use std::time::Instant;
 use xtask_runner::Pool;

@@ -3,11 +3,10 @@
 use super::once::{Args, finish};
 use super::watched::Watched;
 use super::watcher::Watcher;
-use crate::model::{Problem, relative};
 use crate::pipeline::{self, Pipeline, Status, save};
 use crate::report::{Reporter, TestEvent};
 use crate::store::Store;
-use crate::workspace::{Selection, Workspace, cases, files, layout};
+use crate::workspace::{Problem, Selection, Workspace, cases, files, layout, relative};
 use anyhow::{Context, Result};
 use camino::Utf8PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};

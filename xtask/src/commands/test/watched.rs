@@ -1,10 +1,9 @@
 //! The files whose saving calls for another run of `test`, and no others.
 
 use crate::build::Dependencies;
-use crate::model::{Problem, Role};
 use crate::store::Store;
 use crate::workspace::helpers::{self, Language, Sources};
-use crate::workspace::{Workspace, cases, layout};
+use crate::workspace::{Problem, Role, Workspace, cases, layout};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeSet;
 use walkdir::WalkDir;

@@ -3,10 +3,9 @@
 use super::watched::Watched;
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::sync::{Mutex, MutexGuard};
-use std::thread;
 use std::time::{Duration, Instant, SystemTime};
+use std::{fs, thread};
 use xtask_runner::interrupt;
 
 /// The main.rs under test is looked at this often.

@@ -3,9 +3,11 @@
 use super::tree::Node;
 use super::{Caveat, Format, Package, limit, yaml};
 use crate::intake::pairing::{CaseFiles, case_name, pair};
-use crate::model::{FileName, Protocol, Role, Rule};
+use crate::workspace::{Protocol, Role};
 use anyhow::{Context, Error, Result, bail};
 use camino::Utf8Path;
+use xtask_runner::FileName;
+use xtask_text::Rule;
 
 pub(super) const FORMAT: Format =
     Format { name: "hydro", descriptors: &["config.yaml", "config.yml"], read };

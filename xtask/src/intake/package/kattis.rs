@@ -7,14 +7,14 @@ use super::tree::Node;
 use super::{Format, Package, limit, yaml};
 use crate::intake::archive::Entry;
 use crate::intake::pairing::{CaseFiles, case_name};
-use crate::model::{Helper, Protocol, Role, Rule};
 use crate::workspace::helpers::Language;
-use crate::workspace::layout;
+use crate::workspace::{Helper, Protocol, Role, layout};
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 use constants::Constants;
 use groups::Groups;
 use std::collections::BTreeSet;
+use xtask_text::Rule;
 
 pub(super) const FORMAT: Format = Format { name: "kattis", descriptors: &["problem.yaml"], read };
 

@@ -3,8 +3,7 @@
 use super::{Format, Package, limit, toml};
 use crate::intake::archive::Archive;
 use crate::intake::pairing::pair;
-use crate::model::{Protocol, Role};
-use crate::workspace::layout;
+use crate::workspace::{Protocol, Role, layout};
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
 

@@ -15,14 +15,14 @@ use super::archive::Archive;
 use super::import::{Conflicts, Imported, import};
 use super::pairing::CaseFiles;
 use super::scaffold::{self, one_line};
-use crate::model::{Problem, ProblemConfig, Profiles, is_device};
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace};
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use files::Files;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::num::NonZeroU32;
+use xtask_runner::is_device;
 
 /// Where one folder has the descriptors of several formats, the first counts.
 const FORMATS: [Format; 4] =

@@ -4,9 +4,10 @@ use super::tree::Node;
 use super::{Caveat, Format, Package, limit, xml};
 use crate::intake::archive::MAX_FILES;
 use crate::intake::pairing::{CaseFiles, case_name};
-use crate::model::{FileName, Helper, Protocol, Role};
+use crate::workspace::{Helper, Protocol, Role};
 use anyhow::{Context, Error, Result, bail, ensure};
 use camino::Utf8Path;
+use xtask_runner::FileName;
 
 pub(super) const FORMAT: Format = Format { name: "polygon", descriptors: &["problem.xml"], read };
 

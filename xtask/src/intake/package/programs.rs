@@ -3,9 +3,8 @@
 use super::files::folders;
 use super::{Caveat, Package};
 use crate::intake::archive::Entry;
-use crate::model::{Helper, Protocol, Role};
 use crate::workspace::helpers::Sources;
-use crate::workspace::layout;
+use crate::workspace::{Helper, Protocol, Role, layout};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fmt::Display;

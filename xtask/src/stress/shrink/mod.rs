@@ -31,8 +31,8 @@ mod shape;
 mod vertices;
 
 use super::trial::{GeneratorArgs, StressPrograms, Trial};
-use crate::judge::{HelperOutput, Validity};
-use crate::model::{Failure, Outcome, hash};
+use crate::judge::{Failure, HelperOutput, Outcome, Validity};
+use crate::store::hash;
 use anyhow::Result;
 use grid::TokenGrid;
 use shape::{Edit, InputShape, Resume};

@@ -1,8 +1,11 @@
 //! What came of giving a solver one input.
 
-use super::{Comparison, Exit, FileName, Limit, Role, Run, Snapshot, Verdict};
+use super::Verdict;
+use crate::workspace::{Role, Snapshot};
 use std::fmt;
 use std::time::Duration;
+use xtask_runner::{Exit, FileName, Limit, Run};
+use xtask_text::Comparison;
 
 const SIGSEGV: i32 = 11;
 

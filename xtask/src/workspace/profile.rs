@@ -1,11 +1,12 @@
 //! A profile says how a judge compiles and compares. The built-in ones are in `judges.toml`.
 
-use super::{JudgeCrates, Rule, ShortName, url};
+use super::{JudgeCrates, ShortName, url};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
+use xtask_text::Rule;
 
 const BUILT_IN: &str = include_str!("judges.toml");
 

@@ -1,6 +1,6 @@
 //! What a judge says of a case.
 
-use super::Match;
+use xtask_text::Match;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {

@@ -1,13 +1,14 @@
 //! A problem, as its manifest describes it.
 
-use super::{Comparison, FileName, Helper, Limits, Profile, Role, Rule, Stack, is_default};
+use super::{Helper, Profile, Role, Stack, is_default};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::num::NonZeroU32;
 use std::time::Duration;
-use xtask_runner::NamedFiles;
+use xtask_runner::{FileName, Limits, NamedFiles};
+use xtask_text::{Comparison, Rule};
 
 #[derive(Clone, Debug)]
 pub struct Problem {

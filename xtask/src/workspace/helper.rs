@@ -1,10 +1,11 @@
 //! The programs that help to judge a solver.
 
-use super::{Exit, is_default};
+use super::is_default;
 use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::num::NonZeroU32;
+use xtask_runner::Exit;
 
 /// What a helper does for its problem.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
