@@ -8,8 +8,7 @@
 //! | [`workspace`] | The user's problems, cases and file formats |
 //! | [`build`] | A solver or a helper, from source |
 //! | [`judge`] | From a solver and an input to an outcome |
-//! | [`stress`] | The search for a failing input, and shrinking |
-//! | [`intake`] | New problems and cases |
+//! | [`packages`] | Other tools' formats |
 //! | [`report`] | Everything that is printed |
 //! | [`pipeline`] | From main.rs to its verdicts, for every command |
 //! | [`commands`] | Arguments, and a few calls to the above |
@@ -19,12 +18,11 @@
 
 mod build;
 mod commands;
-mod intake;
 mod judge;
+mod packages;
 mod pipeline;
 mod report;
 mod store;
-mod stress;
 mod workspace;
 
 use camino::Utf8PathBuf;

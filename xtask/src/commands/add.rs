@@ -1,7 +1,7 @@
-use crate::intake::roles::{self, AddedHelper};
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::batch::{Added, Batch};
+use crate::workspace::examples::{self, AddedHelper};
 use crate::workspace::{Problem, Role, Workspace};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -38,7 +38,7 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
 }
 
 fn add_helper(problem: &Problem, role: Role, reporter: &mut Reporter) -> Result<Status> {
-    let added = roles::add_example(problem, role)?;
+    let added = examples::add_example(problem, role)?;
     reporter.tell(IntakeEvent::Helper(problem, &added));
     Ok(if let AddedHelper::Exists(_) = added { Status::SetUpIsWrong } else { Status::Passed })
 }

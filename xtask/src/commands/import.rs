@@ -1,10 +1,10 @@
-use crate::intake::archive::Archive;
-use crate::intake::import::{Conflicts, import};
-use crate::intake::package;
-use crate::intake::pairing::{Pairing, pair};
+use crate::packages;
+use crate::packages::archive::Archive;
+use crate::packages::pairing::{Pairing, pair};
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::Workspace;
+use crate::workspace::import::{Conflicts, import};
 use anyhow::{Context, Result, ensure};
 use camino::Utf8PathBuf;
 
@@ -25,7 +25,7 @@ fn all_or_none(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let mut archive = Archive::open(&args.path)?;
     let Pairing { pairs, unpaired } = pair(&archive.entries);
     reporter.tell(IntakeEvent::Unpaired(&unpaired));
-    if package::is_package(&archive) {
+    if packages::is_package(&archive) {
         reporter.tell(IntakeEvent::IsPackage(&args.path));
     }
     ensure!(!pairs.is_empty(), "it has no input with exactly one answer, such as 1.in with 1.out");

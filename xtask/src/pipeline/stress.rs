@@ -4,15 +4,14 @@ use super::admit::{Admission, admit};
 use super::prepare::Pipeline;
 use super::status::Status;
 use crate::build::BuiltHelper;
-use crate::intake::roles;
+use crate::commands::stress::search::{End, Search};
+use crate::commands::stress::shrink::shrink;
+use crate::commands::stress::trial::StressPrograms;
 use crate::judge::panics::PanicFinder;
 use crate::judge::{HelperOutput, Judge, Outcome};
 use crate::report::{ProblemEvent, Reporter, StressEvent};
-use crate::stress::search::{End, Search};
-use crate::stress::shrink::shrink;
-use crate::stress::trial::StressPrograms;
 use crate::workspace::batch::{Added, Batch};
-use crate::workspace::{Problem, Role};
+use crate::workspace::{Problem, Role, examples};
 use anyhow::{Result, ensure};
 use std::time::Instant;
 use xtask_runner::{Pool, Program};
@@ -69,7 +68,7 @@ pub fn run(
     let status = search(pipeline, &programs, panics, &options.search, pool, reporter);
     let has_passed = matches!(status, Ok(Status::Passed));
     let uses_own_reference = options.reference.is_none() && judge.reference.program()?.is_some();
-    if !has_passed && uses_own_reference && roles::is_still_example(problem, Role::Reference) {
+    if !has_passed && uses_own_reference && examples::is_still_example(problem, Role::Reference) {
         reporter.tell(StressEvent::ExampleReference(problem));
     }
     status

@@ -3,7 +3,7 @@
 use super::excerpt::visible;
 use super::terminal::Terminal;
 use super::words::count;
-use crate::intake::package::Caveat;
+use crate::packages::Caveat;
 use crate::workspace::Problem;
 
 pub(super) fn caveats(terminal: &mut Terminal, problem: &Problem, caveats: &[Caveat]) {

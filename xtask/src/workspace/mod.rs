@@ -3,10 +3,12 @@
 pub mod batch;
 mod case;
 pub mod cases;
+pub mod examples;
 mod fault;
 pub mod files;
 mod helper;
 pub mod helpers;
+pub mod import;
 mod judge_crates;
 pub mod layout;
 mod lookup;

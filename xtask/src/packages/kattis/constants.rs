@@ -1,6 +1,6 @@
 //! Puts the values of `constants` in the place of `{{name}}` and `{{name.variant}}`.
 
-use crate::intake::package::tree::Node;
+use crate::packages::tree::Node;
 use anyhow::{Result, ensure};
 
 const MAX_VALUE_BYTES: usize = 4096;
@@ -52,7 +52,7 @@ impl Constants {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::intake::package::yaml;
+    use crate::packages::yaml;
 
     #[test]
     fn only_a_defined_name_is_replaced() {

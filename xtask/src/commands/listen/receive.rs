@@ -1,9 +1,9 @@
 //! From what Competitive Companion sent to a problem with its samples.
 
 use super::companion::{CompanionProblem, IoSpec};
-use super::import::{Conflicts, Imported, NewCase, import};
-use super::names;
-use super::scaffold::{self, one_line};
+use crate::commands::new::names;
+use crate::commands::new::scaffold::{self, one_line};
+use crate::workspace::import::{Conflicts, Imported, NewCase, import};
 use crate::workspace::{Problem, ProblemConfig, Role, Workspace, helpers};
 use anyhow::Result;
 use std::num::NonZeroU32;

@@ -5,8 +5,8 @@ mod groups;
 
 use super::tree::Node;
 use super::{Format, Package, limit, yaml};
-use crate::intake::archive::Entry;
-use crate::intake::pairing::{CaseFiles, case_name};
+use crate::packages::archive::Entry;
+use crate::packages::pairing::{CaseFiles, case_name};
 use crate::workspace::helpers::Language;
 use crate::workspace::{Helper, Protocol, Role, layout};
 use anyhow::{Context, Result, bail, ensure};
@@ -181,7 +181,7 @@ fn default_validator(package: &mut Package, flags: &[String]) -> Result<Option<H
     }
     check_flags(flags)?;
     let source = layout::helper_in_crate("checker.rs");
-    package.sources.insert(source.clone(), include_bytes!("../template/kattis.rs.txt").into());
+    package.sources.insert(source.clone(), include_bytes!("kattis/checker.rs.txt").into());
     Ok(Some(Helper::new(source, Protocol::Kattis)))
 }
 

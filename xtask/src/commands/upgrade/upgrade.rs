@@ -15,7 +15,7 @@ const TESTS: &str = "\n#[cfg(test)]\nmod tests;\n";
 /// Returns this xtask's `io-util`: each file's path in the crate, and its text.
 pub fn io_util() -> BTreeMap<String, String> {
     let mut files = BTreeMap::from([
-        ("Cargo.toml".into(), include_str!("template/io-util.toml").into()),
+        ("Cargo.toml".into(), include_str!("io-util.toml").into()),
         // With another style, `cargo fmt` would edit every file.
         (
             ".rustfmt.toml".into(),

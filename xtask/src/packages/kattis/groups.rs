@@ -1,9 +1,9 @@
 //! Reads the settings that Kattis's cases inherit from the YAML files under `data`.
 
 use super::constants::Constants;
-use crate::intake::package::files::folders;
-use crate::intake::package::tree::Node;
-use crate::intake::package::{Caveat, Package, yaml};
+use crate::packages::files::folders;
+use crate::packages::tree::Node;
+use crate::packages::{Caveat, Package, yaml};
 use anyhow::{Result, bail, ensure};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;

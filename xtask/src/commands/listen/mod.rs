@@ -1,13 +1,17 @@
+pub mod companion;
+pub mod inbox;
+pub mod receive;
+
 use crate::build::{Rustc, offered};
-use crate::intake::companion::{self, CompanionProblem, HttpError};
-use crate::intake::inbox::{self, Inbox};
-use crate::intake::receive::receive;
-use crate::intake::scaffold;
+use crate::commands::new::scaffold;
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::store::Store;
 use crate::workspace::Workspace;
 use anyhow::Result;
+use companion::{CompanionProblem, HttpError};
+use inbox::Inbox;
+use receive::receive;
 use std::net::TcpListener;
 use std::sync::mpsc::{self, Sender};
 use std::thread;

@@ -1,6 +1,6 @@
 //! A new workspace, for an xtask that is installed.
 
-use super::upgrade;
+use crate::commands::upgrade::upgrade;
 use crate::workspace::receipt::Receipt;
 use crate::workspace::{files, layout};
 use anyhow::{Context, Result, ensure};
@@ -11,7 +11,7 @@ use std::fs;
 use xtask_runner::interrupt;
 
 /// Each file of this text starts at a line `== PATH`.
-const WORKSPACE: &str = include_str!("template/workspace.txt");
+const WORKSPACE: &str = include_str!("workspace.txt");
 
 /// Makes a workspace in `root`, or nothing. The folder may exist, and hold files of other names.
 pub fn create(root: &Utf8Path) -> Result<()> {
@@ -58,7 +58,10 @@ fn contents() -> Vec<(Utf8PathBuf, String)> {
     let io_util = upgrade::io_util();
     let mut contents = vec![
         (layout::receipt(root), Receipt::of(&io_util).render()),
-        (layout::new_crate(root, "template.rs"), include_str!("template/main.rs.txt").into()),
+        (
+            layout::new_crate(root, "template.rs"),
+            include_str!("../../workspace/examples/main.rs.txt").into(),
+        ),
     ];
     for file in WORKSPACE.split("== ").skip(1) {
         let (path, text) = file.split_once('\n').expect("a path ends its line");

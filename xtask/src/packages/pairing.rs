@@ -1,7 +1,7 @@
 //! Pairs each input in an archive with its answer.
 
 use super::archive::{Archive, Entry};
-use super::import::NewCase;
+use crate::workspace::import::NewCase;
 use crate::workspace::naming::{self, CaseFile, FileKind, Prefer};
 use anyhow::Result;
 use std::collections::BTreeMap;

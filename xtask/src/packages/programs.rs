@@ -2,7 +2,7 @@
 
 use super::files::folders;
 use super::{Caveat, Package};
-use crate::intake::archive::Entry;
+use crate::packages::archive::Entry;
 use crate::workspace::helpers::Sources;
 use crate::workspace::{Helper, Protocol, Role, layout};
 use anyhow::{Context, Result, ensure};

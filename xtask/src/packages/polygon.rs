@@ -2,8 +2,8 @@
 
 use super::tree::Node;
 use super::{Caveat, Format, Package, limit, xml};
-use crate::intake::archive::MAX_FILES;
-use crate::intake::pairing::{CaseFiles, case_name};
+use crate::packages::archive::MAX_FILES;
+use crate::packages::pairing::{CaseFiles, case_name};
 use crate::workspace::{Helper, Protocol, Role};
 use anyhow::{Context, Error, Result, bail, ensure};
 use camino::Utf8Path;

@@ -1,8 +1,8 @@
 //! Reads a problem of Library Checker's repository, once its tests have been generated.
 
 use super::{Format, Package, limit, toml};
-use crate::intake::archive::Archive;
-use crate::intake::pairing::pair;
+use crate::packages::archive::Archive;
+use crate::packages::pairing::pair;
 use crate::workspace::{Protocol, Role, layout};
 use anyhow::{Result, ensure};
 use camino::Utf8Path;

@@ -85,7 +85,7 @@ fn finish(store: &Store, name: &str, source: &str) -> Result<Problem> {
 pub fn template(workspace: &Workspace, judge: &str) -> Result<String> {
     let Some(own) = layout::templates(&workspace.root, judge).into_iter().find(|it| it.exists())
     else {
-        return Ok(include_str!("template/main.rs.txt").replace("\r\n", "\n"));
+        return Ok(include_str!("../../workspace/examples/main.rs.txt").replace("\r\n", "\n"));
     };
     String::from_utf8(files::read_text(&own)?).with_context(|| format!("{own} is not UTF-8 text"))
 }

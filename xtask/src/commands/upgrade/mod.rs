@@ -1,8 +1,10 @@
-use crate::intake::upgrade::upgrade;
+pub mod upgrade;
+
 use crate::pipeline::Status;
 use crate::report::{Reporter, WorkspaceEvent};
 use crate::workspace::Workspace;
 use anyhow::Result;
+use upgrade::upgrade;
 
 pub fn run(reporter: &mut Reporter) -> Result<Status> {
     let files = upgrade(&Workspace::find()?.root)?;

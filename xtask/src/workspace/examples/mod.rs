@@ -29,11 +29,11 @@ pub fn is_still_example(problem: &Problem, role: Role) -> bool {
 
 fn example(role: Role) -> String {
     let example = match role {
-        Role::Reference => include_str!("template/reference.rs.txt"),
-        Role::Generator => include_str!("template/generator.rs.txt"),
-        Role::Validator => include_str!("template/validator.rs.txt"),
-        Role::Checker => include_str!("template/checker.rs.txt"),
-        Role::Interactor => include_str!("template/interactor.rs.txt"),
+        Role::Reference => include_str!("reference.rs.txt"),
+        Role::Generator => include_str!("generator.rs.txt"),
+        Role::Validator => include_str!("validator.rs.txt"),
+        Role::Checker => include_str!("checker.rs.txt"),
+        Role::Interactor => include_str!("interactor.rs.txt"),
     };
     example.replace("\r\n", "\n")
 }

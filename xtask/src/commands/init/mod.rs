@@ -1,4 +1,5 @@
-use crate::intake::init;
+pub mod init;
+
 use crate::pipeline::Status;
 use crate::report::{Reporter, WorkspaceEvent};
 use anyhow::{Context, Result};

@@ -2,7 +2,7 @@
 
 use super::tree::Node;
 use super::{Caveat, Format, Package, limit, yaml};
-use crate::intake::pairing::{CaseFiles, case_name, pair};
+use crate::packages::pairing::{CaseFiles, case_name, pair};
 use crate::workspace::{Protocol, Role};
 use anyhow::{Context, Error, Result, bail};
 use camino::Utf8Path;

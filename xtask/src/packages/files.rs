@@ -5,7 +5,7 @@
 
 use super::Caveat;
 use super::tree::Node;
-use crate::intake::archive::{Archive, Entry};
+use crate::packages::archive::{Archive, Entry};
 use anyhow::{Context, Result, ensure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;

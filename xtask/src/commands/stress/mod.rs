@@ -1,10 +1,14 @@
+pub mod search;
+pub mod shrink;
+pub mod trial;
+
 use crate::pipeline::stress::{self, Options};
 use crate::pipeline::{Pipeline, Status, tell_if_error};
 use crate::report::Reporter;
 use crate::store::Store;
-use crate::stress::search::Search;
 use crate::workspace::Workspace;
 use anyhow::Result;
+use search::Search;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 use xtask_runner::{Pool, Program, parse_program};

@@ -1,9 +1,11 @@
 //! Makes a whole problem from a package. Nothing in the package is run here.
 
+pub mod archive;
 mod files;
 mod hydro;
 mod kattis;
 mod library_checker;
+pub mod pairing;
 mod polygon;
 mod programs;
 mod toml;
@@ -11,14 +13,14 @@ mod tree;
 mod xml;
 mod yaml;
 
-use super::archive::Archive;
-use super::import::{Conflicts, Imported, import};
-use super::pairing::CaseFiles;
-use super::scaffold::{self, one_line};
+use crate::commands::new::scaffold::{self, one_line};
+use crate::workspace::import::{Conflicts, Imported, import};
 use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace};
 use anyhow::{Context, Result, bail, ensure};
+use archive::Archive;
 use camino::{Utf8Path, Utf8PathBuf};
 use files::Files;
+use pairing::CaseFiles;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::num::NonZeroU32;

@@ -1,4 +1,7 @@
-use crate::intake::{names, package, scaffold};
+pub mod names;
+pub mod scaffold;
+
+use crate::packages;
 use crate::pipeline::Status;
 use crate::report::{IntakeEvent, Reporter};
 use crate::workspace::{ProblemConfig, Profiles, Workspace};
@@ -39,10 +42,10 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
             own.url = config.url.or(own.url.take());
             args.override_limits(own);
         };
-        let unpacked = package::unpack(&workspace, &name, args.judge.as_deref(), path, adjust);
+        let unpacked = packages::unpack(&workspace, &name, args.judge.as_deref(), path, adjust);
         let mut unpacked = unpacked.with_context(|| format!("no problem was made from {path}"))?;
         if args.time_limit_ms.is_some() {
-            unpacked.caveats.retain(|caveat| !matches!(caveat, package::Caveat::NoTimeLimit));
+            unpacked.caveats.retain(|caveat| !matches!(caveat, packages::Caveat::NoTimeLimit));
         }
         reporter.tell(IntakeEvent::Unpacked(&unpacked));
     } else {
