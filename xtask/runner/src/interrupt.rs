@@ -15,10 +15,15 @@ static PENDING_SIGNAL: AtomicI32 = AtomicI32::new(0);
 #[derive(Debug)]
 pub struct InterruptGuard(());
 
-/// Defers Ctrl-C and `SIGTERM` until the guard is dropped. A second signal takes effect at once.
+/// Defers Ctrl-C, `SIGTERM` and the `SIGHUP` of a closed terminal, until the guard is dropped.
 pub fn defer() -> InterruptGuard {
     static CATCH: Once = Once::new();
-    CATCH.call_once(|| [SIGINT, SIGTERM].into_iter().for_each(catch));
+    CATCH.call_once(|| {
+        catch(SIGINT);
+        catch(SIGTERM);
+        #[cfg(unix)]
+        catch(libc::SIGHUP);
+    });
     GUARDS.fetch_add(1, SeqCst);
     InterruptGuard(())
 }
@@ -58,7 +63,11 @@ fn catch(signal: c_int) {
 }
 
 extern "C" fn on_signal(signal: c_int) {
-    if PENDING_SIGNAL.swap(signal, SeqCst) != 0 || GUARDS.load(SeqCst) == 0 {
+    let was_pending = PENDING_SIGNAL.swap(signal, SeqCst) != 0;
+    // A second Ctrl-C means "now". The other signals come twice unasked: from a closed terminal and
+    // then its shell, or from `timeout` to the process and then its group.
+    let is_urgent = was_pending && signal == SIGINT;
+    if is_urgent || GUARDS.load(SeqCst) == 0 {
         reraise(signal);
     }
 }
