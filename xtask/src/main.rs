@@ -22,6 +22,7 @@ mod judge;
 mod packages;
 mod pipeline;
 mod report;
+mod shell;
 mod store;
 mod workspace;
 

@@ -1,8 +1,8 @@
 //! Builds the command for a job: its arguments, environment and working directory.
 
 use crate::job::{Connection, Job};
+use crate::os;
 use crate::program::{CommandLine, Program, ProgramKind};
-use crate::{os, work_dir};
 use std::env;
 use std::path::Path;
 use std::process::Command;
@@ -15,27 +15,21 @@ const ESSENTIAL_VARIABLES: &[&str] =
 /// stays in the current directory, unless it has named files to read or write.
 pub fn for_job(job: &Job, folder: &Path) -> Command {
     let Program { kind, line } = &job.program;
-    let (line, folder) = match (kind, &job.connection) {
-        (ProgramKind::User, Connection::Files(files) | Connection::FilesOrStreams(files)) => {
-            (work_dir::with_absolute_paths(line, files), Some(folder))
-        }
-        (ProgramKind::User, _) => (line.clone(), None),
-        _ => (line.clone(), Some(folder)),
-    };
     let mut command = match line {
         CommandLine::Direct { path, args } => {
             let mut command = Command::new(path);
             command.args(args);
             command
         }
-        CommandLine::Shell(script) => os::shell(&script),
+        CommandLine::Shell(script) => os::shell(script),
     };
     command.env_remove("RUST_BACKTRACE");
     if matches!(kind, ProgramKind::Submission | ProgramKind::Checked) {
         let kept = ESSENTIAL_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?)));
         command.env_clear().envs(kept);
     }
-    if let Some(folder) = folder {
+    let has_files = matches!(job.connection, Connection::Files(_) | Connection::FilesOrStreams(_));
+    if *kind != ProgramKind::User || has_files {
         command.current_dir(folder);
     }
     command.envs(&job.env);

@@ -13,11 +13,11 @@ use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
 use crate::limits::Limit;
 use crate::pipe::{Pipe, Recorder};
 use crate::run::{Exit, Interaction, Run, Speaker, Stall};
-use crate::{command, os, work_dir};
+use crate::{command, io_dir, os};
 use anyhow::Result;
 use std::io::PipeReader;
+use std::path::Path;
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
 
 /// A process that is asleep at every poll for this long is taken to be waiting for input. Windows
 /// cannot tell that from waiting for a CPU, so there it gets longer.
@@ -32,7 +32,6 @@ struct Side {
     /// This carries what the side prints.
     pipe: Pipe,
     last_awake: Instant,
-    _work_dir: TempDir,
 }
 
 #[derive(Debug)]
@@ -45,30 +44,44 @@ struct InteractiveRun {
 }
 
 /// Runs both programs to their end, and returns the solver's run with the interactor's inside it.
-/// It calls `ensure_may_go_on` after every poll, and kills both if that fails.
+/// It calls `ensure_not_stopped` after every poll, and kills both if that fails.
 pub fn run(
     job: &Job,
+    folder: &Path,
     interactor: &InteractorJob,
-    ensure_may_go_on: &dyn Fn() -> Result<()>,
+    ensure_not_stopped: &dyn Fn() -> Result<()>,
 ) -> Result<Run> {
     let recorder = Recorder::default();
-    let mut run = InteractiveRun::start(job, interactor, &recorder)?;
+    let interactor_folder = io_dir::work_dir()?;
+    let mut run =
+        InteractiveRun::start(job, folder, interactor, interactor_folder.path(), &recorder)?;
     while !(run.solver.process.has_ended() && run.interactor.process.has_ended()) {
         run.step()?;
-        ensure_may_go_on()?;
+        ensure_not_stopped()?;
     }
     Ok(run.finish(&recorder))
 }
 
 impl InteractiveRun {
-    fn start(job: &Job, interactor: &InteractorJob, recorder: &Recorder) -> Result<Self> {
+    fn start(
+        job: &Job,
+        folder: &Path,
+        interactor: &InteractorJob,
+        interactor_folder: &Path,
+        recorder: &Recorder,
+    ) -> Result<Self> {
         let from_solver = Pipe::new(Speaker::Solver, recorder)?;
         let from_interactor = Pipe::new(Speaker::Interactor, recorder)?;
         let solver_input = from_interactor.reader()?;
         let interactor_input = from_solver.reader()?;
         Ok(Self {
-            interactor: Side::start(&interactor.job, interactor_input, from_interactor)?,
-            solver: Side::start(job, solver_input, from_solver)?,
+            interactor: Side::start(
+                &interactor.job,
+                interactor_folder,
+                interactor_input,
+                from_interactor,
+            )?,
+            solver: Side::start(job, folder, solver_input, from_solver)?,
             accepting_exit: interactor.accepting_exit,
             first_to_end: None,
             stall: None,
@@ -141,16 +154,10 @@ impl InteractiveRun {
 }
 
 impl Side {
-    fn start(job: &Job, input: PipeReader, pipe: Pipe) -> Result<Self> {
-        let work_dir = work_dir::create()?;
-        let mut command = command::for_job(job, work_dir.path());
+    fn start(job: &Job, folder: &Path, input: PipeReader, pipe: Pipe) -> Result<Self> {
+        let mut command = command::for_job(job, folder);
         command.stdin(input).stdout(pipe.writer()?);
-        Ok(Self {
-            process: LimitedProcess::spawn(command, job)?,
-            pipe,
-            last_awake: Instant::now(),
-            _work_dir: work_dir,
-        })
+        Ok(Self { process: LimitedProcess::spawn(command, job)?, pipe, last_awake: Instant::now() })
     }
 
     fn check(&mut self) -> Result<()> {

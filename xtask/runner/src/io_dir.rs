@@ -24,6 +24,11 @@ pub fn cannot_write() -> String {
     format!("cannot write in the temporary folder {}", std::env::temp_dir().display())
 }
 
+/// Creates an empty folder for a program to run in, which is removed when the result is dropped.
+pub fn work_dir() -> Result<TempDir> {
+    tempfile::tempdir().with_context(cannot_write)
+}
+
 impl IoDir {
     pub fn new() -> Result<Self> {
         Self::create().with_context(cannot_write)

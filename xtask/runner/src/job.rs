@@ -1,6 +1,5 @@
 //! Describes what to run, and how its input and output are connected.
 
-use crate::file_name::FileName;
 use crate::limits::Limits;
 use crate::program::Program;
 use crate::run::Exit;
@@ -42,13 +41,13 @@ pub struct InteractorJob {
 /// These are the files that a problem uses instead of stdin and stdout. `None` means the stream.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedFiles {
-    pub input: Option<FileName>,
-    pub output: Option<FileName>,
+    pub input: Option<String>,
+    pub output: Option<String>,
 }
 
 impl NamedFiles {
     pub fn includes(&self, name: &str) -> bool {
-        self.input.iter().chain(&self.output).any(|file| file.as_str() == name)
+        self.input.iter().chain(&self.output).any(|file| file == name)
     }
 }
 

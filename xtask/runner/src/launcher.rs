@@ -18,7 +18,7 @@
 use crate::job::{Connection, Job};
 use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
 use crate::run::Run;
-use crate::{command, interaction, io_dir, os, work_dir};
+use crate::{command, interaction, io_dir, os};
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
@@ -75,13 +75,21 @@ impl Launcher<'_> {
         Ok(())
     }
 
-    /// Connects the job's input and output, and runs it.
+    /// Runs a job. Its folder outlives the check for room, since its files may be what filled the disk.
     fn run(&self, job: &Job) -> Result<Run> {
-        if let Connection::Interactor(interactor) = &job.connection {
-            return interaction::run(job, interactor, &|| self.ensure_may_go_on());
-        }
-        let work_dir = work_dir::create()?;
-        let folder = work_dir.path();
+        let work_dir = io_dir::work_dir()?;
+        let run = match &job.connection {
+            Connection::Interactor(interactor) => {
+                interaction::run(job, work_dir.path(), interactor, &|| self.ensure_not_stopped())?
+            }
+            _ => self.run_alone(job, work_dir.path())?,
+        };
+        self.ensure_disk_has_room()?;
+        Ok(run)
+    }
+
+    /// Connects the job's input and output, and runs it in `folder`.
+    fn run_alone(&self, job: &Job, folder: &Path) -> Result<Run> {
         let input = self.io_dir.join(io_dir::INPUT);
         let mut command = command::for_job(job, folder);
         command.stdin(File::open(&input)?);
@@ -90,12 +98,12 @@ impl Launcher<'_> {
         };
         let is_files_only = matches!(job.connection, Connection::Files(_));
         if let Some(name) = &files.input {
-            fs::copy(&input, folder.join(name.as_str())).with_context(io_dir::cannot_write)?;
+            fs::copy(&input, folder.join(name)).with_context(io_dir::cannot_write)?;
             if is_files_only {
                 command.stdin(Stdio::null());
             }
         }
-        let output_file = files.output.as_ref().map(|name| folder.join(name.as_str()));
+        let output_file = files.output.as_ref().map(|name| folder.join(name));
         let mut run = self.run_to_end(command, job, output_file.as_deref())?;
         if let Some(path) = &output_file {
             match self.take_output(path).with_context(io_dir::cannot_write)? {
@@ -116,7 +124,7 @@ impl Launcher<'_> {
             os::wait_for_any(&[process.os_process()], POLL_INTERVAL);
             let written = output_file.and_then(|it| it.metadata().ok()).map_or(0, |it| it.len());
             process.check(self.output.metadata()?.len().max(written))?;
-            self.ensure_may_go_on()?;
+            self.ensure_not_stopped()?;
         }
         Ok(process.finish(self.output.metadata()?.len()))
     }
@@ -133,11 +141,14 @@ impl Launcher<'_> {
         Ok(Some(io::copy(&mut File::open(path)?, &mut output)?))
     }
 
-    /// Fails if stdin has closed, or if the temporary folder is full, since a program whose writes
-    /// fail may end in any verdict.
-    fn ensure_may_go_on(&self) -> Result<()> {
+    fn ensure_not_stopped(&self) -> Result<()> {
         // No job arrives during a run, so none is lost by looking.
         ensure!(self.jobs.try_recv() != Err(TryRecvError::Disconnected), "the run was stopped");
+        Ok(())
+    }
+
+    /// Fails if the temporary folder is full, since a program whose writes fail may end in any verdict.
+    fn ensure_disk_has_room(&self) -> Result<()> {
         let mut probe = &self.probe;
         probe.write_all(&[0; 4096]).with_context(io_dir::cannot_write)?;
         // Emptying a file costs far more than adding to it, so it is seldom done.

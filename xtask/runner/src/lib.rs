@@ -6,18 +6,18 @@
 //!
 //! | Part | Modules |
 //! |---|---|
-//! | What to run | `job`, `program`, `parse`, `shell`, `file_name`, `limits` |
+//! | What to run | `job`, `program`, `limits` |
 //! | What happened | `run` |
-//! | In the caller's process | `pool`, `parallel`, `runner`, `io_dir`, `interrupt`, `attached` |
-//! | In the launcher's process | `launcher`, `command`, `work_dir`, `limited_process`, `stderr` |
+//! | In the caller's process | `runner`, `cancel`, `io_dir`, `interrupt`, `attached` |
+//! | In the launcher's process | `launcher`, `command`, `limited_process`, `stderr` |
 //! | In the launcher, for an interactive problem | `interaction`, `pipe`, `transcript` |
 //! | System calls, known to the rest as `os` | `unix`, `windows` |
 //!
 //! All of xtask's `unsafe` code is in `unix`, `windows` and `interrupt`.
 
 mod attached;
+mod cancel;
 mod command;
-mod file_name;
 mod interaction;
 pub mod interrupt;
 mod io_dir;
@@ -25,21 +25,16 @@ mod job;
 pub mod launcher;
 mod limited_process;
 mod limits;
-mod parallel;
-mod parse;
 mod pipe;
-mod pool;
 mod program;
 mod run;
 mod runner;
-mod shell;
 mod stderr;
 mod transcript;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
-mod work_dir;
 
 #[cfg(unix)]
 use unix as os;
@@ -47,15 +42,11 @@ use unix as os;
 use windows as os;
 
 pub use attached::run_attached;
-pub use file_name::{FileName, is_device};
+pub use cancel::CancelToken;
 pub use io_dir::IoDir;
 pub use job::{Connection, InteractorJob, Job, NamedFiles};
 pub use limits::{Limit, Limits, MachineLimit, Usage};
 pub use os::{lower_thread_priority, machine_limits_below};
-pub use parallel::parallel_for_each;
-pub use parse::parse_program;
-pub use pool::{Pool, Stopper};
 pub use program::{CommandLine, Program, ProgramKind};
 pub use run::{Dialogue, Exit, Interaction, Run, Speaker, Stall};
-pub use runner::{Runner, with_shared_cpu};
-pub use shell::Shell;
+pub use runner::{Runner, own_executable, with_shared_cpu};

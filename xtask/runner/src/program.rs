@@ -1,6 +1,5 @@
 //! Describes a program and its arguments.
 
-use crate::shell::Shell;
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -39,28 +38,13 @@ impl Program {
     pub fn file(kind: ProgramKind, path: &Utf8Path) -> Self {
         Self { kind, line: CommandLine::Direct { path: path.to_string(), args: Vec::new() } }
     }
-
-    /// Appends arguments, and quotes them if a shell will read them.
-    pub fn with_args(mut self, more: impl IntoIterator<Item: ToString>) -> Self {
-        for arg in more.into_iter().map(|arg| arg.to_string()) {
-            match &mut self.line {
-                CommandLine::Direct { args, .. } => args.push(arg),
-                CommandLine::Shell(script) => {
-                    *script += &format!(" {}", Shell::NATIVE.quote(&arg));
-                }
-            }
-        }
-        self
-    }
 }
 
-/// Shows the command as a user would type it.
+/// Names the program in an error.
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.line {
-            CommandLine::Direct { path, args } => {
-                f.write_str(&Shell::NATIVE.join([path].into_iter().chain(args)))
-            }
+            CommandLine::Direct { path, .. } => f.write_str(path),
             CommandLine::Shell(script) => f.write_str(script),
         }
     }

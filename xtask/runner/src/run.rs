@@ -1,6 +1,5 @@
 //! Describes what happened in one run of a program.
 
-use crate::file_name::FileName;
 use crate::limits::{Limit, Usage};
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +24,7 @@ pub struct Run {
     pub stdout: Vec<u8>,
     pub interaction: Option<Box<Interaction>>,
     /// This names the output file, if the program failed to create it.
-    pub missing_file: Option<FileName>,
+    pub missing_file: Option<String>,
     /// This holds only the start and the end of a long stderr.
     pub stderr: String,
 }

@@ -1,5 +1,6 @@
 //! Sends jobs to a launcher process, and reads its replies.
 
+use crate::cancel::CancelToken;
 use crate::interrupt;
 use crate::io_dir::IoDir;
 use crate::job::Job;
@@ -11,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use std::env;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStderr, ChildStdin, Command, Stdio};
 use std::sync::{Arc, Mutex, RwLock};
 
@@ -25,11 +26,17 @@ pub fn with_shared_cpu<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Returns a path to the program that is running. On Linux it holds even after the file has been
+/// replaced, as by a rebuild or `cargo install` while `test --watch` runs.
+pub fn own_executable() -> std::io::Result<PathBuf> {
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { env::current_exe() }
+}
+
 /// A runner runs programs one at a time, through a launcher process of its own.
 #[derive(Debug)]
 pub struct Runner {
     launcher: Child,
-    pub(crate) jobs: JobSender,
+    jobs: JobSender,
     replies: BufReader<ChildStderr>,
     pub io_dir: IoDir,
 }
@@ -37,7 +44,7 @@ pub struct Runner {
 /// This is a shared handle to the launcher's stdin. Closing it makes the launcher kill its program
 /// and exit.
 #[derive(Clone, Debug)]
-pub struct JobSender(Arc<Mutex<Option<ChildStdin>>>);
+struct JobSender(Arc<Mutex<Option<ChildStdin>>>);
 
 impl JobSender {
     fn send(&self, job: &Job) -> Result<()> {
@@ -46,25 +53,28 @@ impl JobSender {
         Ok(pipe.write_all((serde_json::to_string(job)? + "\n").as_bytes())?)
     }
 
-    pub fn close(&self) {
+    fn close(&self) {
         self.0.lock().expect("no sender panics").take();
     }
 }
 
 impl Runner {
-    /// Starts a launcher. The current executable must handle [`launcher::COMMAND`].
-    pub fn new() -> Result<Self> {
+    /// Starts a launcher. The current executable must handle [`launcher::COMMAND`]. Once `cancel` is
+    /// cancelled, the program that is running is killed, and every run fails.
+    pub fn new(cancel: &CancelToken) -> Result<Self> {
         let io_dir = IoDir::new()?;
-        let mut command = Command::new(env::current_exe()?);
+        let mut command = Command::new(own_executable()?);
         command.arg(launcher::COMMAND).arg(&io_dir.path);
         command.stdin(Stdio::piped()).stdout(io_dir.output.try_clone()?).stderr(Stdio::piped());
-        if let Some(paths) = library_path_without_cargo(Path::new(command.get_program())) {
+        if let Some(paths) = library_path_without_cargo() {
             command.env(LIBRARY_PATH, paths);
         }
         interrupt::keep_from(&mut command);
         let mut launcher = command.spawn().context("cannot start the launcher")?;
         let replies = BufReader::new(launcher.stderr.take().expect("it is piped"));
         let jobs = JobSender(Arc::new(Mutex::new(launcher.stdin.take())));
+        let sender = jobs.clone();
+        cancel.on_cancel(move || sender.close());
         Ok(Self { launcher, jobs, replies, io_dir })
     }
 
@@ -101,7 +111,8 @@ impl Runner {
 
 /// Returns `LD_LIBRARY_PATH` without the folders that `cargo run` adds, or `None` if it is not set.
 /// A helper or a user's command would search them at every start.
-fn library_path_without_cargo(xtask: &Path) -> Option<OsString> {
+fn library_path_without_cargo() -> Option<OsString> {
+    let xtask = env::current_exe().ok()?;
     let is_from_cargo = |path: &PathBuf| {
         xtask.parent().is_some_and(|folder| path.starts_with(folder))
             || path.iter().any(|part| part == "toolchains")

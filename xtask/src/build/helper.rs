@@ -3,6 +3,7 @@
 use super::rust_helper::RustHelperCompiler;
 use super::rustc::Rustc;
 use super::{c_helper, tool};
+use crate::shell::with_args;
 use crate::store::Store;
 use crate::workspace::helpers::{self, Language, Sources};
 use crate::workspace::{Helper, Problem, Protocol, Role, Workspace};
@@ -41,7 +42,8 @@ impl BuiltHelper {
 
     /// Returns the job that runs it on streams, with the protocol's arguments and then its own.
     pub fn job(&self, args: &[String]) -> Job {
-        Job::on_streams(&self.program.clone().with_args(args).with_args(&self.args), self.limits)
+        let program = with_args(self.program.clone(), args.iter().chain(&self.args));
+        Job::on_streams(&program, self.limits)
     }
 }
 
@@ -91,7 +93,7 @@ impl<'a> HelperCompiler<'a> {
             Some(String::from_utf8_lossy(&PYTHONS.into_iter().find_map(ask)?).trim().into())
         });
         let python = python.as_ref().context("there is no Python: install python3")?;
-        Ok(Program::file(ProgramKind::Helper, python).with_args(["-B", script.as_str()]))
+        Ok(with_args(Program::file(ProgramKind::Helper, python), ["-B", script.as_str()]))
     }
 
     /// Copies a helper's folder and runs its `build` there, which may write whatever `run` needs.
@@ -110,7 +112,7 @@ impl<'a> HelperCompiler<'a> {
             let run = copy.join("run");
             ensure!(run.exists(), "it has no `run` script, and `build` made none");
             let (program, args) = script_words(&run);
-            Ok((Program::file(ProgramKind::Helper, program).with_args(args), sources.all.clone()))
+            Ok((with_args(Program::file(ProgramKind::Helper, program), args), sources.all.clone()))
         })
     }
 }

@@ -11,7 +11,6 @@ mod dependencies;
 mod helper;
 mod libraries;
 pub mod offered;
-mod processes;
 mod rust_helper;
 mod rustc;
 mod solver;

@@ -1,9 +1,8 @@
 //! Compiling a main.rs with nothing else, as a judge does.
 
 use super::dep_info::DepInfo;
-use super::processes::Processes;
 use super::rustc::Rustc;
-use super::{CompileError, causes, offered};
+use super::{CompileError, causes, offered, tool};
 use crate::store::Store;
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result};
@@ -12,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::process::Command;
-use xtask_runner::{Program, ProgramKind};
+use xtask_runner::{CancelToken, Program, ProgramKind};
 
 const DEP_INFO: &str = "main.d";
 const CHECKS: [&str; 2] = ["-Cdebug-assertions", "-Coverflow-checks"];
@@ -44,22 +43,22 @@ pub struct SolverCompiler<'a> {
     workspace: &'a Workspace,
     store: &'a Store,
     rustc: Rustc,
-    processes: Processes,
+    cancel: CancelToken,
 }
 
 impl<'a> SolverCompiler<'a> {
-    pub fn new(workspace: &'a Workspace, store: &'a Store, rustc: Rustc) -> Self {
-        Self { workspace, store, rustc, processes: Processes::default() }
+    pub fn new(
+        workspace: &'a Workspace,
+        store: &'a Store,
+        rustc: Rustc,
+        cancel: &CancelToken,
+    ) -> Self {
+        Self { workspace, store, rustc, cancel: cancel.clone() }
     }
 
-    /// Kills the compilers that are running, and makes every later build fail.
-    pub fn stop(&self) {
-        self.processes.stop();
-    }
-
-    /// Kills the compilers that are running, once nobody wants their results.
-    pub fn abandon_builds(&self) {
-        self.processes.kill_running();
+    /// Returns a compiler whose builds end when `cancel` is cancelled.
+    pub fn until(&self, cancel: &CancelToken) -> Self {
+        Self::new(self.workspace, self.store, self.rustc.clone(), cancel)
     }
 
     /// Compiles a file as its judge would, which includes refusing one that is too long.
@@ -150,7 +149,7 @@ impl<'a> SolverCompiler<'a> {
         let mut settled: Vec<String> = problem.profile.env.keys().cloned().collect();
         settled.push("PATH".into());
         loop {
-            let (status, messages) = self.processes.run(&mut rustc)?;
+            let (status, messages) = tool::run_until(&self.cancel, &mut rustc)?;
             if !status.success() {
                 return Ok((messages, None));
             }

@@ -39,7 +39,7 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let Selection { problems, unsolved, .. } =
         workspace.select(&args.problems)?.fail_if_unreadable()?;
     let pipeline = Pipeline::new(&workspace, &store, None)?;
-    let mut runner = Runner::new()?;
+    let mut runner = Runner::new(&pipeline.cancel)?;
     let mode = match args {
         Args { accept: true, .. } => Mode::AcceptAll,
         Args { reject: true, .. } => Mode::RejectAll,

@@ -1,15 +1,15 @@
-use crate::judge::Judge;
+use crate::judge::{Judge, Pool};
 use crate::pipeline::cases::{CaseRun, announce};
 use crate::pipeline::{Pipeline, Solver, Status, tell_fault, tell_if_error};
 use crate::report::{self, Detail, Reporter, Rerun, VerifyEvent};
+use crate::shell::parse_program;
 use crate::store::Store;
 use crate::workspace::{Fault, Problem, Selection, Workspace, cases, files};
 use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::time::Instant;
-use xtask_runner::{Pool, Program, parse_program};
+use xtask_runner::Program;
 
 const VERBOSE_STDERR_KEPT: usize = 32 << 20;
 
@@ -72,9 +72,9 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
         let profile = workspace.profiles.get(judge)?;
         problems.iter_mut().for_each(|problem| problem.profile = profile.clone());
     }
-    let mut pool = Pool::new(args.jobs)?;
     let store = Store::open(&workspace.target_dir)?;
     let pipeline = Pipeline::new(workspace, &store, args.rustc.as_deref())?;
+    let mut pool = Pool::with_jobs(args.jobs, &pipeline.cancel)?;
     let mut status = Status::Passed;
     let mut reported = unreadable.len();
     for (name, error) in unreadable {
@@ -92,14 +92,14 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
     // Later problems compile while the earlier ones run.
     let mut compiler_threads = vec![(); args.jobs.min(Pool::cores()).get()];
     let compile = |(): &mut (), problem| {
-        let Some(listing) = cases::choose(problem, args.case.as_deref()) else { return Ok(None) };
+        let listing = cases::choose(problem, args.case.as_deref())?;
         let programs = xtask_runner::with_shared_cpu(|| build_programs(args, &pipeline, problem));
-        Ok(Some((problem, listing, programs)))
+        Some((problem, listing, programs))
     };
     let rerun = args.rerun();
     let is_trial = args.judge.is_some() || args.rustc.is_some() || args.program.is_some();
-    xtask_runner::parallel_for_each(&mut compiler_threads, problems.iter(), compile, |compiled| {
-        if let Some((problem, listing, programs)) = compiled {
+    crate::judge::parallel::in_order(&mut compiler_threads, problems.iter(), compile, |compiled| {
+        for (problem, listing, programs) in compiled.flatten() {
             reported += 1;
             status.worsen(announce(problem, &listing, reporter));
             let result = programs.and_then(|(judge, solver)| {
@@ -114,8 +114,7 @@ fn verify(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result
             });
             status.worsen(tell_if_error(reporter, problem, result));
         }
-        ControlFlow::<()>::Continue(())
-    })?;
+    });
     if let Some(text) = &args.case {
         ensure!(reported > 0, cases::none_matches(text));
     }
@@ -139,7 +138,7 @@ impl Args {
         let flags = [
             ("--judge", self.judge.clone()),
             ("--rustc", self.rustc.as_ref().map(ToString::to_string)),
-            ("--program", self.program.as_ref().map(ToString::to_string)),
+            ("--program", self.program.as_ref().map(crate::shell::spell)),
         ];
         let given = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
         Rerun { command: "verify", flags: given.collect() }

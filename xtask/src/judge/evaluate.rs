@@ -8,6 +8,7 @@ use super::{
     interactor, refutation,
 };
 use crate::build::{BuiltHelper, HelperCompiler};
+use crate::shell;
 use crate::workspace::{Problem, Role, Snapshot};
 use anyhow::{Result, anyhow};
 use std::sync::OnceLock;
@@ -181,20 +182,19 @@ impl<'a> Judge<'a> {
         })
     }
 
-    pub(super) fn job(&self, solver: &Program) -> Job {
-        let mut job = Job {
-            program: solver.clone(),
-            limits: self.problem.limits(),
-            stderr_kept: self.stderr_kept,
-            env: self.problem.profile.env.clone(),
-            connection: self
-                .problem
-                .config
-                .named_files()
-                .map_or(Connection::Streams, Connection::Files),
-        };
+    /// Describes a run of the solver under the judge's limits, on the streams or the named files.
+    pub fn job(&self, solver: &Program) -> Job {
+        let mut job = Job::on_streams(solver, self.problem.limits());
+        job.stderr_kept = self.stderr_kept;
+        job.env = self.problem.profile.env.clone();
         if solver.kind == ProgramKind::Checked {
             job.limits = job.limits.for_checked_build();
+        }
+        if self.interactor.is_none()
+            && let Some(files) = self.problem.config.named_files()
+        {
+            job.program = shell::for_another_folder(solver, &files);
+            job.connection = Connection::Files(files);
         }
         job
     }

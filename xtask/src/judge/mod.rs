@@ -8,6 +8,8 @@ mod hints;
 mod interactor;
 mod outcome;
 pub mod panics;
+pub mod parallel;
+mod pool;
 pub mod proposals;
 mod protocol;
 mod reference;
@@ -21,6 +23,7 @@ pub use outcome::{
     CheckerResult, Damage, Failure, HelperFailure, Hint, LayoutDifference, NoAnswer, Outcome,
     Panic, ReferenceCheck, Refutation,
 };
+pub use pool::Pool;
 pub use reference::{Answer, HelperOutput, run_helper};
 pub use validator::Validity;
 pub use verdict::Verdict;

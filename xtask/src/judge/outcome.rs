@@ -4,7 +4,7 @@ use super::Verdict;
 use crate::workspace::{Role, Snapshot};
 use std::fmt;
 use std::time::Duration;
-use xtask_runner::{Exit, FileName, Limit, Run};
+use xtask_runner::{Exit, Limit, Run};
 use xtask_text::Comparison;
 
 const SIGSEGV: i32 = 11;
@@ -99,7 +99,7 @@ pub enum Failure {
     ThreadStack,
     Output(u64),
     Crash(Exit),
-    MissingFile(FileName),
+    MissingFile(String),
     /// A generator must print an input, and one that the validator accepts.
     NoOutput,
     IllegalOutput,
@@ -255,9 +255,7 @@ impl fmt::Display for Failure {
                 write!(f, "crashed with {} ({code:#X})", exception_name(*code))
             }
             Self::IllegalOutput => write!(f, "printed an input that the validator refuses"),
-            Self::MissingFile(name) => {
-                write!(f, "wrote no output file: {} is missing", name.as_str())
-            }
+            Self::MissingFile(name) => write!(f, "wrote no output file: {name} is missing"),
             Self::NoOutput => write!(f, "printed nothing"),
         }
     }

@@ -6,11 +6,11 @@
 
 use super::cases::{CaseResult, JudgedCase, read_input_again};
 use super::evaluate::Judge;
+use super::pool::Pool;
 use super::{ReferenceCheck, Verdict};
 use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
 use anyhow::Result;
-use std::ops::ControlFlow;
-use xtask_runner::{Pool, Program, Runner};
+use xtask_runner::{Program, Runner};
 
 /// The cases that one run of the solver has failed so far.
 #[derive(Debug, Default)]
@@ -89,16 +89,22 @@ impl<'a> Proposals<'a> {
         self.open.sort_by_key(|it| it.candidate.is_none());
         let mut candidates = Vec::new();
         let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed)?));
-        let found = pool.each(self.open.iter(), work, |(failed, examined)| {
-            let case = failed.case;
-            match (&failed.candidate, examined.check) {
-                (Some(output), Some(ReferenceCheck::Contradicts(answer))) => {
-                    tell(Proposal::Contradicted { case, output, answer })
+        let found = pool.run(self.open.iter(), work, |results| {
+            for result in results {
+                let (failed, examined) = result?;
+                let case = failed.case;
+                match (&failed.candidate, examined.check) {
+                    (Some(output), Some(ReferenceCheck::Contradicts(answer))) => {
+                        tell(Proposal::Contradicted { case, output, answer })
+                    }
+                    (Some(output), Some(check)) => candidates.push((failed, output, check)),
+                    _ => {}
                 }
-                (Some(output), Some(check)) => candidates.push((failed, output, check)),
-                _ => {}
+                if examined.is_vouched {
+                    return Ok(Some(case));
+                }
             }
-            if examined.is_vouched { ControlFlow::Break(case) } else { ControlFlow::Continue(()) }
+            Ok(None)
         })?;
         let mut vouched = self.vouched.or(found);
         if vouched.is_none() && has_candidate {
@@ -166,11 +172,11 @@ fn first_vouched_failure<'a>(
             && !judged.outcome.verdict.passes()
             && examine(judge, runner, &Failed::new(judged))?.is_vouched
         {
-            return Ok(ControlFlow::Break(case));
+            return Ok(Some(case));
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(None)
     };
-    pool.each(cases.iter(), work, |flow| flow)
+    pool.run(cases.iter(), work, |results| results.filter_map(Result::transpose).next().transpose())
 }
 
 /// Tells whether only a snapshot, missing or different, stands between the output and AC.

@@ -2,6 +2,7 @@
 
 use super::{Failure, HelperFailure, NoAnswer, failure};
 use crate::build::{BuiltHelper, HelperCompiler};
+use crate::shell;
 use crate::workspace::{Problem, Role};
 use anyhow::{Result, anyhow};
 use std::sync::OnceLock;
@@ -60,9 +61,11 @@ impl<'a> Reference<'a> {
 
     pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Answer> {
         let Some(program) = self.program()? else { return Ok(Answer::None(NoAnswer::Missing)) };
-        let files = self.problem.config.named_files();
-        let connection = files.map_or(Connection::Streams, Connection::FilesOrStreams);
-        let job = Job { connection, ..program.job(&[]) };
+        let mut job = program.job(&[]);
+        if let Some(files) = self.problem.config.named_files() {
+            job.program = shell::for_another_folder(&job.program, &files);
+            job.connection = Connection::FilesOrStreams(files);
+        }
         Ok(match run_helper(runner, &job, input)? {
             HelperOutput::Printed(answer) => Answer::Given(answer),
             HelperOutput::Failed(it) if it.failure == UNDECIDED => {

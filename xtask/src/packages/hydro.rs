@@ -3,10 +3,9 @@
 use super::tree::Node;
 use super::{Caveat, Format, Package, limit, yaml};
 use crate::packages::pairing::{CaseFiles, case_name, pair};
-use crate::workspace::{Protocol, Role};
+use crate::workspace::{FileName, Protocol, Role};
 use anyhow::{Context, Error, Result, bail};
 use camino::Utf8Path;
-use xtask_runner::FileName;
 use xtask_text::Rule;
 
 pub(super) const FORMAT: Format =

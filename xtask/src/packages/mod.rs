@@ -15,7 +15,7 @@ mod yaml;
 
 use crate::commands::new::scaffold::{self, one_line};
 use crate::workspace::import::{Conflicts, Imported, import};
-use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace};
+use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace, is_device};
 use anyhow::{Context, Result, bail, ensure};
 use archive::Archive;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -24,7 +24,6 @@ use pairing::CaseFiles;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::num::NonZeroU32;
-use xtask_runner::is_device;
 
 /// Where one folder has the descriptors of several formats, the first counts.
 const FORMATS: [Format; 4] =

@@ -2,10 +2,10 @@
 
 use super::archive::{Archive, Entry};
 use crate::workspace::import::NewCase;
+use crate::workspace::is_device;
 use crate::workspace::naming::{self, CaseFile, FileKind, Prefer};
 use anyhow::Result;
 use std::collections::BTreeMap;
-use xtask_runner::is_device;
 
 /// This limit leaves room for a suffix within the usual 255 bytes.
 const MAX_NAME_BYTES: usize = 200;

@@ -4,10 +4,9 @@ use super::tree::Node;
 use super::{Caveat, Format, Package, limit, xml};
 use crate::packages::archive::MAX_FILES;
 use crate::packages::pairing::{CaseFiles, case_name};
-use crate::workspace::{Helper, Protocol, Role};
+use crate::workspace::{FileName, Helper, Protocol, Role};
 use anyhow::{Context, Error, Result, bail, ensure};
 use camino::Utf8Path;
-use xtask_runner::FileName;
 
 pub(super) const FORMAT: Format = Format { name: "polygon", descriptors: &["problem.xml"], read };
 

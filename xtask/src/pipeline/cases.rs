@@ -6,13 +6,12 @@ use super::status::{Status, tell_fault};
 use crate::judge::cases::{self, CaseResult};
 use crate::judge::panics::PanicFinder;
 use crate::judge::proposals::{Proposal, Proposals};
-use crate::judge::{Judge, Verdict};
+use crate::judge::{Judge, Pool, Verdict};
 use crate::report::{Detail, ProblemEvent, Reporter, Rerun, VerifyEvent};
 use crate::workspace::Problem;
 use crate::workspace::cases::Listing;
 use anyhow::Result;
-use std::ops::ControlFlow;
-use xtask_runner::{Pool, Program, Runner};
+use xtask_runner::{Program, Runner};
 
 #[derive(Debug)]
 pub struct CaseRun<'a> {
@@ -78,33 +77,28 @@ impl CaseRun<'_> {
             }
             Ok(result)
         };
-        let error = pool.each(self.listing.cases.iter(), work, |result| {
-            match result {
-                CaseResult::Fault(fault) => {
-                    status.worsen(tell_fault(reporter, &problem.name, &fault))
-                }
-                CaseResult::Judged(mut judged) => {
-                    if let Err(error) = judged.restore_input() {
-                        return ControlFlow::Break(error);
+        pool.run(self.listing.cases.iter(), work, |results| {
+            for result in results {
+                match result? {
+                    CaseResult::Fault(fault) => {
+                        status.worsen(tell_fault(reporter, &problem.name, &fault))
                     }
-                    reporter.tell(VerifyEvent::Case(problem, &judged, self.rerun));
-                    status.worsen(match judged.outcome.verdict {
-                        verdict if verdict.passes() => Status::Passed,
-                        Verdict::New => Status::Unanswered,
-                        _ => Status::Failed,
-                    });
-                    if !self.is_trial
-                        && let Err(error) = proposals.add(judged)
-                    {
-                        return ControlFlow::Break(error);
+                    CaseResult::Judged(mut judged) => {
+                        judged.restore_input()?;
+                        reporter.tell(VerifyEvent::Case(problem, &judged, self.rerun));
+                        status.worsen(match judged.outcome.verdict {
+                            verdict if verdict.passes() => Status::Passed,
+                            Verdict::New => Status::Unanswered,
+                            _ => Status::Failed,
+                        });
+                        if !self.is_trial {
+                            proposals.add(judged)?;
+                        }
                     }
                 }
             }
-            ControlFlow::Continue(())
+            Ok(())
         })?;
-        if let Some(error) = error {
-            return Err(error);
-        }
         proposals.settle(self.judge, pool, solver, &self.listing.others, |proposal| {
             if let Proposal::Contradicted { .. } = proposal {
                 status.worsen(Status::Failed);

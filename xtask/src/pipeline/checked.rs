@@ -1,12 +1,12 @@
 //! A problem's cases on a build with overflow checks and debug assertions.
 
 use super::cases::CaseRun;
-use crate::judge::Verdict;
 use crate::judge::cases::{self, CaseResult, JudgedCase};
 use crate::judge::proposals::is_candidate;
+use crate::judge::{Pool, Verdict};
 use crate::report::{Detail, Reporter, TestEvent, VerifyEvent};
 use anyhow::Result;
-use xtask_runner::{Pool, Program, Runner};
+use xtask_runner::{Program, Runner};
 
 /// Runs the cases, and tells whether none failed. If one did, these results are the report. If not,
 /// only what they printed is shown, since the judge's verdicts follow, and any faults with them.
@@ -34,8 +34,9 @@ pub fn passes(
         judged.set_input_aside();
         Ok(Some(judged))
     };
-    let results: Vec<JudgedCase> =
-        pool.map(run.listing.cases.iter(), work)?.into_iter().flatten().collect();
+    let results: Vec<JudgedCase> = pool.run(run.listing.cases.iter(), work, |results| {
+        results.filter_map(Result::transpose).collect()
+    })?;
     let passes = !results.iter().any(has_failed);
     reporter.tell(TestEvent::Checked { cases: results.len(), passes });
     for mut judged in results {

@@ -5,12 +5,13 @@ use crate::store::Store;
 use crate::workspace::{Fault, Problem, Workspace, files};
 use anyhow::Result;
 use camino::Utf8Path;
-use xtask_runner::Program;
+use xtask_runner::{CancelToken, Program};
 
 #[derive(Debug)]
 pub struct Pipeline<'a> {
     pub workspace: &'a Workspace,
     pub store: &'a Store,
+    pub cancel: CancelToken,
     pub solvers: SolverCompiler<'a>,
     pub helpers: HelperCompiler<'a>,
 }
@@ -34,10 +35,12 @@ impl<'a> Pipeline<'a> {
     ) -> Result<Self> {
         let rustc = Rustc::find()?;
         let solver_rustc = solver_rustc.map_or_else(|| Ok(rustc.clone()), Rustc::at)?;
-        let solvers = SolverCompiler::new(workspace, store, solver_rustc);
+        let cancel = CancelToken::default();
+        let solvers = SolverCompiler::new(workspace, store, solver_rustc, &cancel);
         Ok(Self {
             workspace,
             store,
+            cancel,
             solvers,
             helpers: HelperCompiler::new(workspace, store, rustc),
         })

@@ -63,7 +63,7 @@ fn execute(
     if let Some(name) = &problem.config.output_file {
         match std::fs::read(folder.path().join(name.as_str())) {
             Ok(output) => reporter.tell(RunEvent::Output(&output)),
-            Err(_) => failure = failure.or(Some(Failure::MissingFile(name.clone()))),
+            Err(_) => failure = failure.or(Some(Failure::MissingFile(name.to_string()))),
         }
     }
     reporter.tell(RunEvent::Ended(usage, failure.as_ref()));

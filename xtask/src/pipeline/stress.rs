@@ -8,13 +8,13 @@ use crate::commands::stress::search::{End, Search};
 use crate::commands::stress::shrink::shrink;
 use crate::commands::stress::trial::StressPrograms;
 use crate::judge::panics::PanicFinder;
-use crate::judge::{HelperOutput, Judge, Outcome};
+use crate::judge::{HelperOutput, Judge, Outcome, Pool};
 use crate::report::{ProblemEvent, Reporter, StressEvent};
 use crate::workspace::batch::{Added, Batch};
 use crate::workspace::{Problem, Role, examples};
 use anyhow::{Result, ensure};
 use std::time::Instant;
-use xtask_runner::{Pool, Program};
+use xtask_runner::Program;
 
 #[derive(Debug)]
 pub struct Options<'a> {

@@ -5,12 +5,13 @@ use super::save::save;
 use super::status::Status;
 use super::test;
 use crate::build::is_same_source;
+use crate::judge::Pool;
 use crate::report::{Reporter, TestEvent, VerifyEvent};
+use crate::shell::Shell;
 use crate::workspace::{Problem, cases, files};
 use anyhow::{Context, Result, ensure};
 use std::process::Command;
 use std::time::Instant;
-use xtask_runner::{Pool, Shell};
 
 pub fn submit(pipeline: &Pipeline, problem: &Problem, reporter: &mut Reporter) -> Result<Status> {
     let start = Instant::now();
@@ -20,7 +21,7 @@ pub fn submit(pipeline: &Pipeline, problem: &Problem, reporter: &mut Reporter) -
         words.transpose().with_context(|| format!("`submit` of {}", problem.profile.name))?;
 
     let listing = cases::choose(problem, None).expect("no case was asked for");
-    let mut pool = Pool::new(Pool::cores())?;
+    let mut pool = Pool::new(&pipeline.cancel)?;
     let tested = test::run(pipeline, problem, &listing, save, &mut pool, reporter)?;
     reporter.tell(VerifyEvent::Summary(start.elapsed()));
     let Some(source) = tested.passing_source else { return Ok(tested.status) };

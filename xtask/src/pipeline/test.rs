@@ -7,14 +7,13 @@ use super::prepare::{Pipeline, Solver};
 use super::status::Status;
 use super::{checked, refresh};
 use crate::build::{Build, BuildMode};
-use crate::judge::Judge;
 use crate::judge::panics::PanicFinder;
+use crate::judge::{Judge, Pool};
 use crate::report::{BundleEvent, Reporter, Rerun, TestEvent};
 use crate::workspace::cases::Listing;
 use crate::workspace::{Problem, files};
 use anyhow::Result;
 use std::thread::{self, ScopedJoinHandle};
-use xtask_runner::Pool;
 
 /// This much stderr is enough for any debugging, and an endless loop does not fill the memory.
 const STDERR_KEPT: usize = 128 << 10;
@@ -40,12 +39,13 @@ pub fn run(
     let old = files::read_source(&problem.main_rs)?;
     add_offered_crates(pipeline, problem, &old, reporter);
     let bundle = refresh::bundle(pipeline, problem, &old)?;
+    let cancel = pipeline.cancel.child();
     thread::scope(|scope| {
         // The judge's build takes the longest, so it starts first. It gives way to the build with
         // checks, which can show a failure sooner.
         let submission = scope.spawn(|| {
             xtask_runner::lower_thread_priority();
-            pipeline.solvers.compile_submission(problem, &bundle.pruned)
+            pipeline.solvers.until(&cancel).compile_submission(problem, &bundle.pruned)
         });
         let judge = scope.spawn(|| Judge::new(&pipeline.helpers, problem));
         let (source, build) =
@@ -75,7 +75,7 @@ pub fn run(
             }
             status.worsen(run.verify(&solver(build), pool, reporter)?);
         } else {
-            pipeline.solvers.abandon_builds();
+            cancel.cancel();
             status.worsen(Status::Failed);
         }
         let has_passed = status <= Status::Unanswered && listing.others.is_empty();

@@ -28,9 +28,6 @@ const TOOLS: [Tool; 5] = [
 
 impl Reporter {
     pub fn copy(&mut self, problem: &Problem, source: &str) -> Result<()> {
-        if self.terminal.is_silenced() {
-            return Ok(());
-        }
         warn_of_dbg(&mut self.terminal, problem, source);
         let mut usable =
             TOOLS.iter().filter(|it| it.needs_env.is_none_or(|name| env::var_os(name).is_some()));

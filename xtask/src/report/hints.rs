@@ -1,8 +1,8 @@
 //! Words the hints on a refused output, and the causes of a compile error.
 
-use super::words::command;
 use crate::build::Cause;
 use crate::judge::{Damage, Hint, LayoutDifference};
+use crate::shell::xtask_command;
 use crate::workspace::{Problem, VersionMismatch};
 use serde_json::json;
 use xtask_text::Comparison;
@@ -31,13 +31,16 @@ pub fn hint(problem: &Problem, hint: Hint) -> String {
             format!("{}, since {} minds that", advise(difference), problem.profile.name)
         }
         Hint::Checker => {
-            format!("if several answers are right: {}", command(["add", &problem.name, "checker"]))
+            format!(
+                "if several answers are right: {}",
+                xtask_command(["add", &problem.name, "checker"])
+            )
         }
         Hint::Damaged(damage) => {
             format!("{}; check the case against the statement", describe(damage))
         }
         Hint::NoAnswer => {
-            let add = command(["add", &problem.name, "reference"]);
+            let add = xtask_command(["add", &problem.name, "reference"]);
             format!("the checker got an empty answer; if it needs one: {add}")
         }
         Hint::EmptyFile => "the output file is empty; `println!` does not write to it".into(),

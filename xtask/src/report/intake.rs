@@ -3,10 +3,11 @@
 use super::excerpt::visible;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
-use super::words::{command, count};
+use super::words::count;
 use crate::commands::listen::companion::HttpError;
 use crate::commands::listen::receive::Received;
 use crate::packages::Unpacked;
+use crate::shell::xtask_command;
 use crate::workspace::batch::Added;
 use crate::workspace::examples::AddedHelper;
 use crate::workspace::import::Imported;
@@ -69,7 +70,7 @@ impl Event for IntakeEvent<'_> {
                 terminal.warn("Warning", text);
             }
             Self::IsPackage(path) => {
-                let new = command(["new", "NAME", "--from", path.as_str()]);
+                let new = xtask_command(["new", "NAME", "--from", path.as_str()]);
                 terminal
                     .warn("Package", visible(format!("for its limits and its checker too: {new}")));
             }
@@ -104,7 +105,7 @@ fn created(terminal: &mut Terminal, problem: &Problem) {
     terminal.good("Next", format_args!("check the limits in {manifest}: {time} ms, {memory} MB"));
     terminal.good(
         "",
-        format_args!("paste a sample into `{}`", command(["add", &problem.name, "case"])),
+        format_args!("paste a sample into `{}`", xtask_command(["add", &problem.name, "case"])),
     );
     next_steps(terminal, "", problem);
 }
@@ -131,7 +132,7 @@ fn received(terminal: &mut Terminal, received: &Received) {
     );
     conflicts(terminal, samples);
     if received.needs_interactor {
-        let add = command(["add", &problem.name, "interactor"]);
+        let add = xtask_command(["add", &problem.name, "interactor"]);
         terminal.warn(
             "Warning",
             format_args!("it is interactive, so its cases need an interactor: {add}"),
@@ -155,7 +156,7 @@ fn case(terminal: &mut Terminal, problem: &Problem, added: &Added) {
 fn next_steps(terminal: &mut Terminal, label: &str, problem: &Problem) {
     let name = &problem.name;
     terminal.good(label, format_args!("write {}", problem.relative(&problem.main_rs)));
-    terminal.good("", command(["test", name]));
+    terminal.good("", xtask_command(["test", name]));
 }
 
 fn imported(terminal: &mut Terminal, problem: &Problem, imported: &Imported) {

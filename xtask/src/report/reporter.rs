@@ -3,7 +3,6 @@
 use super::machine::RunResults;
 use super::terminal::{Detail, Terminal};
 use anyhow::Result;
-use std::sync::atomic::Ordering;
 
 pub trait Event {
     fn show(self, reporter: &mut Reporter);
@@ -36,15 +35,8 @@ impl Reporter {
         self.terminal.detail
     }
 
-    /// Returns a function by which another thread has nothing more said, until [`Self::restart`].
-    pub fn silencer(&self) -> impl Fn() + Send + use<> {
-        let is_silenced = self.terminal.silence.clone();
-        move || is_silenced.store(true, Ordering::Relaxed)
-    }
-
     /// Forgets the results so far, for another run of the same command.
     pub fn restart(&mut self) {
-        self.terminal.silence.store(false, Ordering::Relaxed);
         self.record = RunResults::default();
     }
 

@@ -4,11 +4,12 @@ use super::evidence::Evidence;
 use super::reporter::{Event, Reporter};
 use super::terminal::Terminal;
 use super::verify;
-use super::words::{command, count};
+use super::words::count;
 use crate::commands::stress::search::{Progress, Search, Tally};
 use crate::commands::stress::shrink::Shrunk;
 use crate::commands::stress::trial::{BrokenHelper, GeneratorArgs};
 use crate::judge::{Judge, Outcome, Panic, Verdict};
+use crate::shell::xtask_command;
 use crate::workspace::batch::Added;
 use crate::workspace::{Problem, Role, layout};
 use std::time::Duration;
@@ -95,7 +96,7 @@ impl Event for StressEvent<'_> {
 fn missing(terminal: &mut Terminal, problem: &Problem, role: Role) {
     let name = &problem.name;
     let path = problem.relative(&layout::helper(problem, role));
-    let add = command(["add", name, &role.to_string()]);
+    let add = xtask_command(["add", name, &role.to_string()]);
     terminal.bad("FAULT", format_args!("{name} has no {role}: write {path}, or pass --{role} CMD"));
     terminal.quiet("│", format_args!("to start from an example: {add}"));
 }
@@ -175,7 +176,7 @@ fn shrunk(terminal: &mut Terminal, problem: &Problem, shrunk: &Shrunk, bytes_bef
     }
     Evidence::new(terminal).outcome(&shrunk.finding, "reference", problem).print(terminal);
     if let Some(lead) = &shrunk.lead {
-        let add = command(["add", &problem.name, "validator"]);
+        let add = xtask_command(["add", &problem.name, "validator"]);
         let bytes = count(lead.input.len(), "byte");
         terminal.warn(
             "Lead",
@@ -192,7 +193,7 @@ fn saved(terminal: &mut Terminal, problem: &Problem, added: &Added) {
             terminal.warn("Known", format_args!("it is {} already", input(name)))
         }
         Added::New(name) => {
-            let rerun = command(["verify", &problem.name, "--case", name]);
+            let rerun = xtask_command(["verify", &problem.name, "--case", name]);
             terminal.warn("Saved", format_args!("{}: {rerun}", input(name)));
         }
     }

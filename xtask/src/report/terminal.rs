@@ -5,8 +5,6 @@ use anyhow::{Context, Result};
 use console::{Key, Style, Term, style};
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How much of a text is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,7 +25,6 @@ pub struct Terminal {
     /// Lines that are shown only if something bad follows them.
     held: Option<String>,
     pub detail: Detail,
-    pub silence: Arc<AtomicBool>,
 }
 
 impl Terminal {
@@ -80,14 +77,7 @@ impl Terminal {
         self.held.take().is_some()
     }
 
-    pub fn is_silenced(&self) -> bool {
-        self.silence.load(Ordering::Relaxed)
-    }
-
     fn write(&mut self, text: &str) {
-        if self.is_silenced() {
-            return;
-        }
         if self.is_stdout_reserved {
             io::stderr().write_all(text.as_bytes()).ok();
         } else {
@@ -106,9 +96,6 @@ impl Terminal {
     }
 
     pub fn error(&mut self, error: &anyhow::Error) {
-        if self.is_silenced() {
-            return;
-        }
         self.end_progress();
         writeln!(io::stderr(), "{} {error:#}", style("error:").for_stderr().red().bold()).ok();
     }

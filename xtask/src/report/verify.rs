@@ -5,10 +5,11 @@ use super::excerpt::visible;
 use super::machine::{CaseRecord, Totals};
 use super::reporter::{Event, Reporter};
 use super::terminal::{Detail, Terminal};
-use super::words::{command, count, megabytes, milliseconds};
+use super::words::{count, megabytes, milliseconds};
 use crate::judge::cases::JudgedCase;
 use crate::judge::proposals::Proposal;
 use crate::judge::{Outcome, Verdict};
+use crate::shell::xtask_command;
 use crate::workspace::{Case, Problem, SourceSize};
 use console::style;
 use std::fmt::Display;
@@ -111,7 +112,7 @@ fn evidence(
     }
     let words = [rerun.command, &problem.name, "--case", &result.case.name];
     let flags = rerun.flags.iter().flatten().map(String::as_str);
-    evidence.note(format_args!("rerun: {}", command(words.into_iter().chain(flags))));
+    evidence.note(format_args!("rerun: {}", xtask_command(words.into_iter().chain(flags))));
     evidence
 }
 

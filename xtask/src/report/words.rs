@@ -1,7 +1,6 @@
-//! Formats numbers and commands for the report.
+//! Formats numbers for the report.
 
 use std::time::Duration;
-use xtask_runner::Shell;
 
 /// Returns a number with its noun, as in "1 case" and "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
@@ -15,10 +14,4 @@ pub fn milliseconds(time: Duration) -> String {
 /// Formats a size in megabytes. Zero is a dash, since it means that the system did not report one.
 pub fn megabytes(bytes: u64) -> String {
     if bytes == 0 { "-".into() } else { format!("{:.1} MB", bytes as f64 / f64::from(1 << 20)) }
-}
-
-/// Returns a `cargo xtask` command that can be pasted into a shell.
-pub fn command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let words: Vec<String> = words.into_iter().map(|word| Shell::NATIVE.quote(word)).collect();
-    format!("cargo xtask {}", words.join(" "))
 }

@@ -62,7 +62,7 @@ impl Store {
     /// only its latest result. `key` holds whatever else, apart from files, the result depends on.
     pub fn entry(&self, slot: impl Hash, key: impl Hash) -> Entry<'_> {
         let xtask_built_at =
-            std::env::current_exe().and_then(|exe| exe.metadata()?.modified()).ok();
+            xtask_runner::own_executable().and_then(|exe| exe.metadata()?.modified()).ok();
         // A result may hold absolute paths, so it does not survive a move of the store.
         let key = hash((key, xtask_built_at, &self.dir));
         Entry::new(self.dir.join(CACHE).join(format!("{:016x}", hash(slot))), key, &self.activity)

@@ -5,6 +5,7 @@ mod case;
 pub mod cases;
 pub mod examples;
 mod fault;
+mod file_name;
 pub mod files;
 mod helper;
 pub mod helpers;
@@ -23,6 +24,7 @@ mod url;
 
 pub use case::{Case, Golden, Snapshot};
 pub use fault::Fault;
+pub use file_name::{FileName, is_device};
 pub use helper::{Helper, Protocol, Role};
 pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
 pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};

@@ -1,13 +1,13 @@
 //! A problem, as its manifest describes it.
 
-use super::{Helper, Profile, Role, Stack, is_default};
+use super::{FileName, Helper, Profile, Role, Stack, is_default};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::num::NonZeroU32;
 use std::time::Duration;
-use xtask_runner::{FileName, Limits, NamedFiles};
+use xtask_runner::{Limits, NamedFiles};
 use xtask_text::{Comparison, Rule};
 
 #[derive(Clone, Debug)]
@@ -76,8 +76,12 @@ impl ProblemConfig {
 
     /// Returns the files that take the place of the streams, or `None` if there are none.
     pub fn named_files(&self) -> Option<NamedFiles> {
-        let files = NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() };
-        (files.input.is_some() || files.output.is_some()).then_some(files)
+        if self.input_file.is_none() && self.output_file.is_none() {
+            return None;
+        }
+        let input = self.input_file.as_ref().map(FileName::to_string);
+        let output = self.output_file.as_ref().map(FileName::to_string);
+        Some(NamedFiles { input, output })
     }
 
     /// Returns the helper that the table names for this role.

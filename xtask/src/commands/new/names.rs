@@ -1,9 +1,8 @@
 //! Chooses and checks the name of a new crate.
 
-use crate::workspace::{ProblemConfig, Workspace, layout, slug};
+use crate::workspace::{ProblemConfig, Workspace, is_device, layout, slug};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
-use xtask_runner::is_device;
 
 const MAX_NAME: usize = 48;
 /// Cargo or rustc refuses these names.

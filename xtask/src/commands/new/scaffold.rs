@@ -3,13 +3,13 @@
 use super::names;
 use crate::build::{Bundle, offered};
 use crate::store::Store;
-use crate::workspace::{Problem, ProblemConfig, Workspace, files, layout, manifest};
+use crate::workspace::{FileName, Problem, ProblemConfig, Workspace, files, layout, manifest};
 use anyhow::{Context, Result};
 use camino::Utf8Path;
 use cargo_metadata::Package;
 use serde_json::{Value, json};
 use std::fs;
-use xtask_runner::{FileName, interrupt};
+use xtask_runner::interrupt;
 
 /// A crate is put together in this folder of the workspace, where cargo does not see it.
 const DRAFT: &str = ".new-problem";

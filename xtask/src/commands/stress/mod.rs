@@ -2,16 +2,18 @@ pub mod search;
 pub mod shrink;
 pub mod trial;
 
+use crate::judge::Pool;
 use crate::pipeline::stress::{self, Options};
 use crate::pipeline::{Pipeline, Status, tell_if_error};
 use crate::report::Reporter;
+use crate::shell::parse_program;
 use crate::store::Store;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use search::Search;
 use std::num::NonZeroUsize;
 use std::time::Duration;
-use xtask_runner::{Pool, Program, parse_program};
+use xtask_runner::Program;
 
 /// Large inputs are slow, so with `--size` and no `--runs` the search ends after this time.
 const SIZE_BUDGET: Duration = Duration::from_secs(10);
@@ -49,7 +51,7 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
     let store = Store::open(&workspace.target_dir)?;
     let problems = workspace.problems(&args.problems)?;
     let pipeline = Pipeline::new(&workspace, &store, None)?;
-    let mut pool = Pool::new(Pool::cores())?;
+    let mut pool = Pool::new(&pipeline.cancel)?;
     let usual_runs = if args.size.is_some() { 100 } else { 1000 };
     let search = Search {
         runs: args.runs.map_or(usual_runs, NonZeroUsize::get),

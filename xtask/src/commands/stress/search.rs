@@ -1,12 +1,11 @@
 //! Trials from small sizes up, until one fails.
 
 use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms, Trial};
-use crate::judge::{Failure, Outcome};
+use crate::judge::{Failure, Outcome, Pool};
 use crate::workspace::Role;
 use anyhow::Result;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
-use xtask_runner::{Pool, Runner, Usage};
+use xtask_runner::{Runner, Usage};
 
 /// The sizes rise from 1 to 100 over this many runs, and then start again.
 const RAMP: usize = 1000;
@@ -70,24 +69,23 @@ impl Search {
                 (tally.runs()..self.runs).take_while(has_time).map(|run| self.args(run, largest));
             let work =
                 |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
-            let end = pool.each(all_args, work, |(args, trial)| {
-                match trial {
-                    Trial::Passed(usage) => tally.add_pass(args, usage),
-                    Trial::Undecided => tally.undecided += 1,
-                    Trial::Finding(found) => return ControlFlow::Break(End::Found(args, found)),
-                    Trial::JudgeError(it) => {
-                        return ControlFlow::Break(End::JudgeError(args, it));
+            let end = pool.run(all_args, work, |results| {
+                for result in results {
+                    let (args, trial) = result?;
+                    match trial {
+                        Trial::Passed(usage) => tally.add_pass(args, usage),
+                        Trial::Undecided => tally.undecided += 1,
+                        Trial::Finding(finding) => return Ok(End::Found(args, finding)),
+                        Trial::JudgeError(outcome) => return Ok(End::JudgeError(args, outcome)),
+                        Trial::BrokenHelper(broken) => return Ok(End::BrokenHelper(args, broken)),
                     }
-                    Trial::BrokenHelper(broken) => {
-                        return ControlFlow::Break(End::BrokenHelper(args, broken));
-                    }
+                    tell(Progress::Ran);
                 }
-                tell(Progress::Ran);
-                ControlFlow::Continue(())
+                Ok(End::NothingFound)
             })?;
             let may_go_on = self.size.is_none() && tally.passed > 0 && exhausted < MAX_EXHAUSTED;
             match end {
-                Some(End::BrokenHelper(GeneratorArgs { size, .. }, broken))
+                End::BrokenHelper(GeneratorArgs { size, .. }, broken)
                     if may_go_on && ran_out(&broken) =>
                 {
                     exhausted += 1;
@@ -95,7 +93,7 @@ impl Search {
                     largest = (size * 3 / 4).max(1);
                     tell(Progress::Exhausted { failure: &broken.how.failure, size, largest });
                 }
-                end => return Ok((tally, end.unwrap_or(End::NothingFound))),
+                end => return Ok((tally, end)),
             }
         }
     }

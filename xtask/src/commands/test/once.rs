@@ -1,12 +1,12 @@
 //! `test` with no `--watch`, and the arguments and the ending that `--watch` shares with it.
 
+use crate::judge::Pool;
 use crate::pipeline::{self, Pipeline, Status, save, tell_if_error};
 use crate::report::{Reporter, TestEvent, VerifyEvent};
 use crate::store::Store;
 use crate::workspace::{Problem, Selection, Workspace, cases};
 use anyhow::{Result, bail};
 use std::time::Instant;
-use xtask_runner::Pool;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -44,7 +44,7 @@ pub fn run(
     });
     let store = Store::open(&workspace.target_dir)?;
     let pipeline = Pipeline::new(workspace, &store, None)?;
-    let mut pool = Pool::new(Pool::cores())?;
+    let mut pool = Pool::new(&pipeline.cancel)?;
     let mut status = Status::Passed;
     let mut passing_source = None;
     for (problem, listing) in problems {

@@ -3,6 +3,7 @@
 use super::once::{Args, finish};
 use super::watched::Watched;
 use super::watcher::Watcher;
+use crate::judge::Pool;
 use crate::pipeline::{self, Pipeline, Status, save};
 use crate::report::{Reporter, TestEvent};
 use crate::store::Store;
@@ -12,7 +13,7 @@ use camino::Utf8PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Instant, SystemTime};
-use xtask_runner::{Pool, interrupt};
+use xtask_runner::interrupt;
 
 #[derive(Debug)]
 struct Watch<'a> {
@@ -86,7 +87,7 @@ impl Watch<'_> {
             // These get ready while the user is typing.
             let store = Store::open(&workspace.target_dir)?;
             let pipeline = Pipeline::new(workspace, &store, None)?;
-            let pool = Pool::new(Pool::cores())?;
+            let pool = Pool::new(&pipeline.cancel)?;
             if !is_first && self.next_save(reporter) == Next::ReadWorkspace {
                 return Ok(());
             }
@@ -158,20 +159,19 @@ impl Watch<'_> {
             watcher.own_write(&problem.main_rs, new, || save(problem, old, new, reporter))
         };
         let is_over = &AtomicBool::new(false);
-        let pool_stopper = pool.stopper();
-        let silence = reporter.silencer();
         thread::scope(|scope| {
             let stopper = scope.spawn(move || {
                 if watcher.wait(|| is_over.load(Ordering::Relaxed)) {
-                    silence();
-                    pipeline.solvers.stop();
-                    pool_stopper.stop();
+                    pipeline.cancel.cancel();
                 }
             });
             let tested =
                 pipeline::test::run(pipeline, problem, &listing, write, &mut pool, reporter);
             is_over.store(true, Ordering::Relaxed);
             stopper.thread().unpark();
+            if pipeline.cancel.is_cancelled() {
+                return Ok(());
+            }
             finish(args, problem, start, tested?.passing_source, reporter)
         })
     }

@@ -31,17 +31,16 @@ mod shape;
 mod vertices;
 
 use super::trial::{GeneratorArgs, StressPrograms, Trial};
-use crate::judge::{Failure, HelperOutput, Outcome, Validity};
+use crate::judge::{Failure, HelperOutput, Outcome, Pool, Validity};
 use crate::store::hash;
 use anyhow::Result;
 use grid::TokenGrid;
 use shape::{Edit, InputShape, Resume};
 use std::collections::HashSet;
-use std::ops::ControlFlow;
-use std::sync::{Mutex, mpsc};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
-use xtask_runner::{Pool, Runner};
+use xtask_runner::{CancelToken, Runner};
 
 // No stage starts a candidate after its deadline, which counts from the start of shrinking.
 const REGENERATION_DEADLINE: Duration = Duration::from_secs(10);
@@ -74,6 +73,8 @@ pub struct Shrunk {
 struct Shrinker<'a> {
     programs: &'a StressPrograms<'a>,
     pool: Pool,
+    /// Cancelled at the last deadline.
+    cancel: CancelToken,
     seed: u64,
     start: Instant,
     /// The hashes of the inputs that were illegal, or did not fail alike.
@@ -98,17 +99,23 @@ struct InputSize {
 }
 
 /// Returns the smallest input found that fails like `finding`, which was generated at `size`.
-pub fn shrink(programs: &StressPrograms, seed: u64, size: u64, finding: Outcome) -> Result<Shrunk> {
+pub fn shrink(
+    programs: &StressPrograms,
+    search_seed: u64,
+    size: u64,
+    finding: Outcome,
+) -> Result<Shrunk> {
     let start = Instant::now();
-    let pool = Pool::new(Pool::cores())?;
-    let stopper = pool.stopper();
-    // The channel closes when shrinking ends.
-    let (_is_shrinking, end) = mpsc::channel::<()>();
+    let cancel = CancelToken::default();
+    let pool = Pool::new(&cancel)?;
+    let timer = cancel.clone();
     thread::spawn(move || {
-        end.recv_timeout(LAST_DEADLINE).ok();
-        stopper.stop();
+        thread::sleep(LAST_DEADLINE);
+        timer.cancel();
     });
-    let mut shrinker = Shrinker { programs, pool, seed: !seed, start, rejected: Mutex::default() };
+    // With the search's own seed, the generator would only repeat the inputs that have passed.
+    let seed = !search_seed;
+    let mut shrinker = Shrinker { programs, pool, cancel, seed, start, rejected: Mutex::default() };
     let generated = shrinker.regenerate(finding, size)?;
     let edited = match shrinker.learn(&generated)? {
         Some(shape) => shrinker.edit(&generated, &shape)?,
@@ -151,14 +158,15 @@ impl Shrinker<'_> {
             return Ok(None);
         }
         let runs = (0..SAMPLES).take_while(|_| self.start.elapsed() < SAMPLING_DEADLINE);
-        let samples = self.pool.map(runs, |runner, run| {
+        let generate = |runner: &mut Runner, run: usize| {
             // Half are tiny, to show the lower bounds.
             let size = if run.is_multiple_of(2) { 1 + run % 3 } else { 1 + run / 2 };
             let args = GeneratorArgs::nth(self.seed, run, size as u64);
             let sample = printed(self.programs.generate(runner, args)?);
             Ok(sample.filter(|sample| sample.len() < SAMPLE_BYTES / MIN_SAMPLES))
-        });
-        if self.start.elapsed() >= LAST_DEADLINE {
+        };
+        let samples = self.pool.run(runs, generate, |samples| samples.collect::<Result<Vec<_>>>());
+        if self.cancel.is_cancelled() {
             return Ok(None);
         }
         let mut samples: Vec<Vec<u8>> = samples?.into_iter().flatten().collect();
@@ -216,22 +224,24 @@ impl Shrinker<'_> {
             }
             _ => Ok((candidate, Attempt::NoSmaller)),
         };
-        let mut no_smaller = 0;
         let in_time = candidates.take_while(|_| self.start.elapsed() < deadline);
-        let found = self.pool.each(in_time, work, |(candidate, attempt)| {
-            match attempt {
-                Attempt::FailsAlike(smaller) => {
-                    return ControlFlow::Break(Some((candidate, *smaller)));
+        let found = self.pool.run(in_time, work, |attempts| {
+            let mut no_smaller = 0;
+            for attempt in attempts {
+                match attempt? {
+                    (candidate, Attempt::FailsAlike(smaller)) => {
+                        return Ok(Some((candidate, *smaller)));
+                    }
+                    (_, Attempt::NoSmaller) => no_smaller += 1,
+                    (_, Attempt::Rejected) => no_smaller = 0,
                 }
-                Attempt::NoSmaller => no_smaller += 1,
-                Attempt::Rejected => no_smaller = 0,
+                if no_smaller == patience {
+                    break;
+                }
             }
-            if no_smaller < patience { ControlFlow::Continue(()) } else { ControlFlow::Break(None) }
+            Ok(None)
         });
-        match found {
-            Err(_) if self.start.elapsed() >= LAST_DEADLINE => Ok(None),
-            found => Ok(found?.flatten()),
-        }
+        if self.cancel.is_cancelled() { Ok(None) } else { found }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Checks the names that a problem gives to its input and output files.
 
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
-/// This is a file name with no folder, so it cannot lead out of the solver's working directory.
+/// A name with no folder, which cannot lead out of the solver's working directory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct FileName(String);
@@ -10,6 +11,12 @@ pub struct FileName(String);
 impl FileName {
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+impl fmt::Display for FileName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
     }
 }
 

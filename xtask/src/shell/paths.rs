@@ -1,22 +1,20 @@
-//! Gives a program an empty working directory, and keeps a user's command working in it.
+//! Keeps a user's command working in another folder than the one where it was typed.
 
-use crate::io_dir;
-use crate::job::NamedFiles;
-use crate::program::CommandLine;
-use crate::shell::Shell;
-use anyhow::{Context, Result};
+use super::quoting::Shell;
 use std::path::Path;
-use tempfile::TempDir;
+use xtask_runner::{CommandLine, NamedFiles, Program, ProgramKind};
 
-/// Creates an empty folder, which is removed when the result is dropped.
-pub fn create() -> Result<TempDir> {
-    tempfile::tempdir().with_context(io_dir::cannot_write)
+/// Makes each relative path of an existing file absolute, if the program is a command of the user's.
+pub fn for_another_folder(program: &Program, files: &NamedFiles) -> Program {
+    if program.kind != ProgramKind::User {
+        return program.clone();
+    }
+    Program { kind: ProgramKind::User, line: with_absolute_paths(&program.line, files) }
 }
 
-/// Returns the command with each relative path of an existing file made absolute, so that it still
-/// works in another folder. The job's named `files` stay relative, and so does a bare program name,
-/// which is looked up in `PATH`.
-pub fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLine {
+/// The problem's named `files` stay relative, and so does a bare program name, which is looked up
+/// in `PATH`.
+fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLine {
     let absolute = |word: &str| {
         let path = Path::new(word);
         if path.is_absolute() || !path.is_file() || files.includes(word) {
@@ -25,12 +23,14 @@ pub fn with_absolute_paths(line: &CommandLine, files: &NamedFiles) -> CommandLin
         Some(std::path::absolute(path).ok()?.to_str()?.to_string())
     };
     match line {
-        CommandLine::Direct { path, args } => CommandLine::Direct {
-            path: absolute(path)
-                .filter(|_| path.contains(std::path::is_separator))
-                .unwrap_or(path.clone()),
-            args: args.iter().map(|arg| absolute(arg).unwrap_or(arg.clone())).collect(),
-        },
+        CommandLine::Direct { path, args } => {
+            let mut path = path.clone();
+            if path.contains(std::path::is_separator) {
+                path = absolute(&path).unwrap_or(path);
+            }
+            let args = args.iter().map(|arg| absolute(arg).unwrap_or(arg.clone())).collect();
+            CommandLine::Direct { path, args }
+        }
         CommandLine::Shell(script) => {
             let quoted = |word: &str| Some(Shell::NATIVE.quote(&absolute(word)?));
             let words: Vec<String> =
@@ -50,7 +50,7 @@ mod tests {
     }
 
     fn files(input: &str) -> NamedFiles {
-        NamedFiles { input: Some(input.to_string().try_into().unwrap()), output: None }
+        NamedFiles { input: Some(input.into()), output: None }
     }
 
     #[test]
@@ -59,11 +59,11 @@ mod tests {
             path: path.into(),
             args: vec![arg.into()],
         };
-        let lib = absolute("src/lib.rs");
+        let source = absolute("src/main.rs");
         let manifest = absolute("Cargo.toml");
         for (input_file, words, expected) in [
             ("a.in", ["cat", "Cargo.toml"], ["cat", &manifest]),
-            ("a.in", ["src/lib.rs", "missing.txt"], [&lib, "missing.txt"]),
+            ("a.in", ["src/main.rs", "missing.txt"], [&source, "missing.txt"]),
             ("a.in", ["Cargo.toml", "src"], ["Cargo.toml", "src"]),
             ("Cargo.toml", ["cat", "Cargo.toml"], ["cat", "Cargo.toml"]),
         ] {
@@ -73,11 +73,11 @@ mod tests {
 
     #[test]
     fn a_script_keeps_its_other_words_and_its_spacing() {
-        let script = CommandLine::Shell("cat  src/lib.rs Cargo.toml | sort".into());
-        let lib = Shell::NATIVE.quote(&absolute("src/lib.rs"));
+        let script = CommandLine::Shell("cat  src/main.rs Cargo.toml | sort".into());
+        let source = Shell::NATIVE.quote(&absolute("src/main.rs"));
         assert_eq!(
             with_absolute_paths(&script, &files("Cargo.toml")),
-            CommandLine::Shell(format!("cat  {lib} Cargo.toml | sort"))
+            CommandLine::Shell(format!("cat  {source} Cargo.toml | sort"))
         );
     }
 }
