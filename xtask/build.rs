@@ -1,7 +1,6 @@
 //! Embeds the source of `io-util`, which `init` and `upgrade` copy into a workspace.
 //!
-//! With a dependency or `include_str!`, each edit of `io-util` would rebuild xtask, and a typo in it
-//! would break xtask. So the copy is refreshed only when xtask's own source changes.
+//! It is embedded as text, so a typo in `io-util` does not break xtask.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -12,8 +11,10 @@ const FOLDERS: [&str; 2] = ["io-util-src", "../crates/io-util/src"];
 
 fn main() -> io::Result<()> {
     let folder = FOLDERS.into_iter().map(Path::new).find(|folder| folder.is_dir());
+    let folder = folder.expect("crates/io-util is missing");
+    println!("cargo::rerun-if-changed={}", folder.display());
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder.expect("crates/io-util is missing"))? {
+    for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.ends_with(".rs") && !name.starts_with('.') && name != "tests.rs" {
@@ -23,6 +24,5 @@ fn main() -> io::Result<()> {
     files.sort();
     let out_dir = env::var_os("OUT_DIR").expect("cargo sets it");
     fs::write(Path::new(&out_dir).join("io_util.rs"), format!("&{files:?}"))?;
-    println!("cargo::rerun-if-changed=src");
     Ok(())
 }

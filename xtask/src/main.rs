@@ -1,35 +1,26 @@
 //! `cargo xtask`: a local judge for the solutions of this workspace.
 //!
-//! Each module imports only those above it. `docs/architecture.md` is the map.
-//!
-//! | Module | Job |
-//! |---|---|
-//! | [`store`] | The one owner of `target/xtask` |
-//! | [`workspace`] | The user's problems, cases and file formats |
-//! | [`build`] | A solver or a helper, from source |
-//! | [`judge`] | From a solver and an input to an outcome |
-//! | [`packages`] | Other tools' formats |
-//! | [`report`] | Everything that is printed |
-//! | [`pipeline`] | From main.rs to its verdicts, for every command |
-//! | [`commands`] | Arguments, and a few calls to the above |
+//! `docs/architecture.md` is the map.
 
 #![forbid(unsafe_code)]
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
+mod block;
 mod build;
 mod commands;
 mod judge;
 mod packages;
-mod pipeline;
 mod report;
 mod shell;
 mod store;
+#[cfg(test)]
+mod testing;
 mod workspace;
 
 use camino::Utf8PathBuf;
 use clap::Parser;
-use pipeline::Status;
-use report::Reporter;
+use report::{Status, Terminal};
+use std::io;
 use std::process::ExitCode;
 
 /// A local judge for the solutions of this workspace.
@@ -85,32 +76,32 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let mut reporter = Reporter::default();
-    let result = dispatch(Command::parse(), &mut reporter);
-    let result = result.and_then(|status| reporter.finish().map(|()| status));
+    let mut terminal = Terminal::new(io::stdout(), io::stderr());
+    let result = dispatch(Command::parse(), &mut terminal);
+    let result = result.and_then(|status| terminal.finish().map(|()| status));
     let status = result.unwrap_or_else(|error| {
-        reporter.error(&error);
+        terminal.error(&error);
         Status::SetUpIsWrong
     });
     ExitCode::from(status.exit_code())
 }
 
-fn dispatch(command: Command, reporter: &mut Reporter) -> anyhow::Result<Status> {
+fn dispatch(command: Command, terminal: &mut Terminal) -> anyhow::Result<Status> {
     match command {
-        Command::Test(args) => commands::test::run(&args, reporter),
-        Command::Submit(args) => commands::submit::run(&args, reporter),
-        Command::Run(args) => commands::run::run(&args, reporter),
-        Command::Verify(args) => commands::verify::run(&args, reporter),
-        Command::Review(args) => commands::review::run(&args, reporter),
-        Command::Bundle(args) => commands::bundle::run(&args, reporter),
-        Command::Stress(args) => commands::stress::run(&args, reporter),
-        Command::New(args) => commands::new::run(&args, reporter),
-        Command::Add(args) => commands::add::run(&args, reporter),
-        Command::Listen(args) => commands::listen::run(&args, reporter),
-        Command::Import(args) => commands::import::run(&args, reporter),
-        Command::Mark(args) => commands::mark::run(&args, reporter),
-        Command::Init(args) => commands::init::run(&args, reporter),
-        Command::Upgrade => commands::upgrade::run(reporter),
+        Command::Test(args) => commands::test::run(&args, terminal),
+        Command::Submit(args) => commands::submit::run(&args, terminal),
+        Command::Run(args) => commands::run::run(&args, terminal),
+        Command::Verify(args) => commands::verify::run(&args, terminal),
+        Command::Review(args) => commands::review::run(&args, terminal),
+        Command::Bundle(args) => commands::bundle::run(&args, terminal),
+        Command::Stress(args) => commands::stress::run(&args, terminal),
+        Command::New(args) => commands::new::run(&args, terminal),
+        Command::Add(args) => commands::add::run(&args, terminal),
+        Command::Listen(args) => commands::listen::run(&args, terminal),
+        Command::Import(args) => commands::import::run(&args, terminal),
+        Command::Mark(args) => commands::mark::run(&args, terminal),
+        Command::Init(args) => commands::init::run(&args, terminal),
+        Command::Upgrade => commands::upgrade::run(terminal),
         Command::Launcher { io_dir } => {
             xtask_runner::launcher::serve(&io_dir).map(|()| Status::Passed)
         }

@@ -2,9 +2,10 @@
 
 use super::dep_info::DepInfo;
 use super::{stack, tool};
+use crate::shell;
 use crate::store::Store;
 use crate::workspace::Problem;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
 use std::env::consts::EXE_SUFFIX;
 use std::env::{self};
@@ -21,6 +22,15 @@ pub struct Toolchain {
     id: &'static str,
     /// The first of these that the compiler knows is used.
     standards: &'static [&'static str],
+}
+
+/// A command that compiles, such as `ccache gcc`.
+#[derive(Debug, Hash)]
+struct Compiler {
+    program: String,
+    args: Vec<String>,
+    /// What it says of its version, so that an upgrade builds the helpers again.
+    version: Vec<u8>,
 }
 
 pub const C: Toolchain = Toolchain {
@@ -48,16 +58,16 @@ pub fn compile(
     toolchain: &Toolchain,
     sources: &[Utf8PathBuf],
 ) -> Result<Program> {
-    let chosen = env::var(toolchain.variable).ok().filter(|name| !name.is_empty());
+    let compiler = Compiler::find(toolchain)?;
     let stack = problem.limits().for_helper().stack;
-    store.remember(("helper", sources), (toolchain, &chosen, stack), |folder| {
-        let (compiler, target) = find_compiler(toolchain, chosen.as_deref())?;
+    store.remember(("helper", sources), (toolchain, &compiler, stack), |folder| {
+        let target = tool::run(compiler.command().arg("-dumpmachine"))?;
+        let target = String::from_utf8_lossy(&target);
         let standard = toolchain.standards.iter().find(|standard| {
-            tool::run(Command::new(compiler).args([standard, "-E", "-x", toolchain.id, "-"]))
-                .is_ok()
+            tool::run(compiler.command().args([standard, "-E", "-x", toolchain.id, "-"])).is_ok()
         });
         let command = || {
-            let mut command = Command::new(compiler);
+            let mut command = compiler.command();
             command.args(FLAGS).args(standard).args(sources);
             command
         };
@@ -70,17 +80,26 @@ pub fn compile(
     })
 }
 
-/// Finds the first compiler that runs, with the target triple that it compiles for.
-fn find_compiler<'a>(toolchain: &Toolchain, chosen: Option<&'a str>) -> Result<(&'a str, String)> {
-    let names = chosen.map_or(toolchain.compilers.to_vec(), |name| vec![name]);
-    let found = names.iter().find_map(|&name| {
-        let target = Command::new(name).arg("-dumpmachine").output().ok()?.stdout;
-        Some((name, String::from_utf8_lossy(&target).into_owned()))
-    });
-    let Toolchain { name, variable, .. } = toolchain;
-    found.with_context(|| {
-        format!("there is no {name} compiler: install {}, or set {variable}", names.join(" or "))
-    })
+impl Compiler {
+    /// Takes the command in the toolchain's variable, or else the first usual compiler that runs.
+    fn find(toolchain: &Toolchain) -> Result<Self> {
+        let Toolchain { name, variable, compilers, .. } = toolchain;
+        let chosen = env::var(variable).unwrap_or_default();
+        let commands = if chosen.is_empty() { compilers.to_vec() } else { vec![chosen.as_str()] };
+        for command in &commands {
+            let (program, args) = shell::words(command).with_context(|| format!("`{variable}`"))?;
+            if let Ok(version) = tool::run(Command::new(&program).args(&args).arg("--version")) {
+                return Ok(Self { program, args, version });
+            }
+        }
+        bail!("there is no {name} compiler: install {}, or set {variable}", commands.join(" or "))
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.args);
+        command
+    }
 }
 
 /// Lists the flags for the linker. Clang passes MSVC's only what is marked for it, and there is no

@@ -6,7 +6,7 @@
 
 use super::tool;
 use crate::store::Store;
-use crate::workspace::{JudgeCrate, Problem, files, layout};
+use crate::workspace::{JudgeCrate, files, layout};
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::semver::VersionReq;
@@ -38,17 +38,17 @@ pub struct Cargo<'a> {
 
 impl EmptyPackage {
     /// Makes a package with a problem's `[dependencies]`, and those of its features that bear on them.
-    pub fn like(problem: &Problem) -> Self {
-        let mut package = Self::new(&problem.root, true);
+    pub fn like(root: &Utf8Path, problem: &Package) -> Self {
+        let mut package = Self { follows_workspace: true, ..Self::new(root) };
         let mut keys = Vec::new();
-        for dependency in dependencies(&problem.package, DependencyKind::Normal) {
+        for dependency in dependencies(problem, DependencyKind::Normal) {
             package.add(dependency);
             keys.push(key_of(dependency));
         }
         let is_known = |entry: &&String| {
             entry.split_once('/').is_none_or(|(key, _)| keys.contains(&key.trim_end_matches('?')))
         };
-        for (feature, entries) in &problem.package.features {
+        for (feature, entries) in &problem.features {
             package.manifest["features"][feature] =
                 entries.iter().filter(is_known).cloned().collect();
         }
@@ -57,14 +57,14 @@ impl EmptyPackage {
 
     /// Makes a package with some of a judge's crates. A `path` starts at the workspace's root.
     pub fn with_judge_crates(root: &Utf8Path, crates: &[&JudgeCrate]) -> Self {
-        let mut package = Self::new(root, false);
+        let mut package = Self::new(root);
         for JudgeCrate { key, table, .. } in crates {
             package.manifest["dependencies"][key] = with_absolute_path(json!(table), root);
         }
         package
     }
 
-    fn new(root: &Utf8Path, follows_workspace: bool) -> Self {
+    fn new(root: &Utf8Path) -> Self {
         let manifest = json!({
             "workspace": {},
             "package": {"name": "xtask-empty", "version": "0.0.0", "edition": "2021"},
@@ -72,7 +72,7 @@ impl EmptyPackage {
             "profile": {PROFILE: {"inherits": "release", "opt-level": 3, "lto": false,
                 "panic": "unwind", "build-override": {"opt-level": 0}}},
         });
-        Self { manifest, workspace_root: root.into(), follows_workspace }
+        Self { manifest, workspace_root: root.into(), follows_workspace: false }
     }
 
     /// Adds a dependency as a normal one, with the features of any that has its name already.

@@ -1,8 +1,7 @@
 //! The line that says whose code a module is.
 
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, one_line};
 use cargo_metadata::Package;
-use xtask_bundler::breaks_a_comment;
 
 /// Tells whether a library may be somebody else's. A copy in the workspace is known by its manifest,
 /// which still names a licence and a repository.
@@ -23,7 +22,7 @@ pub fn line(package: &Package) -> String {
     };
     let mut parts = vec![format!("{} {}", package.name, package.version), licence];
     parts.extend(address(package).map(without_password));
-    parts.join(", ").replace(breaks_a_comment, " ")
+    one_line(&parts.join(", "))
 }
 
 /// Finds a package's address. A fork's manifest names the original, so cargo's git address comes first.

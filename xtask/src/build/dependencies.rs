@@ -1,8 +1,9 @@
 //! The libraries that a solution depends on, as cargo resolves them for `cargo build -p`.
 
+use super::builder::Builder;
 use super::cargo::{self, EmptyPackage};
 use super::credit;
-use crate::store::Store;
+use super::source::judge_crates_named;
 use crate::workspace::{Problem, Profile, VersionMismatch, Workspace};
 use anyhow::Result;
 use camino::Utf8PathBuf;
@@ -21,7 +22,7 @@ const SYSTEM_RANDOMNESS: [&str; 3] = ["getrandom", "rand_chacha", "chacha20"];
 pub struct Dependencies {
     /// The solution and then its libraries. None of them depends on a crate that the judge offers.
     pub crates: Vec<Crate>,
-    pub mismatches: Vec<VersionMismatch>,
+    mismatches: Vec<VersionMismatch>,
     /// The folders of the libraries that the user can edit.
     pub folders: Vec<Utf8PathBuf>,
 }
@@ -35,26 +36,34 @@ struct ResolvedPackage<'a> {
 
 impl Dependencies {
     /// Asks cargo for a problem's libraries. If cargo cannot tell, each is an error once it is used.
-    pub fn of(workspace: &Workspace, store: &Store, problem: &Problem, judge: &Profile) -> Self {
-        let mut found = ask_cargo(workspace, store, problem, judge)
-            .unwrap_or_else(|error| unavailable(problem, judge, &error));
+    pub fn of(builder: &Builder, problem: &Problem) -> Self {
+        let package = builder.workspace.package(problem);
+        let judge = &problem.profile;
+        let mut found = ask_cargo(builder, package, judge)
+            .unwrap_or_else(|error| unavailable(package, judge, &error));
         found.crates[SOLUTION].edition = Edition::of_flags(&judge.rustc);
-        found.mismatches.splice(..0, judge.crates.mismatches(&judge.name, &problem.package));
+        found.mismatches.splice(..0, judge.crates.mismatches(&judge.name, package));
         found
+    }
+
+    /// Lists the judge's crates that a file names, and that a manifest asks for in another version.
+    pub fn mismatches_in(&self, problem: &Problem, source: &str) -> Vec<VersionMismatch> {
+        let mut mismatches = self.mismatches.clone();
+        mismatches.retain(|mismatch| {
+            let named = judge_crates_named(&problem.profile, source);
+            named.iter().any(|krate| krate.package == mismatch.package)
+        });
+        mismatches
     }
 }
 
 /// Resolves a set of dependencies once for all the problems that have it.
-fn ask_cargo(
-    workspace: &Workspace,
-    store: &Store,
-    problem: &Problem,
-    judge: &Profile,
-) -> Result<Dependencies> {
-    let package = EmptyPackage::like(problem);
+fn ask_cargo(builder: &Builder, problem: &Package, judge: &Profile) -> Result<Dependencies> {
+    let Builder { workspace, store, .. } = builder;
+    let package = EmptyPackage::like(&workspace.root, problem);
     store.remember(("dependencies", &package, &judge.name), &judge.crates, |folder| {
         // This also brings the workspace's lock file up to date, before that is copied.
-        let tree = cargo_tree(problem)?;
+        let tree = cargo_tree(workspace, problem)?;
         let cargo = package.write(store, folder)?;
         let metadata = cargo.metadata(JUDGE_PLATFORM)?;
         let resolved = in_tree(&metadata, &tree)?;
@@ -79,9 +88,9 @@ fn ask_cargo(
 
 /// Lists a line such as `alloc,std|name v1.0.0` for each library. Unlike `cargo metadata`, this
 /// leaves out the features that only a build script, a macro or another platform asks for.
-fn cargo_tree(problem: &Problem) -> Result<String> {
-    let mut cargo = cargo::command(&problem.root, "tree", &problem.package.manifest_path);
-    cargo.args(["--package", &problem.package.id.repr, "--target", JUDGE_PLATFORM]);
+fn cargo_tree(workspace: &Workspace, problem: &Package) -> Result<String> {
+    let mut cargo = cargo::command(&workspace.root, "tree", &problem.manifest_path);
+    cargo.args(["--package", &problem.id.repr, "--target", JUDGE_PLATFORM]);
     cargo::ask(cargo.args([
         "--edges=normal,no-proc-macro",
         "--prefix=none",
@@ -146,10 +155,10 @@ fn describe(workspace: &Workspace, package: &Package) -> Crate {
     }
 }
 
-fn unavailable(problem: &Problem, judge: &Profile, error: &anyhow::Error) -> Dependencies {
+fn unavailable(problem: &Package, judge: &Profile, error: &anyhow::Error) -> Dependencies {
     let mut crates = vec![Crate::default()];
-    for dependency in cargo::dependencies(&problem.package, DependencyKind::Normal) {
-        if !judge.crates.serves(&problem.package, dependency) {
+    for dependency in cargo::dependencies(problem, DependencyKind::Normal) {
+        if !judge.crates.serves(problem, dependency) {
             let id = crates.len();
             crates[SOLUTION].externs.insert(cargo::key_of(dependency).replace('-', "_"), id);
             let why = Unbundleable::Unavailable(format!("{error:#}"));

@@ -1,17 +1,14 @@
 //! The programs that help to judge a solver, in any of their languages.
 
-use super::rust_helper::RustHelperCompiler;
-use super::rustc::Rustc;
-use super::{c_helper, tool};
+use super::builder::Builder;
+use super::{c_helper, rust_helper, tool};
 use crate::shell::with_args;
-use crate::store::Store;
 use crate::workspace::helpers::{self, Language, Sources};
-use crate::workspace::{Helper, Problem, Protocol, Role, Workspace};
+use crate::workspace::{Helper, Problem, Protocol, Role};
 use anyhow::{Context, Result, ensure};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use std::fs;
 use std::process::Command;
-use std::sync::OnceLock;
 use std::time::Duration;
 use xtask_runner::{Job, Limits, Program, ProgramKind};
 
@@ -47,32 +44,19 @@ impl BuiltHelper {
     }
 }
 
-#[derive(Debug)]
-pub struct HelperCompiler<'a> {
-    store: &'a Store,
-    rust: RustHelperCompiler<'a>,
-    python: OnceLock<Option<Utf8PathBuf>>,
-}
-
-impl<'a> HelperCompiler<'a> {
-    pub fn new(workspace: &'a Workspace, store: &'a Store, rustc: Rustc) -> Self {
-        Self {
-            store,
-            rust: RustHelperCompiler { workspace, store, rustc },
-            python: OnceLock::new(),
-        }
-    }
-
+impl Builder<'_> {
     /// Builds one of a problem's helpers, or returns `None` if it has no such helper.
-    pub fn build(&self, problem: &Problem, role: Role) -> Result<Option<BuiltHelper>> {
+    pub fn helper(&self, problem: &Problem, role: Role) -> Result<Option<BuiltHelper>> {
         let Some(helper) = helpers::find(problem, role) else { return Ok(None) };
         let name = format!("the {role} {}", problem.relative(&helper.source));
         let sources =
             Sources::read(&helper.source).with_context(|| format!("{name} is no program"))?;
         let program = match sources.language {
-            Language::Rust => self.rust.compile(problem, &sources.roots[0]),
-            Language::C => c_helper::compile(self.store, problem, &c_helper::C, &sources.roots),
-            Language::Cpp => c_helper::compile(self.store, problem, &c_helper::CPP, &sources.roots),
+            Language::Rust => rust_helper::compile(self, problem, &sources.roots[0]),
+            Language::C => c_helper::compile(&self.store, problem, &c_helper::C, &sources.roots),
+            Language::Cpp => {
+                c_helper::compile(&self.store, problem, &c_helper::CPP, &sources.roots)
+            }
             Language::Python => self.python_program(&sources.roots[0]),
             Language::Scripts => self.run_build_script(&sources),
         };

@@ -1,25 +1,25 @@
-//! Programs from source: a problem's [`bundle`], its [`solver`] and each [`helper`].
+//! A solver or a helper, from source.
 
-mod bundle;
+mod builder;
 mod c_helper;
 mod cargo;
-pub mod causes;
 mod compile_error;
 mod credit;
 mod dep_info;
 mod dependencies;
+mod diagnostics;
 mod helper;
+pub mod judge_crates;
 mod libraries;
-pub mod offered;
 mod rust_helper;
 mod rustc;
 mod solver;
+pub mod source;
 mod stack;
 mod tool;
 
-pub use bundle::{Bundle, block_fault, is_same_source};
-pub use compile_error::{Cause, CompileError};
+pub use builder::Builder;
+pub use compile_error::CompileError;
 pub use dependencies::Dependencies;
-pub use helper::{BuiltHelper, HelperCompiler};
-pub use rustc::Rustc;
-pub use solver::{Build, BuildMode, Compiled, SolverCompiler};
+pub use helper::BuiltHelper;
+pub use solver::{Build, BuildMode};

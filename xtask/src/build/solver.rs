@@ -1,11 +1,13 @@
 //! Compiling a main.rs with nothing else, as a judge does.
 
+use super::builder::Builder;
+use super::compile_error::CompileError;
 use super::dep_info::DepInfo;
+use super::diagnostics::{self, Diagnostics};
 use super::rustc::Rustc;
-use super::{CompileError, causes, offered, tool};
-use crate::store::Store;
-use crate::workspace::{Problem, Workspace};
-use anyhow::{Context, Result};
+use super::{judge_crates, tool};
+use crate::workspace::Problem;
+use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::env::consts::EXE_SUFFIX;
@@ -14,7 +16,7 @@ use std::process::Command;
 use xtask_runner::{CancelToken, Program, ProgramKind};
 
 const DEP_INFO: &str = "main.d";
-const CHECKS: [&str; 2] = ["-Cdebug-assertions", "-Coverflow-checks"];
+const CHECKS: [&str; 3] = ["-Cdebug-assertions", "-Coverflow-checks", "-Clto=off"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum BuildMode {
@@ -38,130 +40,137 @@ pub struct Compiled {
     pub warnings: String,
 }
 
-#[derive(Debug)]
-pub struct SolverCompiler<'a> {
-    workspace: &'a Workspace,
-    store: &'a Store,
-    rustc: Rustc,
-    cancel: CancelToken,
+impl Build {
+    /// Takes a program of the user's in the place of main.rs.
+    pub fn given(program: &Program) -> Self {
+        Self::Ready(Compiled { program: program.clone(), warnings: String::new() })
+    }
+
+    pub fn has_failed(&self) -> bool {
+        matches!(self, Self::Failed(_))
+    }
 }
 
-impl<'a> SolverCompiler<'a> {
-    pub fn new(
-        workspace: &'a Workspace,
-        store: &'a Store,
-        rustc: Rustc,
-        cancel: &CancelToken,
-    ) -> Self {
-        Self { workspace, store, rustc, cancel: cancel.clone() }
-    }
-
-    /// Returns a compiler whose builds end when `cancel` is cancelled.
-    pub fn until(&self, cancel: &CancelToken) -> Self {
-        Self::new(self.workspace, self.store, self.rustc.clone(), cancel)
-    }
-
+impl Builder<'_> {
     /// Compiles a file as its judge would, which includes refusing one that is too long.
     pub fn compile_submission(&self, problem: &Problem, source: &str) -> Result<Build> {
-        let size = problem.profile.source_limit.measure(source);
-        if !size.fits() {
-            return Ok(Build::Failed(CompileError::TooLong(size, causes::of_length(source))));
+        match CompileError::if_too_long(problem, source) {
+            Some(error) => Ok(Build::Failed(error)),
+            None => self.compile(problem, source, BuildMode::Submission),
         }
-        self.compile(problem, source, BuildMode::Submission)
     }
 
     pub fn compile(&self, problem: &Problem, source: &str, mode: BuildMode) -> Result<Build> {
+        self.compile_until(&self.cancel, problem, source, mode)
+    }
+
+    /// Compiles a file for a caller that may lose interest before the whole command does.
+    pub fn compile_until(
+        &self,
+        cancel: &CancelToken,
+        problem: &Problem,
+        source: &str,
+        mode: BuildMode,
+    ) -> Result<Build> {
+        let rustc = &self.solver_rustc;
         let judge = &problem.profile;
-        let crates = judge.crates.to_build(source, &problem.package);
-        let libraries =
-            offered::build(self.workspace, self.store, &self.rustc, &judge.name, &crates)?;
-        let flags = self.flags(problem, mode);
+        let libraries = judge_crates::build_for(self, problem, source)?;
+        let flags = flags(rustc, problem, mode);
+        let slot = ("solver", &problem.name, rustc.path(), &judge.name, mode);
+        let digests = [xtask_text::digest(source.as_bytes()), libraries.digest];
+        let entry = self.store.entry(slot, (rustc, &flags, &judge.env, digests));
+        if let Some(compiled) = entry.get() {
+            return Ok(Build::Ready(compiled));
+        }
+
         // A judge's messages say main.rs. Our own give a path that an editor can open.
         let (main_rs, kind) = match mode {
             BuildMode::Submission => ("main.rs".into(), ProgramKind::Submission),
             _ => (problem.relative(&problem.main_rs), ProgramKind::Checked),
         };
-        let slot = ("solver", &problem.name, self.rustc.path(), &problem.profile.name, mode);
-        let digests = [xtask_text::digest(source.as_bytes()), libraries.digest];
-        let entry = self.store.entry(slot, (&self.rustc, &flags, &problem.profile.env, digests));
-        if let Some(compiled) = entry.get() {
-            return Ok(Build::Ready(compiled));
-        }
-
         let draft = entry.draft()?;
         let binary = draft.folder.join(format!("main{EXE_SUFFIX}"));
         let file = draft.folder.join(&main_rs);
         fs::create_dir_all(file.with_file_name(""))
             .and_then(|()| fs::write(&file, source))
             .with_context(|| format!("cannot write {file}"))?;
-        let mut rustc = self.rustc.command(&flags);
-        rustc.args(libraries.flags).args([&main_rs, "-o", binary.as_str()]);
-        rustc.current_dir(&draft.folder).env_remove("RUSTC_BOOTSTRAP").envs(&problem.profile.env);
+        let mut command = rustc.command(&flags);
+        command.args(libraries.flags).args([&main_rs, "-o", binary.as_str()]);
+        command.current_dir(&draft.folder).env_remove("RUSTC_BOOTSTRAP").envs(&judge.env);
 
-        let (messages, dep_info) = self.run_without_variables(problem, rustc, &draft.folder)?;
+        let (diagnostics, dep_info) =
+            run_without_variables(cancel, problem, command, &draft.folder)?;
         let Some(dep_info) = dep_info else {
-            let causes = causes::of(self.workspace, self.store, problem, source, &messages);
-            return Ok(Build::Failed(CompileError::Messages(messages, causes)));
+            return Ok(Build::Failed(CompileError::from_compiler(
+                self,
+                problem,
+                source,
+                diagnostics,
+            )));
         };
-        if let Some(other) = dep_info.files.into_iter().find(|file| *file != main_rs) {
-            return Ok(Build::Failed(CompileError::ReadsAnotherFile(other)));
+        if let Some(other) = dep_info.files.iter().find(|file| **file != main_rs) {
+            return Ok(Build::Failed(CompileError::for_included_file(other)));
         }
-        let compiled = Compiled { program: Program::file(kind, &binary), warnings: messages };
+        let compiled =
+            Compiled { program: Program::file(kind, &binary), warnings: diagnostics.text };
         draft.keep(&compiled, Vec::new());
         Ok(Build::Ready(compiled))
     }
+}
 
-    /// Lists the judge's flags and then our own. Of two values for an option, the later wins.
-    fn flags(&self, problem: &Problem, mode: BuildMode) -> Vec<String> {
-        let (own, limits) = match mode {
-            BuildMode::Submission => (Vec::new(), problem.limits()),
-            BuildMode::Checked => (
-                [&CHECKS[..], &["-Copt-level=0", "-Clto=off", "--color=always"]].concat(),
-                problem.limits().for_checked_build(),
-            ),
-            BuildMode::Backtrace => (
-                [&CHECKS[..], &["-Cdebuginfo=1", "-Cstrip=none", "-Clto=off"]].concat(),
-                problem.limits().for_checked_build(),
-            ),
-        };
-        let mut flags = problem.profile.rustc.clone();
-        flags.extend(self.rustc.link_flags(limits.stack));
-        // If the judge links `std` dynamically, the program must find it with no `LD_LIBRARY_PATH`.
-        // Other programs get no search path, since glibc crashes a static one that has it.
-        if flags.iter().any(|flag| flag.contains("prefer-dynamic")) {
-            flags.push("-Crpath".into());
-        }
-        flags.extend(own.into_iter().map(String::from));
-        flags.push(format!("--emit=link,dep-info={DEP_INFO}"));
-        flags
+/// Lists the judge's flags and then our own. Of two values for an option, the later wins.
+fn flags(rustc: &Rustc, problem: &Problem, mode: BuildMode) -> Vec<String> {
+    let mut limits = problem.limits();
+    let mut own = vec![diagnostics::AS_JSON];
+    if mode != BuildMode::Submission {
+        limits = limits.for_checked_build();
+        own.extend(CHECKS);
     }
+    match mode {
+        BuildMode::Submission => {}
+        BuildMode::Checked => own.extend(["-Copt-level=0", diagnostics::IN_COLOUR]),
+        BuildMode::Backtrace => own.extend(["-Cdebuginfo=1", "-Cstrip=none"]),
+    }
+    let mut flags = problem.profile.rustc.clone();
+    // If the judge links `std` dynamically, the program must find it with no `LD_LIBRARY_PATH`.
+    // Other programs get no search path, since glibc crashes a static one that has it.
+    if flags.iter().any(|flag| flag.contains("prefer-dynamic")) {
+        own.push("-Crpath");
+    }
+    flags.extend(rustc.link_flags(limits.stack));
+    flags.extend(own.into_iter().map(String::from));
+    flags.push(format!("--emit=link,dep-info={DEP_INFO}"));
+    flags
+}
 
-    /// Returns rustc's messages and, if it succeeds, what it read.
-    ///
-    /// The source must see none of the user's variables, but nobody can list those that a compiler
-    /// and its linker need. So rustc gets them all, and runs again without any that the source reads.
-    fn run_without_variables(
-        &self,
-        problem: &Problem,
-        mut rustc: Command,
-        folder: &Utf8Path,
-    ) -> Result<(String, Option<DepInfo>)> {
-        let mut settled: Vec<String> = problem.profile.env.keys().cloned().collect();
-        settled.push("PATH".into());
-        loop {
-            let (status, messages) = tool::run_until(&self.cancel, &mut rustc)?;
-            if !status.success() {
-                return Ok((messages, None));
-            }
-            let mut dep_info = DepInfo::read(&folder.join(DEP_INFO))?;
-            dep_info.variables.retain(|name| !settled.contains(name));
-            if dep_info.variables.is_empty() {
-                return Ok((messages, Some(dep_info)));
-            }
-            for name in dep_info.variables {
-                rustc.env_remove(&name);
-                settled.push(name);
-            }
+/// Returns what rustc says and, if it succeeds, what it read.
+///
+/// The source must see none of the user's variables, but nobody can list those that a compiler
+/// and its linker need. So rustc gets them all, and runs again without any that the source reads.
+fn run_without_variables(
+    cancel: &CancelToken,
+    problem: &Problem,
+    mut rustc: Command,
+    folder: &Utf8Path,
+) -> Result<(Diagnostics, Option<DepInfo>)> {
+    let mut settled: Vec<String> = problem.profile.env.keys().cloned().collect();
+    settled.push("PATH".into());
+    loop {
+        let (status, stderr) = tool::run_until(cancel, &mut rustc)?;
+        let diagnostics = Diagnostics::parse(&stderr);
+        // Ctrl-C reaches the compiler too, and says nothing of the source.
+        ensure!(status.code().is_some(), "rustc ended with {status}\n{}", diagnostics.text);
+        if !status.success() {
+            return Ok((diagnostics, None));
+        }
+        let mut dep_info = DepInfo::read(&folder.join(DEP_INFO))?;
+        dep_info.variables.retain(|name| !settled.contains(name));
+        if dep_info.variables.is_empty() {
+            return Ok((diagnostics, Some(dep_info)));
+        }
+        for name in dep_info.variables {
+            rustc.env_remove(&name);
+            settled.push(name);
         }
     }
 }

@@ -1,11 +1,11 @@
-use crate::pipeline::Status;
-use crate::report::{IntakeEvent, Reporter};
+//! `add`: a case, or an example of a helper.
+
+use super::import::print_conflict;
+use crate::report::{Status, Terminal};
 use crate::workspace::batch::{Added, Batch};
-use crate::workspace::examples::{self, AddedHelper};
-use crate::workspace::{Problem, Role, Workspace};
+use crate::workspace::{Problem, Role, Workspace, examples, files, helpers, layout};
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::PossibleValuesParser;
 use std::io::{self, IsTerminal, Read};
 
 /// A terminal drops whatever a pasted line has beyond this many bytes.
@@ -20,36 +20,44 @@ pub struct Args {
 }
 
 fn additions() -> PossibleValuesParser {
-    let roles = Role::value_variants().iter().filter_map(Role::to_possible_value);
-    PossibleValuesParser::new(roles.chain([PossibleValue::new("case")]))
+    PossibleValuesParser::new(Role::ALL.map(Role::name).into_iter().chain(["case"]))
 }
 
-pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let problem = workspace.one_problem(&args.problem)?;
+    let problem = workspace.named_problem(&args.problem)?;
     let mut status = Status::Passed;
     for addition in &args.additions {
-        status.worsen(match Role::from_str(addition, false) {
-            Ok(role) => add_helper(&problem, role, reporter)?,
-            Err(_) => add_case(&workspace, &problem, reporter)?,
+        status.worsen(match Role::ALL.into_iter().find(|role| role.name() == addition) {
+            Some(role) => add_helper(&problem, role, terminal)?,
+            None => add_case(&workspace, &problem, terminal)?,
         });
     }
     Ok(status)
 }
 
-fn add_helper(problem: &Problem, role: Role, reporter: &mut Reporter) -> Result<Status> {
-    let added = examples::add_example(problem, role)?;
-    reporter.tell(IntakeEvent::Helper(problem, &added));
-    Ok(if let AddedHelper::Exists(_) = added { Status::SetUpIsWrong } else { Status::Passed })
+fn add_helper(problem: &Problem, role: Role, terminal: &mut Terminal) -> Result<Status> {
+    let mut path = layout::helper(problem, role);
+    if let Some(helper) = helpers::find(problem, role) {
+        path = helper.source;
+    } else if files::create(&path, examples::helper(role).as_bytes())? {
+        let path = problem.relative(&path);
+        terminal.good("Created", format_args!("{path}, an example to fit to your problem"));
+        return Ok(Status::Passed);
+    }
+    terminal.warn("Skipped", format_args!("{}, which exists already", problem.relative(&path)));
+    Ok(Status::SetUpIsWrong)
 }
 
-fn add_case(workspace: &Workspace, problem: &Problem, reporter: &mut Reporter) -> Result<Status> {
+fn add_case(workspace: &Workspace, problem: &Problem, terminal: &mut Terminal) -> Result<Status> {
     let mut input = Vec::new();
     let mut answer = None;
     if io::stdin().is_terminal() {
-        input = paste("the input", reporter)?;
-        answer = Some(paste("its answer, or nothing", reporter)?);
-        answer.take_if(|answer| answer.trim_ascii().is_empty());
+        input = paste("the input", terminal)?;
+        let pasted = paste("its answer, or nothing", terminal)?;
+        if !pasted.trim_ascii().is_empty() {
+            answer = Some(pasted);
+        }
     } else {
         io::stdin().read_to_end(&mut input)?;
     }
@@ -57,12 +65,23 @@ fn add_case(workspace: &Workspace, problem: &Problem, reporter: &mut Reporter) -
     let mut batch = Batch::new(workspace, problem)?;
     let added = batch.add(&batch.numbered_name("custom"), &input, answer.as_deref())?;
     batch.commit()?;
-    reporter.tell(IntakeEvent::Case(problem, &added));
-    Ok(if let Added::Conflict(_) = added { Status::Failed } else { Status::Passed })
+
+    let file = |name, extension| problem.relative(&layout::case_file(problem, name, extension));
+    match &added {
+        Added::New(name) => terminal.good("Created", file(name, layout::INPUT)),
+        Added::Answered(name) => terminal.good("Created", file(name, layout::ANSWER)),
+        Added::Already(name) => terminal.good("Kept", format_args!("{name}, which has this input")),
+        Added::Conflict(name) => {
+            print_conflict("it", name, terminal);
+            return Ok(Status::Failed);
+        }
+    }
+    Ok(Status::Passed)
 }
 
-fn paste(what: &str, reporter: &mut Reporter) -> Result<Vec<u8>> {
-    reporter.tell(IntakeEvent::Paste(what));
+fn paste(what: &str, terminal: &mut Terminal) -> Result<Vec<u8>> {
+    let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+    terminal.good("Paste", format_args!("{what}, then {keys} on an empty line"));
     let mut text = Vec::new();
     io::stdin().read_to_end(&mut text)?;
     ensure!(

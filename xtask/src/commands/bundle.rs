@@ -1,16 +1,19 @@
-use crate::build::{Build, BuildMode, Bundle, block_fault, is_same_source};
-use crate::pipeline::{Pipeline, Status, add_offered_crates, refresh, save, tell_fault};
-use crate::report::{BundleEvent, Reporter};
-use crate::store::Store;
-use crate::workspace::{Problem, Workspace, files};
-use anyhow::{Result, ensure};
+//! `bundle`: each main.rs with its block and its manifest up to date.
+
+use crate::block::{self, Bundle, Rewrite};
+use crate::build::{Builder, judge_crates};
+use crate::report::{Status, Terminal};
+use crate::workspace::{Problem, Workspace};
+use anyhow::{Result, bail};
+
+const REWRITE: Rewrite = Rewrite::EvenFrozenIfNamed;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// All of them if none is named
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Write nothing, and fail if a block is stale
+    /// Write nothing, and fail if a block is stale or does not compile
     #[arg(long, conflicts_with = "print")]
     check: bool,
     /// Write one problem's whole file to stdout instead
@@ -18,65 +21,56 @@ pub struct Args {
     print: bool,
 }
 
-pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let store = Store::open(&workspace.target_dir)?;
     let problems = workspace.problems(&args.problems)?;
+    let builder = Builder::new(&workspace)?;
     if args.print {
-        ensure!(problems.len() == 1, "--print takes exactly one problem");
-        reporter.reserve_stdout();
+        let [problem] = &problems[..] else { bail!("--print takes exactly one problem") };
+        return print(&builder, problem, terminal);
     }
-    let pipeline = Pipeline::new(&workspace, &store, None)?;
     let mut status = Status::Passed;
     for problem in &problems {
-        let result = if args.check || problem.is_frozen() && !args.print {
-            check(&pipeline, problem, reporter)
+        let result = if args.check {
+            block::check(&builder, problem, terminal)
         } else {
-            update(args, &pipeline, problem, reporter)
+            update(&builder, problem, terminal)
         };
         status.worsen(result.unwrap_or_else(|error| {
-            reporter.error(&error);
+            terminal.error(&error);
             Status::SetUpIsWrong
         }));
     }
     Ok(status)
 }
 
-fn check(pipeline: &Pipeline, problem: &Problem, reporter: &mut Reporter) -> Result<Status> {
-    let source = files::read_source(&problem.main_rs)?;
-    if let Some(fault) = block_fault(pipeline.workspace, pipeline.store, problem, &source) {
-        return Ok(tell_fault(reporter, &problem.name, &fault));
-    }
-    reporter.tell(BundleEvent::Fresh(problem, &source));
-    reporter.tell(BundleEvent::SizeCheck(problem, &source));
+fn print(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<Status> {
+    terminal.reserve_stdout();
+    let bundle = Bundle::read(builder, problem)?;
+    let Some(fresh) = block::compile_or_explain(&bundle, terminal)? else {
+        return Ok(Status::Failed);
+    };
+    terminal.data(fresh.text);
     Ok(Status::Passed)
 }
 
-fn update(
-    args: &Args,
-    pipeline: &Pipeline,
-    problem: &Problem,
-    reporter: &mut Reporter,
-) -> Result<Status> {
-    let old = files::read_source(&problem.main_rs)?;
-    if !args.print {
-        add_offered_crates(pipeline, problem, &old, reporter);
+fn update(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<Status> {
+    if REWRITE.allows(problem) {
+        add_judge_crates(builder, problem, terminal);
     }
-    let bundle = Bundle::new(pipeline.workspace, pipeline.store, problem, &old)?;
-    let (source, build) =
-        refresh::compile(pipeline, problem, &bundle, BuildMode::Submission, reporter)?;
-    if let Build::Failed(error) = &build {
-        reporter.tell(BundleEvent::CompileError(problem, error));
-        return Ok(Status::Failed);
+    block::update(builder, problem, REWRITE, terminal)
+}
+
+/// Adds the judge's crates that main.rs names to the problem's manifest, so that cargo and the
+/// editor see what the judge does. A failure is only a warning, since no verdict depends on it.
+pub fn add_judge_crates(builder: &Builder, problem: &Problem, terminal: &mut Terminal) {
+    let manifest = problem.relative(&problem.manifest);
+    match judge_crates::declare(builder, problem) {
+        Ok(None) => {}
+        Ok(Some(names)) => terminal.good("Added", format_args!("{names} to {manifest}")),
+        Err(error) => {
+            let text = format!("cannot add the judge's crates to {manifest}: {error:#}");
+            terminal.warn("Warning", text);
+        }
     }
-    if args.print {
-        reporter.tell(BundleEvent::Printed(&source));
-    } else if is_same_source(&source, &old) {
-        reporter.tell(BundleEvent::Fresh(problem, &source));
-    } else {
-        save(problem, &old, &source, reporter)?;
-    }
-    reporter.tell(BundleEvent::SizeCheck(problem, &source));
-    reporter.tell(BundleEvent::Notes(&bundle));
-    Ok(Status::Passed)
 }

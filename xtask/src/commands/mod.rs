@@ -1,4 +1,5 @@
-//! One module for each command. An `Err` from any of them means that the call or set-up is wrong.
+//! A file or a folder for each command, with its arguments, its flow and its words. An `Err` from any
+//! of them means that the call, the set-up or the machine is wrong.
 
 pub mod add;
 pub mod bundle;

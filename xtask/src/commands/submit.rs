@@ -1,9 +1,16 @@
-use crate::pipeline::submit::submit;
-use crate::pipeline::{Pipeline, Status};
-use crate::report::{Detail, Reporter, TestEvent};
-use crate::store::Store;
-use crate::workspace::Workspace;
-use anyhow::Result;
+//! `submit`: `test`, and then the profile's own command. We log in to no judge.
+
+use super::test::{self, Tester, clipboard};
+use crate::block::{self, Rewrite};
+use crate::build::Builder;
+use crate::report::{Detail, Event, Reporter, Status, Terminal, visible};
+use crate::shell::Shell;
+use crate::workspace::{Workspace, cases};
+use anyhow::{Context, Result, ensure};
+use std::process::Command;
+use std::time::Instant;
+
+const REWRITE: Rewrite = Rewrite::EvenFrozenIfNamed;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -11,17 +18,74 @@ pub struct Args {
     problem: Option<String>,
 }
 
-pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
+    let start = Instant::now();
+    terminal.detail = Detail::Debugging;
     let workspace = Workspace::find()?;
-    let problem = match &args.problem {
-        Some(argument) => workspace.one_problem(argument)?,
-        None => {
-            let (problem, chosen_by) = workspace.current_problem()?;
-            reporter.tell(TestEvent::Chosen(&problem, chosen_by));
-            problem
-        }
+    let problem = workspace.named_or_current_problem(args.problem.as_deref())?;
+    test::explain_choice(&problem, terminal);
+    let judge = &problem.profile;
+    let url = problem.config.url.as_deref();
+    let words = judge.submit.as_ref().map(|command| words(command, url, problem.main_rs.as_str()));
+    let words = words.transpose().with_context(|| format!("`submit` of {}", judge.name))?;
+
+    let builder = Builder::new(&workspace)?;
+    let mut reporter = Reporter::new(terminal);
+    let passed =
+        Tester::new(&builder, REWRITE)?.test(&problem, &cases::all(&problem), &mut reporter)?;
+    reporter.report(Event::Summary { elapsed: start.elapsed() });
+    let Some(source) = passed else { return Ok(reporter.status) };
+
+    let Some(words) = words else {
+        let place = visible(url.unwrap_or("the judge's page"));
+        terminal.good("Paste", format_args!("at {place} ({} has no `submit` key)", judge.name));
+        clipboard::copy(&problem, &source, terminal)?;
+        return Ok(Status::Passed);
     };
-    reporter.set_detail(Detail::Debugging);
-    let store = Store::open(&workspace.target_dir)?;
-    submit(&Pipeline::new(&workspace, &store, None)?, &problem, reporter)
+    block::ensure_on_disk(&problem, REWRITE, &source)?;
+    block::warn_of_dbg(&problem, &source, terminal);
+    terminal.good("Sending", format_args!("{}'s main.rs", problem.name));
+    let program = &words[0];
+    let exit = Command::new(program).args(&words[1..]).current_dir(&problem.root).status();
+    let exit = exit.with_context(|| format!("cannot run `{program}`"))?;
+    if !exit.success() {
+        terminal.bad("Failed", format_args!("`{program}` ended with {exit}"));
+        return Ok(Status::Failed);
+    }
+    Ok(Status::Passed)
+}
+
+/// Splits a command into words, and only then puts in `{url}` and `{file}`.
+fn words(command: &str, url: Option<&str>, file: &str) -> Result<Vec<String>> {
+    let words = Shell::NATIVE.split(command).context("a quote is not closed")?;
+    ensure!(!words.is_empty(), "it is empty");
+    ensure!(
+        url.is_some() || !command.contains("{url}"),
+        "it takes a `url`, and the problem has none"
+    );
+    let fill = |word: &String| {
+        let parts: Vec<_> = word.split("{url}").map(|it| it.replace("{file}", file)).collect();
+        parts.join(url.unwrap_or(""))
+    };
+    Ok(words.iter().map(fill).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_url_and_the_file_stay_single_words() {
+        let url = Some("u?a=1&b='{file}' $x");
+        for (command, url, expected) in [
+            ("oj s {url} {file}", url, "oj|s|u?a=1&b='{file}' $x|a b/{url}.rs"),
+            ("\"my oj\" --file={file}", None, "my oj|--file=a b/{url}.rs"),
+            ("oj {url}", None, "it takes a `url`, and the problem has none"),
+            ("oj \"s", url, "a quote is not closed"),
+            (" ", url, "it is empty"),
+        ] {
+            let found = words(command, url, "a b/{url}.rs");
+            assert_eq!(found.map_or_else(|it| it.to_string(), |it| it.join("|")), expected);
+        }
+    }
 }

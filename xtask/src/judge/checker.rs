@@ -1,6 +1,6 @@
 //! The helper that says whether an output is right, where several are.
 
-use super::CheckerResult;
+use super::outcome::CheckerResult;
 use super::protocol::{Call, Texts};
 use crate::build::BuiltHelper;
 use crate::workspace::{Protocol, Role};

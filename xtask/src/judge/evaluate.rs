@@ -1,15 +1,14 @@
 //! One problem's rules and helpers, and the verdict that they give on one input.
 
+use super::outcome::{NoAnswer, Outcome, ReferenceCheck, Refutation};
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
 use super::validator::{self, Validity};
-use super::{
-    Hint, NoAnswer, Outcome, ReferenceCheck, Refutation, Verdict, checker, failure, hints,
-    interactor, refutation,
-};
-use crate::build::{BuiltHelper, HelperCompiler};
+use super::verdict::Verdict;
+use super::{checker, failure, hints, interactor, refutation};
+use crate::build::{Builder, BuiltHelper};
 use crate::shell;
-use crate::workspace::{Problem, Role, Snapshot};
+use crate::workspace::{Fault, Problem, Role, Snapshot};
 use anyhow::{Result, anyhow};
 use std::sync::OnceLock;
 use xtask_runner::{Connection, Job, MachineLimit, Program, ProgramKind, Runner};
@@ -36,14 +35,14 @@ pub enum Evaluation {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(helpers: &'a HelperCompiler, problem: &'a Problem) -> Result<Self> {
-        let validator = helpers.build(problem, Role::Validator)?;
-        let checker = helpers.build(problem, Role::Checker)?;
-        let interactor = helpers.build(problem, Role::Interactor)?;
+    pub fn new(builder: &'a Builder, problem: &'a Problem) -> Result<Self> {
+        let validator = builder.helper(problem, Role::Validator)?;
+        let checker = builder.helper(problem, Role::Checker)?;
+        let interactor = builder.helper(problem, Role::Interactor)?;
         // Of an interactive problem's helpers, only a checker has a use for an answer.
         let reference = match (&interactor, &checker) {
             (Some(_), None) => Reference::none(problem),
-            _ => Reference::new(helpers, problem),
+            _ => Reference::new(builder, problem),
         };
         let comparison = problem.comparison();
         let stderr_kept = Job::STDERR_KEPT;
@@ -97,8 +96,13 @@ impl<'a> Judge<'a> {
         self.validator.is_some()
     }
 
-    pub fn lacks_interactor(&self) -> bool {
-        self.problem.config.interactive && self.interactor.is_none()
+    /// Returns the fault of an interactive problem that cannot be run yet.
+    pub fn missing_interactor(&self) -> Option<Fault> {
+        if !self.problem.config.interactive || self.interactor.is_some() {
+            return None;
+        }
+        let add = shell::xtask_command(["add", &self.problem.name, "interactor"]);
+        Some(Fault::new(format!("it is interactive, and has no interactor: run `{add}`")))
     }
 
     /// Asks the validator about an input. With no validator, every input is legal.
@@ -116,7 +120,7 @@ impl<'a> Judge<'a> {
         expected: Option<Vec<u8>>,
     ) -> Result<Evaluation> {
         let job = self.job(solver);
-        let outcome = self.run(runner, &job, input, expected)?;
+        let mut outcome = self.run(runner, &job, input, expected)?;
         if let Some(failure) = &outcome.failure
             && solver.kind != ProgramKind::Checked
         {
@@ -125,6 +129,7 @@ impl<'a> Judge<'a> {
                 return Ok(Evaluation::NoVerdict(limit));
             }
         }
+        outcome.hint = hints::for_outcome(self.problem, &outcome);
         Ok(Evaluation::Judged(Box::new(outcome)))
     }
 
@@ -183,13 +188,9 @@ impl<'a> Judge<'a> {
     }
 
     /// Describes a run of the solver under the judge's limits, on the streams or the named files.
-    pub fn job(&self, solver: &Program) -> Job {
-        let mut job = Job::on_streams(solver, self.problem.limits());
+    pub(super) fn job(&self, solver: &Program) -> Job {
+        let mut job = self.problem.job(solver);
         job.stderr_kept = self.stderr_kept;
-        job.env = self.problem.profile.env.clone();
-        if solver.kind == ProgramKind::Checked {
-            job.limits = job.limits.for_checked_build();
-        }
         if self.interactor.is_none()
             && let Some(files) = self.problem.config.named_files()
         {
@@ -233,22 +234,13 @@ impl<'a> Judge<'a> {
                 Texts { input: &outcome.input, output, answer: expected.unwrap_or_default() };
             let result = checker::check(checker, runner, &texts)?;
             outcome.verdict = result.verdict;
-            outcome.hint =
-                (expected.is_none() && !result.verdict.passes()).then_some(Hint::NoAnswer);
             outcome.checker_result = Some(result);
         } else if self.comparison.rule == Rule::None {
             outcome.verdict = Verdict::Ran;
         } else if let Some(expected) = expected {
             outcome.verdict = self.comparison.compare(expected, output).into();
-            if !outcome.verdict.passes() {
-                outcome.hint = hints::for_refused(self.problem, expected, output);
-            }
         } else {
             outcome.verdict = Verdict::New;
-        }
-        let is_empty_file = self.problem.config.output_file.is_some() && output.is_empty();
-        if is_empty_file && !outcome.verdict.passes() {
-            outcome.hint = Some(Hint::EmptyFile);
         }
         Ok(())
     }

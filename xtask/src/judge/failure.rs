@@ -1,6 +1,6 @@
 //! Whether a run ended well, and if not, why.
 
-use super::{Failure, Hint, Outcome, Verdict};
+use super::outcome::{Failure, Outcome};
 use xtask_runner::{Exit, Job, Limit, Limits, ProgramKind, Run};
 
 /// Makes a solver's outcome, as far as that does not depend on what it printed.
@@ -17,33 +17,36 @@ pub fn outcome_from_exit(
     if has_own_stack && matches!(failure, Some(Failure::Stack(_))) {
         failure = Some(Failure::Crash(run.exit));
     }
-    let is_answer_long = expected.as_ref().is_some_and(|it| it.len() as u64 > job.limits.output);
-    let mut outcome = Outcome::new(input, expected, run, failure);
-    if outcome.verdict == Verdict::OutputLimit && is_answer_long {
-        outcome.hint = Some(Hint::LongAnswer);
-    }
-    outcome
+    Outcome::new(input, expected, run, failure)
 }
 
 /// Tells how a run went wrong, or returns `None` if it ended well.
 pub fn of(run: &Run, limits: &Limits) -> Option<Failure> {
-    let overflow = stack_overflow(&run.stderr);
-    Some(match (run.exceeded, run.exit) {
-        (Some(Limit::Time), _) => Failure::Time(limits.time),
-        (Some(Limit::Wall), _) if run.is_deadlock() => Failure::Deadlock(limits.wall()),
-        (Some(Limit::Wall), _) => Failure::Wall(limits.wall()),
-        (Some(Limit::Stack), _) => Failure::StackMemory(limits.memory),
-        (Some(Limit::Memory), _) if overflow.is_some() => Failure::StackMemory(limits.memory),
-        (Some(Limit::Memory), _) => Failure::Memory(limits.memory),
-        (Some(Limit::Output), _) => Failure::Output(limits.output),
-        (None, Exit::Status(0)) => Failure::MissingFile(run.missing_file.clone()?),
-        _ if allocation_failed(&run.stderr) => Failure::Allocation,
-        (None, exit) => match overflow {
-            Some(line) if line.contains("thread 'main'") => Failure::Stack(limits.stack),
-            Some(_) => Failure::ThreadStack,
-            None => Failure::Crash(exit),
-        },
+    if let Some(limit) = run.exceeded {
+        return Some(over_limit(limit, run, limits));
+    }
+    if run.exit == Exit::Status(0) {
+        return run.missing_file.clone().map(Failure::MissingFile);
+    }
+    if allocation_failed(&run.stderr) {
+        return Some(Failure::Allocation);
+    }
+    Some(match stack_overflow(&run.stderr) {
+        Some(line) if line.contains("thread 'main'") => Failure::Stack(limits.stack),
+        Some(_) => Failure::ThreadStack,
+        None => Failure::Crash(run.exit),
     })
+}
+
+fn over_limit(limit: Limit, run: &Run, limits: &Limits) -> Failure {
+    match limit {
+        Limit::Time => Failure::Time(limits.time),
+        Limit::Wall if run.is_deadlock() => Failure::Deadlock(limits.wall()),
+        Limit::Wall => Failure::Wall(limits.wall()),
+        Limit::Memory if stack_overflow(&run.stderr).is_none() => Failure::Memory(limits.memory),
+        Limit::Memory | Limit::Stack => Failure::StackMemory(limits.memory),
+        Limit::Output => Failure::Output(limits.output),
+    }
 }
 
 /// Tells whether Rust, C++ or Python ended for lack of memory. Only their last words show it, since

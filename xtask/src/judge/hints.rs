@@ -1,7 +1,10 @@
 //! Why a refused output may be right all the same. A hint never changes the verdict.
 
-use super::{Damage, Hint, LayoutDifference, Outcome};
+use super::outcome::Outcome;
+use super::verdict::Verdict;
+use crate::shell::xtask_command;
 use crate::workspace::{Case, Golden, Problem};
+use serde_json::json;
 use xtask_text::{Comparison, Rule};
 
 /// The tolerances that statements give, the strictest first.
@@ -23,37 +26,66 @@ const ENTITIES: [(&str, &str); 5] =
 /// A longer text was not copied from a page.
 const MAX_SAMPLE_BYTES: usize = 64 << 10;
 
-/// Finds what may lie behind an output that the problem's rule refuses.
-pub fn for_refused(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<Hint> {
-    let comparison = problem.comparison();
-    let is_rule_known = problem.profile.is_rule_known && comparison.rule == problem.profile.compare;
-    match looser(comparison, expected, output) {
-        Some(looser) if is_rule_known && looser.rule != comparison.rule => {
-            Some(Hint::Layout(layout_difference(looser.rule, expected, output)))
+/// Finds what may lie behind a verdict that does not pass.
+pub fn for_outcome(problem: &Problem, outcome: &Outcome) -> Option<String> {
+    if outcome.verdict == Verdict::OutputLimit {
+        let is_answer_long = outcome.expected.as_ref()?.len() as u64 > problem.limits().output;
+        let manifest = problem.relative(&problem.manifest);
+        let hint = format!("the answer is that long too; set `output-limit-mb` in {manifest}");
+        return is_answer_long.then_some(hint);
+    }
+    if outcome.verdict.passes() || outcome.failure.is_some() || outcome.run.interaction.is_some() {
+        return None;
+    }
+    let output = &outcome.run.stdout;
+    if problem.config.output_file.is_some() && output.is_empty() {
+        return Some("the output file is empty; `println!` does not write to it".into());
+    }
+    match (&outcome.checker_result, &outcome.expected) {
+        (None, Some(expected)) => for_near_miss(problem, expected, output),
+        (Some(_), None) => {
+            let add = xtask_command(["add", &problem.name, "reference"]);
+            Some(format!("the checker got an empty answer; if it needs one: {add}"))
         }
-        Some(looser) => Some(Hint::Looser(looser)),
-        None => has_same_shape(expected, output).then_some(Hint::Checker),
+        _ => None,
     }
 }
 
-/// Names the difference, given the strictest rule that forgives it.
-fn layout_difference(forgiving: Rule, expected: &[u8], output: &[u8]) -> LayoutDifference {
-    match forgiving {
-        Rule::Tokens => LayoutDifference::LineBreaksOrCase,
-        Rule::LineTokens => LayoutDifference::Spacing,
-        _ if output.len() > expected.len() => LayoutDifference::ExtraTrailingWhitespace,
-        _ => LayoutDifference::MissingTrailingWhitespace,
+/// Names the keys that would pass an output. Where the judge's own rule is known to refuse it, it is
+/// the output that must change.
+fn for_near_miss(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<String> {
+    let current = problem.comparison();
+    let looser = looser(current, expected, output)?;
+    let judge = &problem.profile;
+    if judge.is_rule_known && current.rule == judge.compare && looser.rule != current.rule {
+        let advice = layout_advice(looser.rule, expected, output);
+        return Some(format!("{advice}, since {} minds that", judge.name));
     }
+    let manifest = problem.relative(&problem.manifest);
+    let mut hint = format!("it would pass with this in {manifest}, if the statement allows it:");
+    hint += "\n  # under [package.metadata.problem]";
+    if looser.rule != current.rule {
+        hint += &format!("\n  compare = {}", json!(looser.rule));
+    }
+    if let Some(tolerance) = looser.tolerance
+        && looser.tolerance != current.tolerance
+    {
+        hint += &format!("\n  tolerance = {tolerance:e}");
+    }
+    Some(hint)
 }
 
-/// Tells whether two texts have numbers and words in the same places.
-fn has_same_shape(expected: &[u8], output: &[u8]) -> bool {
-    let shape = |bytes| {
-        let line =
-            |line: &str| line.split_whitespace().map(|it| it.parse::<f64>().is_ok()).collect();
-        sample_text(bytes).map(|text| text.trim_end().lines().map(line).collect::<Vec<Vec<_>>>())
-    };
-    shape(expected).is_some_and(|it| Some(it) == shape(output))
+/// Says what to change in an output, given the strictest rule that forgives it.
+fn layout_advice(forgiving: Rule, expected: &[u8], output: &[u8]) -> &'static str {
+    if forgiving == Rule::Tokens {
+        "print the line breaks and capitals as the answer has them"
+    } else if forgiving == Rule::LineTokens {
+        "print the spaces and empty lines as the answer has them"
+    } else if output.len() > expected.len() {
+        "remove the trailing spaces or final empty lines from the output"
+    } else {
+        "end each line of the output as the answer does"
+    }
 }
 
 /// Finds the least change to the comparison that would pass the output.
@@ -74,64 +106,73 @@ fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<Comp
 }
 
 /// Finds what a failed case lost on its way from the statement, if that explains the failure.
-pub fn damage(case: &Case, outcome: &Outcome, comparison: Comparison) -> Option<Damage> {
-    let Some(Golden::Answer(_)) = case.golden else { return None };
-    let answer = sample_text(outcome.expected.as_ref()?)?;
-    let output = sample_text(&outcome.run.stdout)?;
-    if outcome.failure.is_none()
-        && let Some(damage) = answer_damage(case.is_sample(), answer, output, comparison)
-    {
-        return Some(damage);
-    }
-    // What is left is a guess, which must not take the place of a proven hint.
-    if !matches!(outcome.hint, None | Some(Hint::Checker)) {
+pub fn for_damaged_case(problem: &Problem, case: &Case, outcome: &Outcome) -> Option<String> {
+    let is_official = matches!(case.golden, Some(Golden::Answer(_)));
+    if !is_official || outcome.verdict.passes() || outcome.checker_result.is_some() {
         return None;
     }
-    lookalike(sample_text(&outcome.input)?).map(Damage::InputCharacter)
+    let answer = sample_text(outcome.expected.as_ref()?)?;
+    let output = sample_text(&outcome.run.stdout)?;
+    let mut damage = None;
+    if outcome.failure.is_none() {
+        damage = answer_damage(case, answer, output, problem.comparison());
+    }
+    // This one is a guess, which must not take the place of a proven hint.
+    if damage.is_none() && outcome.hint.is_none() {
+        damage = lookalike("input", sample_text(&outcome.input)?);
+    }
+    Some(format!("{}; check the case against the statement", damage?))
 }
 
 /// Finds the damage whose repair would make an answer agree with an output.
 fn answer_damage(
-    is_sample: bool,
+    case: &Case,
     answer: &str,
     output: &str,
     comparison: Comparison,
-) -> Option<Damage> {
+) -> Option<String> {
     let agree =
         |answer: &str, output: &str| comparison.accepts(answer.as_bytes(), output.as_bytes());
     let plain =
         LOOKALIKES.iter().fold(answer.to_string(), |text, (odd, plain)| text.replace(*odd, plain));
     if agree(&plain, output) {
-        return lookalike(answer).map(Damage::AnswerCharacter);
+        return lookalike("answer", answer);
     }
     let decoded = ENTITIES
         .iter()
         .fold(answer.to_string(), |text, (entity, plain)| text.replace(entity, plain));
     if agree(&decoded, output) {
-        return Some(Damage::Entities);
+        return Some("the answer holds a web page's entities, such as &lt;".into());
     }
     // In a judge's own data, whitespace is as it was meant.
-    if !is_sample {
+    if !case.is_sample() {
         return None;
     }
     if agree(&answer.replace("\n\n", "\n"), output) {
-        return Some(Damage::DoubledLineBreaks);
+        return Some("the answer's line breaks are doubled, as by copying from a web page".into());
     }
     let trimmed: String = output.lines().map(|line| format!("{}\n", line.trim_end())).collect();
-    (!agree(answer, &trimmed) && agree(answer, trimmed.trim_start())).then_some(Damage::Trimmed)
+    if agree(answer, &trimmed) || !agree(answer, trimmed.trim_start()) {
+        return None;
+    }
+    Some("the answer is the output with whitespace trimmed, as Competitive Companion does to samples".into())
 }
 
 fn sample_text(bytes: &[u8]) -> Option<&str> {
     str::from_utf8(bytes).ok().filter(|text| text.len() <= MAX_SAMPLE_BYTES)
 }
 
-fn lookalike(text: &str) -> Option<char> {
-    LOOKALIKES.iter().map(|pair| pair.0).find(|&odd| text.contains(odd))
+/// Names the first character of an input or an answer that only looks like a plain one.
+fn lookalike(side: &str, text: &str) -> Option<String> {
+    let (odd, _) = LOOKALIKES.into_iter().find(|&(odd, _)| text.contains(odd))?;
+    let code = u32::from(odd);
+    Some(format!("the {side} holds U+{code:04X}, which a web page puts for a plain character"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing;
 
     #[test]
     fn the_least_loosening_that_passes_is_found() {
@@ -144,41 +185,57 @@ mod tests {
             ("1001", "1000", None),
         ] {
             let looser = looser(strict, answer.as_bytes(), output.as_bytes());
-            assert_eq!(looser.map(|it| (it.rule, it.tolerance)), found, "{output}");
+            assert_eq!(looser.map(|looser| (looser.rule, looser.tolerance)), found, "{output}");
         }
     }
 
     #[test]
-    fn a_shape_is_where_the_numbers_and_the_words_are() {
-        for (output, is_same) in [
-            ("YES\n2 1\n", true),
-            ("yes\n2  1.5", true),
-            ("NO\n", false),
-            ("YES 2 1\n", false),
-            ("YES\n2 x\n", false),
+    fn a_hint_names_the_remedy_and_never_loosens_a_rule_that_is_known() {
+        let keys = "if the statement allows it:\n  # under [package.metadata.problem]\n";
+        let tokens = &format!("{keys}  compare = \"tokens\"");
+        let both = &format!("{tokens}\n  tolerance = 1e-4");
+        let tolerance = &format!("{keys}  tolerance = 1e-6");
+        let trailing =
+            "remove the trailing spaces or final empty lines from the output, since pta minds that";
+        let statement = |damage| format!("{damage}; check the case against the statement");
+        let odd = |side, code| {
+            statement(format!(
+                "the {side} holds U+{code}, which a web page puts for a plain character"
+            ))
+        };
+        let entities = &statement("entities, such as &lt;".into());
+        let doubled = &statement("doubled, as by copying from a web page".into());
+        let trimmed = &statement("as Competitive Companion does to samples".into());
+        for (judge, case, [input, answer, output], ending) in [
+            ("default", "a", ["", "YES", "Yes"], Some(tokens.as_str())),
+            ("default", "a", ["", "YES 0.33333333", "yes 0.3333"], Some(both)),
+            ("default", "sample-1", ["\u{3000}", "1.5000001 2\n", "1.5 2 \n"], Some(tolerance)),
+            ("default", "sample-1", ["", "2 1.5\n", "1.5 2\n"], None),
+            ("default", "a", ["1\u{3000}2", "3", "4"], Some(&odd("input", "3000"))),
+            ("default", "a", ["", "1&lt;2", "1<2"], Some(entities)),
+            ("pta", "a", ["", "1\u{a0}\u{2212}2", "1 -2"], Some(&odd("answer", "00A0"))),
+            ("pta", "a", ["", "1\u{a0}2", "1 3"], None),
+            ("pta", "sample-1", ["\u{3000}", "1.5 2\n", "1.5 2 \n"], Some(trailing)),
+            ("pta", "secret", ["", "1\n", "1 \n"], Some(trailing)),
+            ("pta", "a", ["", "1 \n", "1\n"], Some("as the answer does, since pta minds that")),
+            ("pta", "sample-1", ["", "1\n\n2\n\n", "1\n2\n"], Some(doubled)),
+            ("pta", "Example", ["", "*\n***\n", " *\n*** \n"], Some(trimmed)),
+            (
+                "pta",
+                "secret",
+                ["", "*\n***\n", " *\n***\n"],
+                Some("has them, since pta minds that"),
+            ),
         ] {
-            assert_eq!(has_same_shape(b"YES\n1 2\n", output.as_bytes()), is_same, "{output}");
-        }
-    }
-
-    #[test]
-    fn damage_is_named_only_if_its_repair_passes_the_output() {
-        let exact = Comparison { rule: Rule::Exact, tolerance: None };
-        for (case, answer, output, damage) in [
-            ("a", "1\u{a0}\u{2212}2", "1 -2", Some(Damage::AnswerCharacter('\u{a0}'))),
-            ("a", "1\u{a0}2", "1 3", None),
-            ("a", "1&lt;2", "1<2", Some(Damage::Entities)),
-            ("sample-1", "1\n\n2\n\n", "1\n2\n", Some(Damage::DoubledLineBreaks)),
-            ("Example", "*\n***\n", " *\n***\n", Some(Damage::Trimmed)),
-            ("sample-1", "1 2\n", "1 2 \n", None),
-            ("secret", "*\n***\n", " *\n***\n", None),
-        ] {
-            let case = Case { name: case.into(), input: "a.in".into(), golden: None };
-            assert_eq!(
-                answer_damage(case.is_sample(), answer, output, exact),
-                damage,
-                "{answer:?}"
-            );
+            let problem = testing::problem(judge);
+            let golden = Some(Golden::Answer("a.ans".into()));
+            let case = Case { name: case.into(), input: "a.in".into(), golden };
+            let mut outcome = testing::outcome(input, answer, output);
+            outcome.hint = for_outcome(&problem, &outcome);
+            let hint = for_damaged_case(&problem, &case, &outcome).or(outcome.hint);
+            assert_eq!(hint.is_some(), ending.is_some(), "{output:?}: {hint:?}");
+            let hint = hint.unwrap_or_default();
+            assert!(hint.ends_with(ending.unwrap_or_default()), "{output:?}: {hint}");
         }
     }
 }

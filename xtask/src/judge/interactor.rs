@@ -1,7 +1,9 @@
 //! The verdict of a dialogue, by the rules of Kattis's problemtools, which `docs/helpers.md` lists.
 
+use super::outcome::{CheckerResult, Failure, Outcome};
 use super::protocol::{Call, Texts};
-use super::{CheckerResult, Failure, Outcome, Verdict, checker, failure};
+use super::verdict::Verdict;
+use super::{checker, failure};
 use crate::build::BuiltHelper;
 use crate::workspace::Role;
 use anyhow::Result;

@@ -1,6 +1,6 @@
 //! From a solver and an input to an outcome. Every command judges through [`Judge::evaluate`].
 
-pub mod cases;
+mod cases;
 mod checker;
 mod evaluate;
 mod failure;
@@ -14,14 +14,13 @@ pub mod proposals;
 mod protocol;
 mod reference;
 mod refutation;
-pub mod review;
 mod validator;
 mod verdict;
 
+pub use cases::CaseResult;
 pub use evaluate::{Evaluation, Judge};
 pub use outcome::{
-    CheckerResult, Damage, Failure, HelperFailure, Hint, LayoutDifference, NoAnswer, Outcome,
-    Panic, ReferenceCheck, Refutation,
+    CheckerResult, Failure, HelperFailure, NoAnswer, Outcome, Panic, ReferenceCheck, Refutation,
 };
 pub use pool::Pool;
 pub use reference::{Answer, HelperOutput, run_helper};

@@ -1,11 +1,10 @@
 //! What came of giving a solver one input.
 
-use super::Verdict;
+use super::verdict::Verdict;
 use crate::workspace::{Role, Snapshot};
 use std::fmt;
 use std::time::Duration;
 use xtask_runner::{Exit, Limit, Run};
-use xtask_text::Comparison;
 
 const SIGSEGV: i32 = 11;
 
@@ -13,15 +12,14 @@ const SIGSEGV: i32 = 11;
 pub struct Outcome {
     pub verdict: Verdict,
     pub input: Vec<u8>,
-    /// The input's digest, while the input itself is set aside.
-    pub set_aside: Option<u64>,
     /// The answer that the output was held against.
     pub expected: Option<Vec<u8>>,
     pub run: Run,
     pub failure: Option<Failure>,
     /// What the checker or the interactor made of the output.
     pub checker_result: Option<CheckerResult>,
-    pub hint: Option<Hint>,
+    /// Why an output that was refused may be right all the same, in one line or several.
+    pub hint: Option<String>,
     pub panic: Option<Panic>,
 }
 
@@ -42,46 +40,6 @@ pub struct CheckerResult {
     pub message: String,
     /// How it broke, if it gave no verdict of its own.
     pub failure: Option<Failure>,
-}
-
-/// Why an output that was refused may be right all the same.
-#[derive(Clone, Copy, Debug)]
-pub enum Hint {
-    /// It passes under this comparison.
-    Looser(Comparison),
-    /// The judge is known to mind this difference, so it is the output that must change.
-    Layout(LayoutDifference),
-    /// The output has the answer's shape, so it may be another right one. This is only a guess.
-    Checker,
-    /// The case was damaged on its way from a web page.
-    Damaged(Damage),
-    /// The answer itself is over the output limit.
-    LongAnswer,
-    /// The named output file was made, and left empty.
-    EmptyFile,
-    /// The checker was given an empty answer.
-    NoAnswer,
-}
-
-/// Names the way in which an output is laid out differently from its answer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LayoutDifference {
-    ExtraTrailingWhitespace,
-    MissingTrailingWhitespace,
-    Spacing,
-    LineBreaksOrCase,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Damage {
-    /// Leading whitespace was cut, as Competitive Companion does.
-    Trimmed,
-    /// The answer has a character that only looks like a plain one.
-    AnswerCharacter(char),
-    InputCharacter(char),
-    /// The answer has HTML entities, such as `&lt;`.
-    Entities,
-    DoubledLineBreaks,
 }
 
 /// How a program went wrong, whatever it printed. Each limit is the one that it went over.
@@ -190,7 +148,6 @@ impl Outcome {
         Self {
             verdict,
             input,
-            set_aside: None,
             expected,
             run,
             failure,
@@ -200,17 +157,15 @@ impl Outcome {
         }
     }
 
-    /// Frees the texts, which may be large. Nobody is shown those of a case that passed.
-    pub fn forget_texts(&mut self) {
-        self.input = Vec::new();
-        self.expected = None;
-        self.run.stdout = Vec::new();
-    }
-
     /// Tells whether it failed only for lack of time, memory or stack. A build with checks needs
     /// more of those, so there this says nothing of the submission.
     pub fn ran_out_of_room(&self) -> bool {
         self.failure.as_ref().is_some_and(Failure::is_out_of_room)
+    }
+
+    /// Tells whether the solver ended well, with no interactor, and the checker did not accept.
+    pub fn is_refused_by_checker(&self) -> bool {
+        self.checker_result.is_some() && self.run.interaction.is_none() && !self.verdict.passes()
     }
 
     pub fn fails_like(&self, other: &Self) -> bool {

@@ -1,8 +1,9 @@
 //! Where a build with overflow checks and debug assertions panics.
 
 use super::evaluate::Judge;
-use super::{Outcome, Panic, Verdict};
-use crate::build::{Build, BuildMode, SolverCompiler};
+use super::outcome::{Outcome, Panic};
+use super::verdict::Verdict;
+use crate::build::{Build, BuildMode, Builder, source};
 use anyhow::Result;
 use xtask_runner::Runner;
 
@@ -11,7 +12,7 @@ const PANIC: &str = " panicked at ";
 #[derive(Clone, Copy, Debug)]
 pub struct PanicFinder<'a> {
     pub judge: &'a Judge<'a>,
-    pub solvers: &'a SolverCompiler<'a>,
+    pub builder: &'a Builder<'a>,
     /// The solver's main.rs.
     pub source: &'a str,
 }
@@ -39,7 +40,7 @@ impl PanicFinder<'_> {
         // The quick build settles most cases. The other is for a large input, or a panic inside std
         // or a library.
         for mode in [BuildMode::Checked, BuildMode::Backtrace] {
-            let build = self.solvers.compile(self.judge.problem, self.source, mode)?;
+            let build = self.builder.compile(self.judge.problem, self.source, mode)?;
             let Build::Ready(solver) = build else { break };
             let mut job = self.judge.job(&solver.program);
             job.env.insert("RUST_BACKTRACE".into(), "1".into());
@@ -66,9 +67,9 @@ fn parse(stderr: &str, main_rs: &str, source: &str) -> Option<Panic> {
     let with_slashes = report.replace('\\', "/");
     let places = with_slashes.split(main_rs).skip(1);
     let mut lines = places.filter_map(|rest| rest.split(':').nth(1)?.parse::<usize>().ok());
-    let line = lines.find(|&line| !xtask_bundler::is_generated(source, line))?;
-    let code = source.lines().nth(line.checked_sub(1)?)?.trim().into();
-    Some(Panic { message: report.lines().nth(1)?.into(), line, code })
+    let (line, code) =
+        lines.find_map(|line| Some((line, source::hand_written_line(source, line)?)))?;
+    Some(Panic { message: report.lines().nth(1)?.into(), line, code: code.trim().into() })
 }
 
 #[cfg(test)]

@@ -4,26 +4,18 @@
 //! it has an official answer, a snapshot whose description names a source, or an answer from the
 //! reference. The reference outranks a snapshot, and a snapshot of an input since edited says nothing.
 
-use super::cases::{CaseResult, JudgedCase, read_input_again};
+use super::cases::CaseResult;
 use super::evaluate::Judge;
+use super::outcome::{Outcome, ReferenceCheck};
 use super::pool::Pool;
-use super::{ReferenceCheck, Verdict};
+use super::verdict::Verdict;
 use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use xtask_runner::{Program, Runner};
-
-/// The cases that one run of the solver has failed so far.
-#[derive(Debug, Default)]
-pub struct Proposals<'a> {
-    /// Those that may not be the solver's fault, as they have no official answer.
-    open: Vec<Failed<'a>>,
-    /// A vouched case that the solver failed.
-    vouched: Option<&'a Case>,
-}
 
 /// A case that did not pass. Its input may be large, so that is read again when it is needed.
 #[derive(Debug)]
-struct Failed<'a> {
+pub struct FailedCase<'a> {
     case: &'a Case,
     input_digest: u64,
     /// The output, if only a snapshot stands between it and AC.
@@ -34,16 +26,19 @@ struct Failed<'a> {
 #[derive(Debug)]
 struct Examined {
     is_vouched: bool,
-    /// This is `None` if there is no candidate.
+    /// `None` if there is no candidate.
     check: Option<ReferenceCheck>,
 }
 
 #[derive(Debug)]
 pub enum Proposal<'a> {
-    Written(&'a Case, ReferenceCheck),
+    Written {
+        case: &'a Case,
+        check: ReferenceCheck,
+    },
     Contradicted {
         case: &'a Case,
-        output: &'a [u8],
+        output: Vec<u8>,
         answer: Vec<u8>,
     },
     /// A snapshot would lose whitespace that the rule minds.
@@ -53,88 +48,86 @@ pub enum Proposal<'a> {
     InCi,
 }
 
-impl<'a> Proposals<'a> {
-    /// Notes a case's result. The case loses its pending snapshot, which stood for an earlier run.
-    pub fn add(&mut self, judged: JudgedCase<'a>) -> Result<()> {
-        let case = judged.case;
-        files::remove(&layout::pending(case))?;
-        match case.golden {
-            _ if judged.outcome.verdict.passes() => {}
-            Some(Golden::Answer(_)) => self.vouched = self.vouched.or(Some(case)),
-            _ => self.open.push(Failed::new(judged)),
+impl<'a> FailedCase<'a> {
+    /// Returns `None` if the case passed.
+    pub fn of(case: &'a Case, outcome: Outcome) -> Option<Self> {
+        if outcome.verdict.passes() {
+            return None;
         }
-        Ok(())
+        let input_digest = xtask_text::digest(&outcome.input);
+        let candidate = is_candidate(case, &outcome).then_some(outcome.run.stdout);
+        Some(Self { case, input_digest, candidate })
     }
 
-    /// Writes the snapshots, or tells why not. `others` are the problem's cases that were not run,
-    /// since choosing a few cases is no way around the rest.
-    pub fn settle(
-        mut self,
-        judge: &Judge,
-        pool: &mut Pool,
-        solver: &Program,
-        others: &'a [Case],
-        mut tell: impl FnMut(Proposal),
-    ) -> Result<()> {
-        let has_candidate = self.open.iter().any(|it| it.candidate.is_some());
-        if is_ci() {
-            if has_candidate {
-                tell(Proposal::InCi);
-            }
-            return Ok(());
-        }
-        if !has_candidate && !others.iter().any(|case| layout::pending(case).exists()) {
-            return Ok(());
-        }
-        self.open.sort_by_key(|it| it.candidate.is_none());
-        let mut candidates = Vec::new();
-        let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed)?));
-        let found = pool.run(self.open.iter(), work, |results| {
-            for result in results {
-                let (failed, examined) = result?;
-                let case = failed.case;
-                match (&failed.candidate, examined.check) {
-                    (Some(output), Some(ReferenceCheck::Contradicts(answer))) => {
-                        tell(Proposal::Contradicted { case, output, answer })
-                    }
-                    (Some(output), Some(check)) => candidates.push((failed, output, check)),
-                    _ => {}
-                }
-                if examined.is_vouched {
-                    return Ok(Some(case));
-                }
-            }
-            Ok(None)
-        })?;
-        let mut vouched = self.vouched.or(found);
-        if vouched.is_none() && has_candidate {
-            vouched = first_vouched_failure(judge, pool, solver, others)?;
-        }
-        if let Some(vouched) = vouched {
-            others.iter().try_for_each(|case| files::remove(&layout::pending(case)))?;
-            if has_candidate {
-                tell(Proposal::Withheld(vouched));
-            }
-            return Ok(());
-        }
-        for (failed, output, check) in candidates {
-            tell(write(judge, failed, output, check)?);
-        }
-        Ok(())
+    fn has_official_answer(&self) -> bool {
+        matches!(self.case.golden, Some(Golden::Answer(_)))
     }
 }
 
-impl<'a> Failed<'a> {
-    fn new(judged: JudgedCase<'a>) -> Self {
-        let input_digest = xtask_text::digest(&judged.outcome.input);
-        let candidate = is_candidate(&judged).then_some(judged.outcome.run.stdout);
-        Self { case: judged.case, input_digest, candidate }
+/// Writes the snapshots for one run of a solver, or tells why not. `others` are the problem's cases
+/// that were not run, since choosing a few cases is no way around the rest.
+pub fn propose<'a>(
+    judge: &Judge,
+    pool: &mut Pool,
+    solver: &Program,
+    failed_cases: &[FailedCase<'a>],
+    others: &'a [Case],
+) -> Result<Vec<Proposal<'a>>> {
+    let has_candidate = failed_cases.iter().any(|failed| failed.candidate.is_some());
+    if is_ci() {
+        return Ok(if has_candidate { vec![Proposal::InCi] } else { Vec::new() });
     }
+    if !has_candidate && !others.iter().any(|case| layout::pending(case).exists()) {
+        return Ok(Vec::new());
+    }
+    let (official, mut unofficial): (Vec<_>, Vec<_>) =
+        failed_cases.iter().partition(|failed| failed.has_official_answer());
+    unofficial.sort_by_key(|failed| failed.candidate.is_none());
+
+    let mut proposals = Vec::new();
+    let mut candidates = Vec::new();
+    let mut vouched = official.first().map(|failed| failed.case);
+    let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed)?));
+    pool.run(unofficial.into_iter(), work, |results| {
+        for result in results {
+            let (failed, examined) = result?;
+            let case = failed.case;
+            match (&failed.candidate, examined.check) {
+                (Some(output), Some(ReferenceCheck::Contradicts(answer))) => {
+                    proposals.push(Proposal::Contradicted { case, output: output.clone(), answer });
+                }
+                (Some(output), Some(check)) => candidates.push((failed, output, check)),
+                _ => {}
+            }
+            if examined.is_vouched {
+                vouched.get_or_insert(case);
+                break;
+            }
+        }
+        Ok(())
+    })?;
+    if vouched.is_none() && has_candidate {
+        vouched = first_vouched_failure(judge, pool, solver, others)?;
+    }
+    if let Some(vouched) = vouched {
+        for case in others {
+            files::remove(&layout::pending(case))?;
+        }
+        if has_candidate {
+            proposals.push(Proposal::Withheld(vouched));
+        }
+        return Ok(proposals);
+    }
+    candidates
+        .into_iter()
+        .map(|(failed, output, check)| write(judge, failed, output, check))
+        .collect()
 }
 
-fn examine(judge: &Judge, runner: &mut Runner, failed: &Failed) -> Result<Examined> {
+fn examine(judge: &Judge, runner: &mut Runner, failed: &FailedCase) -> Result<Examined> {
     let case = failed.case;
-    let input = read_input_again(case, failed.input_digest)?;
+    let input = files::read_text(&case.input)?;
+    ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
     let Some(output) = &failed.candidate else {
         let is_vouched = has_vouched_golden(judge, runner, case, &input)?
             || judge.answer(runner, &input)?.text().is_some();
@@ -167,20 +160,22 @@ fn first_vouched_failure<'a>(
     solver: &Program,
     cases: &'a [Case],
 ) -> Result<Option<&'a Case>> {
-    let work = |runner: &mut Runner, case| {
-        if let CaseResult::Judged(judged) = super::cases::run(judge, runner, solver, case)?
-            && !judged.outcome.verdict.passes()
-            && examine(judge, runner, &Failed::new(judged))?.is_vouched
-        {
-            return Ok(Some(case));
+    let if_vouched_failure = |runner: &mut Runner, case, outcome| {
+        let Some(failed) = FailedCase::of(case, outcome) else { return Ok(None) };
+        Ok(examine(judge, runner, &failed)?.is_vouched.then_some(case))
+    };
+    judge.run_cases(pool, solver, cases, if_vouched_failure, |results| {
+        for result in results {
+            if let CaseResult::Judged(Some(case)) = result? {
+                return Ok(Some(case));
+            }
         }
         Ok(None)
-    };
-    pool.run(cases.iter(), work, |results| results.filter_map(Result::transpose).next().transpose())
+    })
 }
 
 /// Tells whether only a snapshot, missing or different, stands between the output and AC.
-pub fn is_candidate(JudgedCase { case, outcome }: &JudgedCase) -> bool {
+pub fn is_candidate(case: &Case, outcome: &Outcome) -> bool {
     match (&case.golden, outcome.verdict) {
         (None, verdict) => verdict == Verdict::New,
         (Some(Golden::Snapshot(_)), Verdict::WrongAnswer | Verdict::Presentation) => {
@@ -192,16 +187,17 @@ pub fn is_candidate(JudgedCase { case, outcome }: &JudgedCase) -> bool {
 
 fn write<'a>(
     judge: &Judge,
-    failed: &Failed<'a>,
+    failed: &FailedCase<'a>,
     output: &[u8],
     check: ReferenceCheck,
 ) -> Result<Proposal<'a>> {
+    let case = failed.case;
     let comparison = judge.problem.comparison();
     let snapshot =
         Snapshot::from_output(failed.input_digest, output, comparison, check.description());
-    let Some(snapshot) = snapshot else { return Ok(Proposal::WouldLoseWhitespace(failed.case)) };
-    cases::write_pending(judge.problem, failed.case, &snapshot)?;
-    Ok(Proposal::Written(failed.case, check))
+    let Some(snapshot) = snapshot else { return Ok(Proposal::WouldLoseWhitespace(case)) };
+    cases::write_pending(judge.problem, case, &snapshot)?;
+    Ok(Proposal::Written { case, check })
 }
 
 /// Tells whether this is a CI run, by insta's rule.
@@ -215,8 +211,8 @@ fn is_ci() -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::{Failure, Outcome};
-    use xtask_runner::{Exit, Run, Usage};
+    use crate::judge::Failure;
+    use crate::testing;
 
     #[test]
     fn only_a_missing_or_different_snapshot_makes_a_candidate() {
@@ -231,22 +227,8 @@ mod tests {
             (Some(Golden::Answer("a.ans".into())), Verdict::WrongAnswer, None, false),
         ] {
             let case = Case { name: "a".into(), input: "a.in".into(), golden };
-            let run = Run {
-                exit: Exit::Status(0),
-                usage: Usage::default(),
-                exceeded: None,
-                stdout: Vec::new(),
-                interaction: None,
-                missing_file: None,
-                stderr: String::new(),
-            };
-            let outcome =
-                Box::new(Outcome { verdict, ..Outcome::new(Vec::new(), None, run, failure) });
-            assert_eq!(
-                is_candidate(&JudgedCase { case: &case, outcome }),
-                expected,
-                "{case:?} {verdict:?}"
-            );
+            let outcome = Outcome { verdict, failure, ..testing::outcome("", "", "") };
+            assert_eq!(is_candidate(&case, &outcome), expected, "{case:?} {verdict:?}");
         }
     }
 }

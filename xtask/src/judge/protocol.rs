@@ -7,7 +7,9 @@
 //!
 //! A testlib interactor writes OUTPUT, for the checker to read.
 
-use super::{CheckerResult, Failure, Verdict, failure};
+use super::failure;
+use super::outcome::{CheckerResult, Failure};
+use super::verdict::Verdict;
 use crate::build::BuiltHelper;
 use crate::workspace::{Protocol, Role};
 use anyhow::Result;

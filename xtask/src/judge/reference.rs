@@ -1,7 +1,8 @@
 //! The helper that answers an input in the plainest way.
 
-use super::{Failure, HelperFailure, NoAnswer, failure};
-use crate::build::{BuiltHelper, HelperCompiler};
+use super::failure;
+use super::outcome::{Failure, HelperFailure, NoAnswer};
+use crate::build::{Builder, BuiltHelper};
 use crate::shell;
 use crate::workspace::{Problem, Role};
 use anyhow::{Result, anyhow};
@@ -14,7 +15,7 @@ const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));
 #[derive(Debug)]
 pub struct Reference<'a> {
     /// This is `None` if nothing would use an answer.
-    helpers: Option<&'a HelperCompiler<'a>>,
+    builder: Option<&'a Builder<'a>>,
     pub problem: &'a Problem,
     /// Most runs never ask it, so it is built when it is first needed.
     program: OnceLock<Result<Option<BuiltHelper>>>,
@@ -34,13 +35,13 @@ pub enum HelperOutput {
 }
 
 impl<'a> Reference<'a> {
-    pub fn new(helpers: &'a HelperCompiler, problem: &'a Problem) -> Self {
-        Self { helpers: Some(helpers), problem, program: OnceLock::new() }
+    pub fn new(builder: &'a Builder, problem: &'a Problem) -> Self {
+        Self { builder: Some(builder), problem, program: OnceLock::new() }
     }
 
     /// Acts as if the problem had no reference.
     pub fn none(problem: &'a Problem) -> Self {
-        Self { helpers: None, problem, program: OnceLock::new() }
+        Self { builder: None, problem, program: OnceLock::new() }
     }
 
     /// Takes `program` in the place of the problem's own reference.
@@ -51,8 +52,8 @@ impl<'a> Reference<'a> {
     /// Returns the program, if there is one. If it does not compile, that is an error, and no way
     /// around its check.
     pub fn program(&self) -> Result<Option<&BuiltHelper>> {
-        let Some(helpers) = self.helpers else { return Ok(None) };
-        let build = || helpers.build(self.problem, Role::Reference);
+        let Some(builder) = self.builder else { return Ok(None) };
+        let build = || builder.helper(self.problem, Role::Reference);
         match self.program.get_or_init(build) {
             Ok(program) => Ok(program.as_ref()),
             Err(error) => Err(anyhow!("{error:#}")),

@@ -1,8 +1,8 @@
 //! Whether the reference gives the official answers. One that does not vouches for nothing.
 
+use super::outcome::{NoAnswer, Refutation};
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
-use super::{NoAnswer, Refutation};
 use crate::workspace::{Case, Golden, cases, files};
 use anyhow::Result;
 use xtask_runner::Runner;

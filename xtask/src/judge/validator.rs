@@ -1,6 +1,7 @@
 //! The helper that says whether an input is legal.
 
-use super::{Failure, failure};
+use super::failure;
+use super::outcome::Failure;
 use crate::build::BuiltHelper;
 use anyhow::{Result, bail};
 use xtask_runner::Runner;

@@ -1,4 +1,4 @@
-//! Makes a whole problem from a package. Nothing in the package is run here.
+//! Other tools' formats in, a problem out. Nothing in a package is run here.
 
 pub mod archive;
 mod files;
@@ -13,9 +13,8 @@ mod tree;
 mod xml;
 mod yaml;
 
-use crate::commands::new::scaffold::{self, one_line};
 use crate::workspace::import::{Conflicts, Imported, import};
-use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace, is_device};
+use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace, is_device, one_line};
 use anyhow::{Context, Result, bail, ensure};
 use archive::Archive;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -40,15 +39,15 @@ struct Format {
 
 /// Holds a package's files, and what its format's reader makes of them.
 #[derive(Debug)]
-struct Package {
+pub struct Package {
     /// The folder or the zip that the user gave.
     origin: Utf8PathBuf,
     files: Files,
-    config: ProblemConfig,
+    pub config: ProblemConfig,
     cases: Vec<CaseFiles>,
     /// Holds the sources of its helpers, by their paths in the new crate.
     sources: BTreeMap<Utf8PathBuf, Vec<u8>>,
-    caveats: Vec<Caveat>,
+    pub caveats: Vec<Caveat>,
 }
 
 /// Says where the new problem is not all that the package is, or what else the user must know.
@@ -79,22 +78,14 @@ pub enum Caveat {
     UnusedFiles(Vec<String>),
 }
 
-#[derive(Debug)]
-pub struct Unpacked {
-    pub problem: Problem,
-    pub imported: Imported,
-    pub caveats: Vec<Caveat>,
-}
-
-/// Makes the whole problem, or nothing. Unless a judge is given, it gets the profile that is named
-/// like its format, if there is one. `adjust` has the last word on its table.
-pub fn unpack(
+/// Reads the package at `path`, for a problem of this name. Unless a judge is given, it gets the
+/// profile that is named like its format, if there is one.
+pub fn read(
     workspace: &Workspace,
     name: &str,
     judge: Option<&str>,
     path: &Utf8Path,
-    adjust: impl FnOnce(&mut ProblemConfig),
-) -> Result<Unpacked> {
+) -> Result<Package> {
     let archive = Archive::open(path)?;
     let (format, top) = only_package(&archive)?;
     let own_judge = Some(format.name).filter(|it| workspace.profiles.get(it).is_ok());
@@ -108,7 +99,7 @@ pub fn unpack(
     };
     (format.read)(&mut package)?;
 
-    let Package { mut files, mut config, cases, sources, mut caveats, .. } = package;
+    let Package { files, config, cases, caveats, .. } = &mut package;
     if cases.is_empty() {
         // A link to them that cannot be followed is the better thing to name.
         for entry in files.under("").iter().filter(|it| it.why_unreadable().is_some()) {
@@ -121,15 +112,7 @@ pub fn unpack(
     }
     caveats.extend(files.left_out());
     config.title = one_line(&config.title);
-    adjust(&mut config);
-    let (problem, imported) = scaffold::create(workspace, name, &config, |problem| {
-        for (path, bytes) in &sources {
-            write_file(problem, path, bytes)?;
-        }
-        let cases = cases.iter().map(|case| case.read(&mut files.archive));
-        import(workspace, problem, Conflicts::Kept, cases)
-    })?;
-    Ok(Unpacked { problem, imported, caveats })
+    Ok(package)
 }
 
 /// Writes a helper's file under its own name, by which the package's other files know it.
@@ -184,6 +167,15 @@ impl Caveat {
 }
 
 impl Package {
+    /// Gives a new problem the package's helpers and cases.
+    pub fn write_into(&mut self, workspace: &Workspace, problem: &Problem) -> Result<Imported> {
+        for (path, bytes) in &self.sources {
+            write_file(problem, path, bytes)?;
+        }
+        let cases = self.cases.iter().map(|case| case.read(&mut self.files.archive));
+        import(workspace, problem, Conflicts::Kept, cases)
+    }
+
     fn set_title(&mut self, title: Option<&str>) {
         if let Some(title) = title {
             self.config.title = title.into();

@@ -1,14 +1,14 @@
 //! What is shown about one case. It is cut to size as it is gathered, so it is cheap to keep.
 
+use super::excerpt;
 use super::terminal::{Detail, Terminal};
-use super::{excerpt, hints};
 use crate::build::CompileError;
 use crate::judge::{CheckerResult, Outcome, Panic};
-use crate::workspace::{Problem, SourceSize};
+use crate::workspace::Problem;
 use console::Style;
 use std::fmt::{self, Display};
 use xtask_runner::{Dialogue, Speaker};
-use xtask_text::{Comparison, Rule};
+use xtask_text::Comparison;
 
 const BACKTRACE_ADVICE: &str =
     "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n";
@@ -24,8 +24,19 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn new(terminal: &Terminal) -> Self {
-        Self { detail: terminal.detail, lines: Vec::new() }
+    pub fn new(detail: Detail) -> Self {
+        Self { detail, lines: Vec::new() }
+    }
+
+    pub fn of_compile_error(detail: Detail, error: &CompileError) -> Self {
+        let mut evidence = Self::new(detail);
+        if !error.messages.is_empty() {
+            evidence.compiler(&error.messages);
+        }
+        for note in &error.notes {
+            evidence.note(note);
+        }
+        evidence
     }
 
     pub fn note(&mut self, text: impl Display) -> &mut Self {
@@ -47,13 +58,13 @@ impl Evidence {
     pub fn stderr(&mut self, text: &str) -> &mut Self {
         // A solver is given no such variable, so the advice would not work.
         let text = &text.trim_start_matches('\n').replace(BACKTRACE_ADVICE, "");
-        match self.detail {
-            _ if text.is_empty() => self,
-            Detail::Debugging if text.lines().count() <= DEBUGGING_LINES => {
-                self.section("stderr", excerpt::whole(text.as_bytes()))
-            }
-            _ => self.text("stderr", text.as_bytes()),
+        if text.is_empty() {
+            return self;
         }
+        if self.detail == Detail::Debugging && text.lines().count() <= DEBUGGING_LINES {
+            return self.section("stderr", excerpt::whole(text.as_bytes()));
+        }
+        self.text("stderr", text.as_bytes())
     }
 
     /// Adds a compiler's messages, which may be in colour.
@@ -100,30 +111,17 @@ impl Evidence {
 
     /// Adds the input, and what went wrong on it. `golden` names the answer that was expected.
     pub fn outcome(&mut self, outcome: &Outcome, golden: &str, problem: &Problem) -> &mut Self {
-        let output = &outcome.run.stdout;
-        let comparison = problem.comparison();
         self.text("input", &outcome.input);
-        let interaction = outcome.run.interaction.as_ref();
-        if let Some(interaction) = interaction {
+        if let Some(interaction) = &outcome.run.interaction {
             self.dialogue(&interaction.dialogue);
         }
-        match (&outcome.failure, &outcome.checker_result, &outcome.expected) {
-            (Some(failure), ..) => self.note(format_args!("it {failure}")),
-            _ if interaction.is_some() => self,
-            (None, None, Some(expected))
-                if comparison.rule != Rule::None && self.detail != Detail::Whole =>
-            {
-                self.diff([golden, "output"], expected, output, comparison)
+        if let Some(failure) = &outcome.failure {
+            self.note(format_args!("it {failure}"));
+            if self.detail == Detail::Whole {
+                self.text("output", &outcome.run.stdout);
             }
-            (None, None, Some(expected)) if !outcome.verdict.passes() => self
-                .text("output", output)
-                .text(golden, expected)
-                .diff([golden, "output"], expected, output, comparison),
-            (None, _, Some(expected)) => self.text("output", output).text(golden, expected),
-            (None, _, None) => self.text("output", output),
-        };
-        if self.detail == Detail::Whole && outcome.failure.is_some() {
-            self.text("output", output);
+        } else if outcome.run.interaction.is_none() {
+            self.output(outcome, golden, problem.comparison());
         }
         if let Some(checker_result) = &outcome.checker_result {
             self.checker_result(checker_result);
@@ -132,10 +130,25 @@ impl Evidence {
         if let Some(panic) = &outcome.panic {
             self.panic(panic, problem);
         }
-        if let Some(hint) = outcome.hint {
-            for line in format!("hint: {}", hints::hint(problem, hint)).lines() {
+        if let Some(hint) = &outcome.hint {
+            for line in format!("hint: {hint}").lines() {
                 self.note(line);
             }
+        }
+        self
+    }
+
+    /// Adds the output of a solver that ended well: as a diff if a comparison judged it, or else
+    /// beside the answer. `--verbose` shows both.
+    fn output(&mut self, outcome: &Outcome, golden: &str, comparison: Comparison) -> &mut Self {
+        let output = &outcome.run.stdout;
+        let Some(expected) = &outcome.expected else { return self.text("output", output) };
+        let shows_diff = outcome.checker_result.is_none() && !outcome.verdict.passes();
+        if !shows_diff || self.detail == Detail::Whole {
+            self.text("output", output).text(golden, expected);
+        }
+        if shows_diff {
+            self.diff([golden, "output"], expected, output, comparison);
         }
         self
     }
@@ -174,27 +187,9 @@ impl Evidence {
         }
     }
 
-    pub fn compile_error(&mut self, error: &CompileError) -> &mut Self {
-        match error {
-            CompileError::Messages(messages, _) => self.compiler(messages),
-            CompileError::ReadsAnotherFile(file) => {
-                self.note(format_args!("main.rs includes {file}, and a judge gets only main.rs"))
-            }
-            CompileError::TooLong(SourceSize { size, limit, unit }, _) => {
-                self.note(format_args!("main.rs has {size} {unit}, and the judge takes {limit}"))
-            }
-        };
-        if let CompileError::Messages(_, causes) | CompileError::TooLong(_, causes) = error {
-            for cause in causes {
-                self.note(hints::cause(cause));
-            }
-        }
-        self
-    }
-
     pub fn print(&self, terminal: &mut Terminal) {
         for (look, line) in &self.lines {
-            terminal.quiet("│", look.apply_to(line));
+            terminal.more(look.apply_to(line));
         }
     }
 }

@@ -1,35 +1,21 @@
-//! Everything that is printed. Commands [`tell`](Reporter::tell) typed events, and only this module
-//! turns them into text.
+//! What commands share in telling their results: the terminal, diffs, JSON and JUnit.
+//!
+//! A command prints its own words on a [`Terminal`]. Only an [`Event`], which JSON and JUnit record
+//! too, goes through a [`Reporter`].
 
-mod bundle;
-mod clipboard;
+mod case;
 mod evidence;
 mod excerpt;
-mod hints;
-mod intake;
-mod machine;
-mod package;
-mod problem;
-mod progress;
 mod reporter;
-mod review;
-mod run;
-mod stress;
+mod results;
+mod status;
 mod terminal;
-mod test;
-mod verify;
-mod words;
-mod workspace;
+pub mod words;
 
-pub use bundle::BundleEvent;
-pub use intake::IntakeEvent;
-pub use machine::unfinished_junit;
-pub use problem::ProblemEvent;
-pub use reporter::Reporter;
-pub use review::{Choice, ReviewEvent};
-pub use run::RunEvent;
-pub use stress::StressEvent;
-pub use terminal::Detail;
-pub use test::TestEvent;
-pub use verify::{Rerun, VerifyEvent};
-pub use workspace::WorkspaceEvent;
+pub use case::{CaseReport, Rerun};
+pub use evidence::Evidence;
+pub use excerpt::visible;
+pub use reporter::{Event, Reporter};
+pub use results::unfinished_junit;
+pub use status::Status;
+pub use terminal::{Detail, Terminal};

@@ -1,59 +1,178 @@
-//! The one receiver of every event.
+//! The results of a run: printed, recorded for JSON and JUnit, and summed up as a status.
 
-use super::machine::RunResults;
+use super::case::CaseReport;
+use super::evidence::Evidence;
+use super::excerpt::visible;
+use super::results::{CaseRecord, RunResults};
+use super::status::Status;
 use super::terminal::{Detail, Terminal};
-use anyhow::Result;
+use super::words::{self, count};
+use crate::build::CompileError;
+use crate::judge::Verdict;
+use crate::workspace::{Case, Fault, Problem, SourceSize};
+use console::style;
+use std::time::Duration;
+use xtask_runner::Usage;
 
-pub trait Event {
-    fn show(self, reporter: &mut Reporter);
+/// With more problems than this, a passing one gets one line.
+const SCREEN_OF_PROBLEMS: usize = 10;
+
+#[derive(Debug)]
+pub enum Event<'a> {
+    Selected {
+        problems: usize,
+        unsolved: usize,
+    },
+    /// A problem whose table cannot be read has only a name.
+    Fault {
+        problem: &'a str,
+        fault: &'a Fault,
+    },
+    /// Each of the cases counts as CE.
+    CompileError {
+        problem: &'a Problem,
+        error: &'a CompileError,
+        cases: &'a [Case],
+    },
+    Case {
+        problem: &'a Problem,
+        report: &'a CaseReport,
+    },
+    /// The size is that of main.rs, if that was the solver.
+    Finished {
+        problem: &'a Problem,
+        size: Option<SourceSize>,
+    },
+    Summary {
+        elapsed: Duration,
+    },
 }
 
-#[derive(Debug, Default)]
-pub struct Reporter {
-    pub(super) terminal: Terminal,
-    /// The verdicts and faults so far.
-    pub(super) record: RunResults,
+pub struct Reporter<'a> {
+    pub terminal: &'a mut Terminal,
+    pub results: RunResults,
+    /// The worst so far. Each event counts by itself.
+    pub status: Status,
     /// Whether there are so many problems that one which passes gets a single line.
-    pub(super) is_crowded: bool,
+    is_crowded: bool,
 }
 
-impl Reporter {
-    pub fn tell(&mut self, event: impl Event) {
-        event.show(self);
+impl<'a> Reporter<'a> {
+    pub fn new(terminal: &'a mut Terminal) -> Self {
+        Self { terminal, results: RunResults::default(), status: Status::Passed, is_crowded: false }
     }
 
-    /// Sends all that is for people to stderr, to keep stdout for JSON or source code.
-    pub fn reserve_stdout(&mut self) {
-        self.terminal.reserve_stdout();
+    pub fn report(&mut self, event: Event) {
+        match event {
+            Event::Selected { problems, unsolved } => {
+                self.is_crowded =
+                    problems > SCREEN_OF_PROBLEMS && self.terminal.detail == Detail::Excerpts;
+                self.results.unsolved = unsolved;
+            }
+            Event::Fault { problem, fault } => {
+                self.terminal.fault(&fault.message);
+                self.results.add_fault(problem, fault.message.clone());
+                self.status.worsen(if fault.is_in_set_up {
+                    Status::SetUpIsWrong
+                } else {
+                    Status::Failed
+                });
+            }
+            Event::CompileError { problem, error, cases } => {
+                let verdict = Verdict::CompileError;
+                let evidence = Evidence::of_compile_error(self.terminal.detail, error);
+                self.terminal.verdict(verdict, problem.relative(&problem.main_rs));
+                evidence.print(self.terminal);
+                for case in cases {
+                    self.results.add_case(
+                        &problem.name,
+                        &case.name,
+                        verdict,
+                        Usage::default(),
+                        &evidence,
+                    );
+                }
+                self.status.worsen(Status::Failed);
+            }
+            Event::Case { problem, report } => {
+                report.print(self.terminal);
+                let CaseReport { name, verdict, usage, evidence, .. } = report;
+                self.results.add_case(&problem.name, name, *verdict, *usage, evidence);
+                self.status.worsen(Status::of(*verdict));
+            }
+            Event::Finished { problem, size } => self.finish(problem, size),
+            Event::Summary { elapsed } => self.summary(elapsed),
+        }
     }
 
-    pub fn set_detail(&mut self, detail: Detail) {
-        self.terminal.detail = detail;
+    pub fn fault(&mut self, problem: &str, fault: &Fault) {
+        self.report(Event::Fault { problem, fault });
     }
 
-    pub fn detail(&self) -> Detail {
-        self.terminal.detail
+    /// Prints the line above a problem's results.
+    pub fn heading(&mut self, Problem { name, config, profile, .. }: &Problem) {
+        if self.is_crowded {
+            self.terminal.hold();
+        }
+        let title = visible(&config.title);
+        let mut line = format!("{}: {title}, judged as {}", style(name).bold(), profile.name);
+        if let Some(file) = &config.input_file {
+            line += &format!(", reading {file}");
+        }
+        if let Some(file) = &config.output_file {
+            line += &format!(", writing {file}");
+        }
+        self.terminal.say(line);
     }
 
-    /// Forgets the results so far, for another run of the same command.
-    pub fn restart(&mut self) {
-        self.record = RunResults::default();
+    /// Shows how close a problem came to its limits.
+    fn finish(&mut self, problem: &Problem, size: Option<SourceSize>) {
+        let cases = self.results.cases_of(&problem.name);
+        if self.terminal.drop_held() {
+            return one_line(self.terminal, problem, cases);
+        }
+        let ran = || cases.iter().filter(|case| case.verdict != Verdict::CompileError);
+        if let Some(case) = ran().max_by_key(|case| case.usage.cpu) {
+            self.terminal.quiet("slowest", words::time_margin(problem, case.usage.cpu, &case.name));
+        }
+        if let Some(case) = ran().max_by_key(|case| case.usage.memory)
+            && case.usage.memory > 0
+        {
+            self.terminal
+                .quiet("largest", words::memory_margin(problem, case.usage.memory, &case.name));
+        }
+        if let Some(size) = size {
+            self.terminal.quiet("source", size);
+        }
     }
 
-    pub fn error(&mut self, error: &anyhow::Error) {
-        self.terminal.error(error);
+    fn summary(&mut self, elapsed: Duration) {
+        let totals = self.results.totals();
+        let mut text = format!("{} passed, {} failed", totals.passed, totals.failed);
+        if totals.ran > 0 {
+            text += &format!(", {} ran unjudged", totals.ran);
+        }
+        if self.results.unsolved > 0 {
+            text += &format!(", {} unsolved and not run", self.results.unsolved);
+        }
+        if totals.faults > 0 {
+            text += &format!(", {}", count(totals.faults, "other fault"));
+        }
+        text += &format!(", in {:.2} s", elapsed.as_secs_f64());
+        self.terminal.say("─".repeat(60));
+        if totals.failed + totals.faults == 0 {
+            self.terminal.good("Summary", text);
+        } else {
+            self.terminal.bad("Summary", text);
+        }
     }
+}
 
-    pub fn print_json(&mut self) {
-        self.terminal.data(self.record.json());
-    }
-
-    pub fn junit(&self) -> Result<Vec<u8>> {
-        Ok(self.record.junit()?)
-    }
-
-    /// Fails if some of the report could not be written.
-    pub fn finish(&mut self) -> Result<()> {
-        self.terminal.finish()
-    }
+fn one_line(terminal: &mut Terminal, problem: &Problem, cases: &[CaseRecord]) {
+    let is_judged = cases.iter().all(|case| case.verdict == Verdict::Accepted);
+    let cpu = cases.iter().map(|case| case.usage.cpu).max().unwrap_or_default();
+    let memory = cases.iter().map(|case| case.usage.memory).max().unwrap_or_default();
+    let usage = words::usage_columns(cpu, memory);
+    let text = format!("{usage}  {}, {}", problem.name, count(cases.len(), "case"));
+    terminal.verdict(if is_judged { Verdict::Accepted } else { Verdict::Ran }, text);
 }

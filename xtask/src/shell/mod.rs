@@ -5,7 +5,7 @@ mod program;
 mod quoting;
 
 pub use paths::for_another_folder;
-pub use program::{parse_program, spell, with_args};
+pub use program::{parse_program, spell, with_args, words};
 pub use quoting::Shell;
 
 /// Returns a `cargo xtask` command that can be pasted into a shell.

@@ -1,9 +1,8 @@
-//! The one owner of `target/xtask`. All of it but the inbox is safe to delete.
+//! The one owner of `target/xtask`. All of it is safe to delete.
 //!
 //! ```text
 //! cache/SLOT/ENTRY/    one result of a build step, with the files that the step made
 //! cargo/               cargo's target folder for the libraries that programs link to
-//! inbox/               problems that `listen` has acknowledged and not yet stored
 //! locks/               the files by which commands take turns
 //! scratch/             temporary folders
 //! ```
@@ -30,7 +29,6 @@ use tempfile::TempDir;
 
 const CACHE: &str = "cache";
 const CARGO: &str = "cargo";
-const INBOX: &str = "inbox";
 const LOCKS: &str = "locks";
 const SCRATCH: &str = "scratch";
 /// The most bytes that the cache keeps, which is enough for about six hundred solutions.
@@ -44,14 +42,9 @@ pub struct Store {
     activity: Activity,
 }
 
-/// Returns the inbox's folder. No sweep touches it, so `listen` need not keep the store open.
-pub fn inbox(target_dir: &Utf8Path) -> Utf8PathBuf {
-    dir_in(target_dir).join(INBOX)
-}
-
 impl Store {
     pub fn open(target_dir: &Utf8Path) -> Result<Self> {
-        let dir = dir_in(target_dir);
+        let dir = target_dir.join("xtask");
         let in_use = lock_file(&dir, "store")?;
         // Some network file systems have no locks, which is no reason to refuse to work there.
         in_use.lock_shared().ok();
@@ -116,7 +109,7 @@ impl Drop for Store {
     fn drop(&mut self) {
         self.in_use.unlock().ok();
         if *self.activity.has_grown.get_mut() && self.in_use.try_lock().is_ok() {
-            sweep::all_but(&self.dir, &[CACHE, CARGO, INBOX, LOCKS]);
+            sweep::all_but(&self.dir, &[CACHE, CARGO, LOCKS]);
             sweep::cache(&self.dir.join(CACHE), CAPACITY);
         }
     }
@@ -125,10 +118,6 @@ impl Drop for Store {
 /// Hashes a value, with the same result in every run.
 pub fn hash(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
-
-fn dir_in(target_dir: &Utf8Path) -> Utf8PathBuf {
-    target_dir.join("xtask")
 }
 
 fn lock_file(dir: &Utf8Path, name: &str) -> Result<File> {

@@ -62,14 +62,12 @@ fn only_the_last_command_to_leave_sweeps() {
     let new = result(&second, "a", 1, &[]);
     let unfinished = second.entry("b", 0).draft().unwrap().folder;
     let abandoned = second.scratch_folder().unwrap().keep();
-    let waiting = inbox(utf8(&folder));
-    fs::create_dir(&waiting).unwrap();
 
     drop(second);
     assert!(old.exists() && unfinished.exists() && abandoned.exists());
     drop(first);
     assert!(!old.exists() && !unfinished.exists() && !abandoned.exists());
-    assert!(new.exists() && waiting.exists());
+    assert!(new.exists());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::naming::{self, Prefer};
 use super::{Case, Fault, Golden, Problem, Snapshot, files, layout};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -22,14 +22,17 @@ pub struct Listing {
 pub fn list(problem: &Problem) -> Listing {
     let mut listing = Listing::default();
     let files = file_names(problem).unwrap_or_else(|error| {
-        listing.faults.push(Fault::Unreadable(error));
+        listing.faults.push(Fault::new(error));
         Vec::new()
     });
     let mut by_name: BTreeMap<String, Vec<Utf8PathBuf>> = BTreeMap::new();
     for file in files {
         let path = problem.testdata.join(xtask_text::decode_file_name(file.as_encoded_bytes()));
         if file.to_str().is_none() {
-            listing.faults.push(Fault::Misnamed { file: problem.relative(&path) });
+            let file = problem.relative(&path);
+            listing
+                .faults
+                .push(Fault::new(format!("the name of {file} is not UTF-8: rename the file")));
             continue;
         }
         match path.extension().unwrap_or("").to_ascii_lowercase().as_str() {
@@ -46,17 +49,23 @@ pub fn list(problem: &Problem) -> Listing {
     listing
 }
 
+/// Lists the cases to run when none is chosen. To have none is a fault.
+pub fn all(problem: &Problem) -> Listing {
+    let mut listing = list(problem);
+    if listing.cases.is_empty() {
+        let testdata = problem.relative(&problem.testdata);
+        let message = format!("there are no cases: add NAME.in and NAME.ans to {testdata}");
+        listing.faults.push(Fault::new(message));
+    }
+    listing
+}
+
 /// Lists all the cases, or those that `--case` chooses. Returns `None` if that chooses none.
 pub fn choose(problem: &Problem, text: Option<&str>) -> Option<Listing> {
+    let Some(text) = text else { return Some(all(problem)) };
     let mut listing = list(problem);
-    if let Some(text) = text {
-        listing.select(text);
-        return Some(listing).filter(|it| !it.cases.is_empty());
-    }
-    if listing.cases.is_empty() {
-        listing.faults.push(Fault::NoCases { testdata: problem.relative(&problem.testdata) });
-    }
-    Some(listing)
+    listing.select(text);
+    if listing.cases.is_empty() { None } else { Some(listing) }
 }
 
 /// Words the error for a `--case` that chooses no case.
@@ -132,13 +141,16 @@ impl Listing {
         let (inputs, goldens): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_input);
         let two = |kind: &str, one, other| {
             let [one, other] = [one, other].map(|path: &Utf8PathBuf| problem.relative(path));
-            Fault::SetUp(anyhow!("case `{name}` has two {kind}, {one} and {other}; remove one"))
+            Fault::in_set_up(format!("case `{name}` has two {kind}, {one} and {other}; remove one"))
         };
         match (&inputs[..], &goldens[..]) {
             ([], []) => {}
             ([one, other, ..], _) => self.faults.push(two("inputs", one, other)),
             (_, [one, other, ..]) => self.faults.push(two("goldens", one, other)),
-            ([], [golden]) => self.faults.push(Fault::Orphan { golden: problem.relative(golden) }),
+            ([], [golden]) => {
+                let golden = problem.relative(golden);
+                self.faults.push(Fault::new(format!("{golden} has no input beside it")));
+            }
             ([input], goldens) => {
                 let golden = goldens.first().cloned().map(golden);
                 self.cases.push(Case { name, input: input.clone(), golden });
@@ -159,7 +171,11 @@ fn stray(problem: &Problem, path: &Utf8Path) -> Option<Fault> {
         let inside = super::relative(&problem.testdata, file);
         naming::is_numbered_text(&inside) || naming::classify(&inside, Prefer::FileName).is_some()
     };
-    paths.find(is_case).map(|file| Fault::Stray { file: problem.relative(&file) })
+    let file = problem.relative(&paths.find(is_case)?);
+    Some(Fault::new(format!(
+        "{file} is not run: a case is NAME.in, with NAME.ans, in the problem's own folder\n\
+         rename it, or move it away and use `cargo xtask import`"
+    )))
 }
 
 fn is_hidden(name: &OsStr) -> bool {

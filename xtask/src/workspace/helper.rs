@@ -1,4 +1,4 @@
-//! The programs that help to judge a solver.
+//! The programs that help to judge a solver, as a manifest describes them.
 
 use super::is_default;
 use camino::Utf8PathBuf;
@@ -8,7 +8,7 @@ use std::num::NonZeroU32;
 use xtask_runner::Exit;
 
 /// What a helper does for its problem.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Reference,
     Generator,
@@ -62,14 +62,23 @@ impl Helper {
     }
 }
 
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
+impl Role {
+    pub const ALL: [Self; 5] =
+        [Self::Reference, Self::Generator, Self::Validator, Self::Checker, Self::Interactor];
+
+    pub fn name(self) -> &'static str {
+        match self {
             Self::Reference => "reference",
             Self::Generator => "generator",
             Self::Validator => "validator",
             Self::Checker => "checker",
             Self::Interactor => "interactor",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name())
     }
 }

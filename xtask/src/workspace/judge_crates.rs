@@ -5,6 +5,7 @@ use cargo_metadata::{Dependency, DependencyKind, Package};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
+use std::fmt;
 
 #[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(try_from = "BTreeMap<String, Value>")]
@@ -14,7 +15,7 @@ pub struct JudgeCrates(Vec<JudgeCrate>);
 #[derive(Clone, Debug, Hash)]
 pub struct JudgeCrate {
     pub key: String,
-    package: String,
+    pub package: String,
     version: Option<VersionReq>,
     /// The line's value, as a table.
     pub table: Map<String, Value>,
@@ -34,6 +35,10 @@ pub struct VersionMismatch {
 }
 
 impl JudgeCrates {
+    pub fn all(&self) -> &[JudgeCrate] {
+        &self.0
+    }
+
     /// Lists the crates that a package asks for in another version than the judge's.
     pub fn mismatches(&self, judge: &str, user: &Package) -> Vec<VersionMismatch> {
         let mismatch = |dependency: &Dependency| {
@@ -50,37 +55,6 @@ impl JudgeCrates {
         };
         let normal = user.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
         normal.filter_map(mismatch).collect()
-    }
-
-    /// Lists those that a file names.
-    pub fn named_in(&self, source: &str) -> Vec<&JudgeCrate> {
-        if self.0.is_empty() {
-            return Vec::new();
-        }
-        let names = xtask_bundler::crates_named(source);
-        self.0.iter().filter(|it| names.iter().any(|name| it.is_called(name))).collect()
-    }
-
-    /// Lists those that a file names and its package does not depend on.
-    pub fn undeclared(&self, source: &str, user: &Package) -> Vec<&JudgeCrate> {
-        let mut named = self.named_in(source);
-        named.retain(|it| !it.is_declared_by(user));
-        named
-    }
-
-    /// Lists those to build for a file: none if it names none, and else also those that its package
-    /// depends on. So the problems that start from one template share a build, whatever each uses.
-    pub fn to_build(&self, source: &str, user: &Package) -> Vec<&JudgeCrate> {
-        let named = self.named_in(source);
-        if named.is_empty() {
-            return named;
-        }
-        let is_named = |offered: &JudgeCrate| named.iter().any(|it| it.key == offered.key);
-        self.0.iter().filter(|it| is_named(it) || it.is_declared_by(user)).collect()
-    }
-
-    pub fn is_named(&self, package: &str, source: &str) -> bool {
-        self.named_in(source).iter().any(|it| it.package == package)
     }
 
     /// Tells whether one of them takes the place of a dependency. A local package always gets the
@@ -112,13 +86,13 @@ impl JudgeCrate {
     }
 
     /// Tells whether code may call it by this name. The library of `ac-library-rs` is `ac_library`.
-    fn is_called(&self, name: &str) -> bool {
+    pub fn is_called(&self, name: &str) -> bool {
         let key = self.key.replace('-', "_");
         key == name || key.strip_suffix("_rs") == Some(name)
     }
 
     /// Tells whether a package depends on it, or on another crate that has its name in code.
-    fn is_declared_by(&self, user: &Package) -> bool {
+    pub fn is_declared_by(&self, user: &Package) -> bool {
         let mut normal = user.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
         normal.any(|it| {
             let key = it.rename.as_ref().unwrap_or(&it.name);
@@ -128,7 +102,7 @@ impl JudgeCrate {
 
     /// Drops the `=` before its version, if the workspace has a later one in the same range. Cargo
     /// takes only one version from a range, and xtask itself may need the later.
-    pub fn make_room_for(&mut self, package: &str, locked: &Version) {
+    pub fn unpin_if_behind(&mut self, package: &str, locked: &Version) {
         let Some(offered) = self.version.as_ref().filter(|_| self.package == package) else {
             return;
         };
@@ -143,6 +117,17 @@ impl JudgeCrate {
     fn suits(&self, asked: &VersionReq) -> bool {
         let Some(offered) = &self.version else { return true };
         asked.matches(&lowest(offered)) || offered.matches(&lowest(asked))
+    }
+}
+
+impl fmt::Display for VersionMismatch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { judge, package, offered, features, user, asked } = self;
+        let offered = offered.to_string();
+        let version = offered.trim_start_matches(['=', '^']);
+        let features: String = features.iter().map(|feature| format!(" -F {feature}")).collect();
+        write!(f, "{judge} has {package} {version}, and `{user}` asks for {asked}; ")?;
+        write!(f, "run `cargo add {package}@{offered}{features} -p {user}`")
     }
 }
 
@@ -186,7 +171,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pin_gives_way_only_to_a_later_version_in_its_range() {
+    fn a_pin_is_dropped_only_for_a_later_version_in_its_range() {
         for (package, locked, expected) in [
             ("a", "2.13.0", "2.11.0"),
             ("a", "2.11.0", "=2.11.0"),
@@ -195,7 +180,7 @@ mod tests {
             ("b", "2.13.0", "=2.11.0"),
         ] {
             let mut offer = JudgeCrate::new("a".into(), "=2.11.0".into()).unwrap();
-            offer.make_room_for(package, &locked.parse().unwrap());
+            offer.unpin_if_behind(package, &locked.parse().unwrap());
             assert_eq!(offer.table["version"], expected, "{package} {locked}");
         }
     }

@@ -6,7 +6,8 @@
 //! 4. A letter, in the contest whose main.rs was saved last.
 //! 5. A path in a problem's crate or test data.
 
-use super::{ShortName, Workspace, is_letter, layout};
+use super::url::{ShortName, is_letter};
+use super::{Workspace, files, layout};
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::Package;
@@ -95,7 +96,7 @@ impl<'a> Lookup<'a> {
         })
     }
 
-    pub fn edited_last(&self) -> &'a Package {
+    pub fn saved_last(&self) -> &'a Package {
         self.iter().max_by_key(|it| saved_at(it)).expect("there is a problem")
     }
 
@@ -158,6 +159,5 @@ fn title(package: &Package) -> &str {
 }
 
 fn saved_at(package: &Package) -> Option<SystemTime> {
-    let main_rs = layout::main_rs(&package.manifest_path.with_file_name(""));
-    fs::metadata(main_rs).and_then(|it| it.modified()).ok()
+    files::saved_at(&layout::main_rs(&package.manifest_path.with_file_name("")))
 }

@@ -20,17 +20,20 @@ mod profile;
 pub mod receipt;
 mod select;
 mod snapshot;
+mod text;
 mod url;
 
-pub use case::{Case, Golden, Snapshot};
+pub use case::{Case, Golden};
 pub use fault::Fault;
 pub use file_name::{FileName, is_device};
 pub use helper::{Helper, Protocol, Role};
 pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
-pub use problem::{Problem, ProblemConfig, ProblemStatus, relative};
-pub use profile::{Profile, Profiles, SourceLimit, SourceSize, Stack};
-pub use select::{ChosenBy, Selection};
-pub use url::{ShortName, is_letter, slug};
+pub use problem::{ChosenBy, Problem, ProblemConfig, ProblemStatus, relative};
+pub use profile::{Profile, Profiles, SourceSize, Stack};
+pub use select::Selection;
+pub use snapshot::Snapshot;
+pub use text::one_line;
+pub use url::slug;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -50,7 +53,11 @@ pub struct Workspace {
 impl Workspace {
     /// Asks cargo for the workspace around the current folder.
     pub fn find() -> Result<Self> {
-        let mut cargo = MetadataCommand::new().no_deps().cargo_command();
+        Self::around(".".into())
+    }
+
+    pub fn around(folder: &Utf8Path) -> Result<Self> {
+        let mut cargo = MetadataCommand::new().current_dir(folder).no_deps().cargo_command();
         // A command that is putting off Ctrl-C may still need the answer.
         interrupt::keep_from(&mut cargo);
         let output = cargo.output().context("cannot run cargo")?;
@@ -69,15 +76,20 @@ impl Workspace {
         Ok(Self { target_dir: metadata.target_directory, root, packages, profiles })
     }
 
-    pub fn problem(&self, package: &Package) -> Result<Problem> {
+    pub fn problem(&self, package: &Package, chosen_by: ChosenBy) -> Result<Problem> {
+        let read = || -> Result<Problem> {
+            let table = package.metadata.get("problem").context("the table is missing")?;
+            let dir = package.manifest_path.with_file_name("");
+            let problem =
+                self.problem_in(&dir, &package.name, ProblemConfig::deserialize(table)?)?;
+            Ok(Problem { chosen_by, ..problem })
+        };
         let manifest = self.relative(&package.manifest_path);
-        self.read_problem(package)
-            .with_context(|| format!("{manifest}: [package.metadata.problem]"))
+        read().with_context(|| format!("{manifest}: [package.metadata.problem]"))
     }
 
-    fn read_problem(&self, package: &Package) -> Result<Problem> {
-        let config = package.metadata.get("problem").context("the table is missing")?;
-        let config = ProblemConfig::deserialize(config)?;
+    /// Describes a problem whose crate is in `dir`, whether or not cargo knows it yet.
+    pub fn problem_in(&self, dir: &Utf8Path, name: &str, config: ProblemConfig) -> Result<Problem> {
         if let Some(tolerance) = config.tolerance {
             ensure!(tolerance >= 0.0, "`tolerance` must not be negative");
             ensure!(
@@ -85,18 +97,23 @@ impl Workspace {
                 "`tolerance` is {tolerance:e}, which passes almost any number; it must be below 1, as in 1e-6"
             );
         }
-        let dir = package.manifest_path.with_file_name("");
         Ok(Problem {
-            name: package.name.to_string(),
-            package: package.clone(),
+            name: name.into(),
             profile: self.profiles.get(&config.judge)?.clone(),
             config,
             root: self.root.clone(),
-            main_rs: layout::main_rs(&dir),
-            dir,
-            is_named: false,
-            testdata: self.testdata(&package.name),
+            dir: dir.into(),
+            manifest: layout::manifest(dir),
+            main_rs: layout::main_rs(dir),
+            testdata: self.testdata(name),
+            chosen_by: ChosenBy::Name,
         })
+    }
+
+    /// Returns what cargo says of a problem's crate.
+    pub fn package(&self, problem: &Problem) -> &Package {
+        let found = self.packages.iter().find(|package| package.name == problem.name);
+        found.expect("the problem is one of this workspace's")
     }
 
     /// Lists the user's libraries. xtask's own are none of theirs.

@@ -1,30 +1,39 @@
 //! A problem, as its manifest describes it.
 
-use super::{FileName, Helper, Profile, Role, Stack, is_default};
+use super::{FileName, Helper, Profile, Role, SourceSize, Stack, is_default};
 use camino::{Utf8Path, Utf8PathBuf};
-use cargo_metadata::Package;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::num::NonZeroU32;
 use std::time::Duration;
-use xtask_runner::{Limits, NamedFiles};
+use xtask_runner::{Job, Limits, NamedFiles, Program, ProgramKind};
 use xtask_text::{Comparison, Rule};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
-    pub package: Package,
     pub config: ProblemConfig,
     pub profile: Profile,
     /// The workspace's folder.
     pub root: Utf8PathBuf,
     /// The crate's folder.
     pub dir: Utf8PathBuf,
+    pub manifest: Utf8PathBuf,
     /// The file to submit.
     pub main_rs: Utf8PathBuf,
     pub testdata: Utf8PathBuf,
-    /// Whether the user asked for this very problem, and not for its contest or for all.
-    pub is_named: bool,
+    pub chosen_by: ChosenBy,
+}
+
+/// Why a command works on a problem.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChosenBy {
+    /// The user asked for this very problem.
+    Name,
+    /// The user asked for its contest, or for all.
+    Group,
+    CurrentFolder,
+    LastSave,
 }
 
 /// The table `[package.metadata.problem]` of a problem's manifest. A new one has its keys in this order.
@@ -54,14 +63,12 @@ pub struct ProblemConfig {
     pub generator: Option<Helper>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ProblemStatus {
-    /// Its block is left as it was submitted, unless the problem is named
     Accepted,
-    /// It is run only when it is named
+    /// It is run only when it is named.
     Unsolved,
-    /// Neither
     #[default]
     Open,
 }
@@ -114,9 +121,18 @@ impl Problem {
         Limits { time, memory, stack, output }
     }
 
-    /// Tells whether its block is to be left as it was submitted.
-    pub fn is_frozen(&self) -> bool {
-        self.config.status == ProblemStatus::Accepted && !self.is_named
+    /// Describes a run of its solver on the streams, under the judge's limits and variables.
+    pub fn job(&self, solver: &Program) -> Job {
+        let mut job = Job::on_streams(solver, self.limits());
+        job.env = self.profile.env.clone();
+        if solver.kind == ProgramKind::Checked {
+            job.limits = job.limits.for_checked_build();
+        }
+        job
+    }
+
+    pub fn measure(&self, source: &str) -> SourceSize {
+        self.profile.source_limit.measure(source)
     }
 
     pub fn comparison(&self) -> Comparison {

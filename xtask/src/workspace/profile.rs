@@ -1,10 +1,12 @@
 //! A profile says how a judge compiles and compares. The built-in ones are in `judges.toml`.
 
-use super::{JudgeCrates, ShortName, url};
+use super::url::ShortName;
+use super::{JudgeCrates, url};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::num::NonZeroU32;
 use xtask_text::Rule;
 
@@ -143,6 +145,12 @@ impl SourceLimit {
                 SourceSize { size: source.chars().count(), limit, unit: "characters" }
             }
         }
+    }
+}
+
+impl fmt::Display for SourceSize {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} of {} {}", self.size, self.limit, self.unit)
     }
 }
 

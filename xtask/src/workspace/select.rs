@@ -1,7 +1,7 @@
-//! Selects the problems that a command is to work on.
+//! The one rule for which problems a command works on.
 
 use super::lookup::{Lookup, Resolved};
-use super::{Problem, ProblemStatus, Workspace, layout};
+use super::{ChosenBy, Problem, ProblemStatus, Workspace, layout};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use std::fs;
@@ -9,17 +9,10 @@ use std::fs;
 #[derive(Debug, Default)]
 pub struct Selection {
     pub problems: Vec<Problem>,
-    /// Lists the unsolved problems that were not named, and so are not to be run.
+    /// The unsolved problems that were not named, and so are not to be run.
     pub unsolved: Vec<Problem>,
-    /// Lists the name of each problem whose table is wrong, with the cause.
+    /// The name of each problem whose table is wrong, with the cause.
     pub unreadable: Vec<(String, anyhow::Error)>,
-}
-
-/// Says why a problem was chosen when none was given.
-#[derive(Clone, Copy, Debug)]
-pub enum ChosenBy {
-    CurrentFolder,
-    EditedLast,
 }
 
 impl Workspace {
@@ -36,9 +29,10 @@ impl Workspace {
         }
         let mut selection = Selection::default();
         for package in lookup.problems {
-            let is_among = |packages: &[&Package]| packages.iter().any(|it| it.id == package.id);
-            if is_among(&named) || is_among(&included) {
-                selection.add(self, package, is_among(&named));
+            if named.iter().any(|other| other.id == package.id) {
+                selection.add(self, package, ChosenBy::Name);
+            } else if included.iter().any(|other| other.id == package.id) {
+                selection.add(self, package, ChosenBy::Group);
             }
         }
         Ok(selection)
@@ -53,35 +47,39 @@ impl Workspace {
         Ok(self.select(arguments)?.fail_if_unreadable()?.problems)
     }
 
-    pub fn one_problem(&self, argument: &str) -> Result<Problem> {
-        match Lookup::new(self)?.resolve(argument)? {
-            Resolved::Problem(package) => Ok(Problem { is_named: true, ..self.problem(package)? }),
-            Resolved::Contest(_) => {
-                bail!("`{argument}` is a whole contest, and this takes one problem")
-            }
+    pub fn named_problem(&self, argument: &str) -> Result<Problem> {
+        let Resolved::Problem(package) = Lookup::new(self)?.resolve(argument)? else {
+            bail!("`{argument}` is a whole contest, and this takes one problem");
+        };
+        self.problem(package, ChosenBy::Name)
+    }
+
+    /// Returns the problem whose folder the user is in, or else the one that was saved last.
+    pub fn current_problem(&self) -> Result<Problem> {
+        let lookup = Lookup::new(self)?;
+        match lookup.containing(".".into()) {
+            Some(package) => self.problem(package, ChosenBy::CurrentFolder),
+            None => self.problem(lookup.saved_last(), ChosenBy::LastSave),
         }
     }
 
-    /// Returns the problem that the user is working on, and why it was chosen.
-    pub fn current_problem(&self) -> Result<(Problem, ChosenBy)> {
-        let lookup = Lookup::new(self)?;
-        let (package, chosen_by) = match lookup.containing(".".into()) {
-            Some(package) => (package, ChosenBy::CurrentFolder),
-            None => (lookup.edited_last(), ChosenBy::EditedLast),
-        };
-        Ok((self.problem(package)?, chosen_by))
+    pub fn named_or_current_problem(&self, argument: Option<&str>) -> Result<Problem> {
+        match argument {
+            Some(argument) => self.named_problem(argument),
+            None => self.current_problem(),
+        }
     }
 
     /// Returns the names of the folders in `testdata` that belong to no problem.
     pub fn orphaned_testdata(&self) -> Vec<String> {
-        let entries = fs::read_dir(layout::testdata(&self.root)).into_iter().flatten().flatten();
-        let folders = entries.filter(|entry| entry.path().is_dir());
-        let mut names: Vec<String> = folders
-            .map(|it| xtask_text::decode_file_name(it.file_name().as_encoded_bytes()))
-            .collect();
-        names.retain(|name| {
-            !name.starts_with('.') && self.packages.iter().all(|it| it.name != name)
-        });
+        let mut names = Vec::new();
+        for entry in fs::read_dir(layout::testdata(&self.root)).into_iter().flatten().flatten() {
+            let name = xtask_text::decode_file_name(entry.file_name().as_encoded_bytes());
+            let has_crate = self.packages.iter().any(|package| package.name == name);
+            if entry.path().is_dir() && !name.starts_with('.') && !has_crate {
+                names.push(name);
+            }
+        }
         names.sort();
         names
     }
@@ -97,13 +95,15 @@ impl Selection {
         Err(error)
     }
 
-    fn add(&mut self, workspace: &Workspace, package: &Package, is_named: bool) {
-        match workspace.problem(package) {
-            Ok(problem) if problem.config.status == ProblemStatus::Unsolved && !is_named => {
-                self.unsolved.push(problem)
-            }
-            Ok(problem) => self.problems.push(Problem { is_named, ..problem }),
-            Err(error) => self.unreadable.push((package.name.to_string(), error)),
+    fn add(&mut self, workspace: &Workspace, package: &Package, chosen_by: ChosenBy) {
+        let problem = match workspace.problem(package, chosen_by) {
+            Ok(problem) => problem,
+            Err(error) => return self.unreadable.push((package.name.to_string(), error)),
+        };
+        if problem.config.status == ProblemStatus::Unsolved && chosen_by != ChosenBy::Name {
+            self.unsolved.push(problem);
+        } else {
+            self.problems.push(problem);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads and writes insta's snapshot files.
 
-use super::{Snapshot, files};
+use super::files;
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
 use serde_json::json;
@@ -10,7 +10,39 @@ use yaml_rust2::{Yaml, YamlLoader};
 /// A snapshot's `expression` is this text and then the input's digest.
 const DIGEST_PREFIX: &str = "the output for input ";
 
+#[derive(Debug)]
+pub struct Snapshot {
+    /// The output, which ends in one newline.
+    pub text: String,
+    /// What vouches for the text.
+    pub description: Option<String>,
+    /// The digest of the input that the text is for. Older snapshots have none.
+    pub input: Option<u64>,
+}
+
 impl Snapshot {
+    /// How the description of an output starts when nothing vouches for it.
+    pub const UNCHECKED: &str = "unchecked";
+    pub const REFERENCE_AGREES: &str = "the reference agrees";
+    pub const REFERENCES_ANSWER: &str = "the reference's answer";
+
+    pub fn is_vouched(&self) -> bool {
+        self.description
+            .as_ref()
+            .is_some_and(|it| !it.is_empty() && !it.starts_with(Self::UNCHECKED))
+    }
+
+    /// Tells whether it rests on the word of the reference alone.
+    pub fn is_from_reference(&self) -> bool {
+        let from_reference = [Self::REFERENCE_AGREES, Self::REFERENCES_ANSWER];
+        self.description.as_deref().is_some_and(|it| from_reference.contains(&it))
+    }
+
+    /// Tells whether the input is known to have been edited since the snapshot was made.
+    pub fn is_for_other_than(&self, input: &[u8]) -> bool {
+        self.input.is_some_and(|digest| digest != xtask_text::digest(input))
+    }
+
     /// Returns a snapshot of `output`, or `None` if `output` would not pass against it. That can
     /// happen because insta keeps no whitespace at the end, and no CRLF.
     pub fn from_output(

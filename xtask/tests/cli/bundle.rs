@@ -163,7 +163,7 @@ fn what_is_typed_inside_the_block_is_kept() {
 
     let calling = with("helper").replace("lib::f();", "lib::f(); helper();");
     sandbox.write(MAIN, &calling);
-    sandbox.xtask(&["test"]).exits(1).says("hint: the generated block was edited by hand");
+    sandbox.xtask(&["test"]).exits(1).says("block may have been edited by hand");
     assert_eq!(sandbox.read(MAIN), calling);
 }
 
@@ -176,11 +176,11 @@ fn a_block_with_no_checksum_is_fresh_until_it_differs_and_is_then_kept() {
     sandbox.xtask(&["bundle"]).exits(0).says("Fresh");
 
     sandbox.replace("crates/lib/src/lib.rs", "1", "2");
-    sandbox.xtask(&["bundle"]).exits(0).says("main.rs.1.bak").never_says("by hand");
+    sandbox.xtask(&["bundle"]).exits(0).says("main.rs.1.bak");
     assert_eq!(sandbox.read("crates/p/src/main.rs.1.bak"), old);
 }
 
-pub fn without_checksum(source: &str) -> String {
+fn without_checksum(source: &str) -> String {
     source.split_inclusive('\n').filter(|line| !line.starts_with("// Checksum")).collect()
 }
 
@@ -265,7 +265,6 @@ fn an_error_that_main_rs_does_not_show_gets_its_cause() {
     sandbox.write(MAIN, "fn main() { nothing(); }");
     sandbox.xtask(&["test"]).exits(1).never_says("hint:");
 
-    sandbox.xtask(&["new", "q"]).exits(0);
-    sandbox.write("crates/q/src/main.rs", "use lib::*; fn main() {}");
+    sandbox.add_problem("q", "use lib::*; fn main() {}");
     sandbox.xtask(&["bundle", "q"]).exits(1).says("run `cargo add lib -p q`");
 }

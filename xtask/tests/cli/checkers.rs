@@ -40,6 +40,9 @@ fn each_end_of_a_checker_has_its_verdict() {
         sandbox.case("a", "text\n", "answer\n");
         for (script, verdict, message) in ends {
             sandbox.helper("checker", protocol, script);
+            if script.starts_with("while") {
+                sandbox.hurry("checker");
+            }
             let outcome = sandbox.verify(&["--program", "cat"]);
             outcome.gives(&format!("a {verdict}")).says(message).exits(i32::from(*verdict != "AC"));
         }

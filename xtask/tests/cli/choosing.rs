@@ -78,21 +78,13 @@ fn only_a_real_contest_is_a_contest() {
 }
 
 #[test]
-fn an_accepted_problem_keeps_its_block_and_an_unsolved_one_is_left_out() {
+fn an_unsolved_problem_is_left_out_until_it_is_named_or_opened() {
     let sandbox = with_problems(&["cf1-a", "cf1-b"]);
-    sandbox.xtask(&["bundle", "a"]).exits(0);
     sandbox.xtask(&["mark", "unsolved", "b"]).exits(0);
     sandbox.xtask(&["mark", "accepted", "cf1"]).exits(0);
-    sandbox.replace("crates/io-util/src/run.rs", "no more input", "nothing else");
-    let submitted = sandbox.read("crates/cf1-a/src/main.rs");
-    for args in [&["bundle"][..], &["bundle", "cf1"], &["bundle", "--check", "a"]] {
-        sandbox.xtask(args).exits(0);
-    }
-    assert_eq!(sandbox.read("crates/cf1-a/src/main.rs"), submitted);
     let outcome = sandbox.verify(&[]);
     assert_eq!(outcome.exits(0).gives("1 AC").says("1 unsolved").json()["unsolved"], 1);
 
-    sandbox.xtask(&["bundle", "a"]).exits(0).says("Bundled");
     // Its block is stale, and the compiler's errors only follow from that.
     sandbox.verify(&["b"]).exits(1).says("is stale").never_says("error");
     sandbox.xtask(&["mark", "open", "cf1"]).exits(0);

@@ -1,6 +1,5 @@
 //! What goes wrong with one problem, one command or one stream harms no other.
 
-use crate::bundle::with_library;
 use crate::sandbox::{PUPPET, Sandbox, eventually};
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -11,8 +10,7 @@ const MAIN: &str = "crates/p/src/main.rs";
 fn two_problems() -> Sandbox {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.case("fine", "say hi", "hi");
-    sandbox.xtask(&["new", "q"]).exits(0);
-    sandbox.write("crates/q/src/main.rs", "fn main() {}");
+    sandbox.add_problem("q", "fn main() {}");
     sandbox.write("testdata/q/other.in", "");
     sandbox.write("testdata/q/other.ans", "");
     sandbox
@@ -77,18 +75,10 @@ fn stress_outlives_a_verify_of_edited_source() {
 }
 
 #[test]
-fn stress_refuses_what_verify_would() {
-    let sandbox = with_library("fn main() { print!(\"{}\", lib::N) }", "", "pub const N: u8 = 1;");
-    let stress =
-        || sandbox.xtask(&["stress", "--runs=2", "--reference=echo 1", "--generator=echo"]);
-    sandbox.xtask(&["bundle"]).exits(0);
-    stress().exits(0);
-    let fresh = sandbox.read(MAIN);
-    sandbox.replace("crates/lib/src/lib.rs", "u8", "u16");
-    stress().exits(1).says("is stale").never_says("Passed");
-    sandbox.write(MAIN, format!("// {}\n{fresh}", "x".repeat(70_000)));
-    sandbox.xtask(&["bundle"]).exits(0);
-    stress().exits(1).says("and the judge takes 65536");
+fn stress_refuses_what_the_judge_would() {
+    let sandbox = Sandbox::with(&format!("// {}\nfn main() {{}}", "x".repeat(70_000)));
+    let stress = || sandbox.xtask(&["stress", "--reference=echo 1", "--generator=echo"]);
+    stress().exits(1).says("and the judge takes 65536").never_says("Passed");
     sandbox.write(MAIN, "fn main() {");
     stress().exits(1).says("unclosed delimiter");
 }

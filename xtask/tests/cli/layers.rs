@@ -3,148 +3,85 @@
 use crate::sandbox::repository;
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
+use walkdir::WalkDir;
 
 /// Each may import only those before it.
-const XTASK: [&str; 10] = [
-    "model",
-    "store",
-    "workspace",
-    "build",
-    "judge",
-    "stress",
-    "intake",
-    "report",
-    "pipeline",
-    "commands",
-];
+const XTASK: [&str; 9] =
+    ["shell", "store", "workspace", "build", "judge", "packages", "report", "block", "commands"];
 const BUNDLER: [&str; 6] = ["lex", "parse", "graph", "prune", "emit", "lint"];
-
-/// A module's path from the root of its crate.
-type Module = Vec<String>;
 
 #[test]
 fn each_layer_imports_only_those_before_it() {
     for (dir, layers) in [("xtask/src", &XTASK[..]), ("xtask/bundler/src", &BUNDLER)] {
-        let depth = |module: &Module| {
-            layers.iter().position(|layer| module.first().is_some_and(|it| it == layer))
-        };
-        for (module, imports) in imports_in(dir) {
-            if module.is_empty() || module == ["tests"] {
-                continue;
+        for entry in fs::read_dir(repository().join(dir)).unwrap().map(Result::unwrap) {
+            let is_layer = layers.iter().any(|layer| entry.file_name() == *layer);
+            assert!(is_layer || entry.path().is_file(), "{entry:?} is in no layer");
+        }
+        for (index, layer) in layers.iter().enumerate() {
+            let code = code_in(format!("{dir}/{layer}"));
+            // With these, a path could reach a layer without being seen here.
+            for form in ["\nuse crate::{", "super::super::super"] {
+                assert!(!code.contains(form), "{layer} has `{form}`");
             }
-            let own = depth(&module).unwrap_or_else(|| panic!("{module:?} is in no layer"));
-            for import in imports {
-                assert!(
-                    depth(&import).is_some_and(|it| it <= own),
-                    "{module:?} imports {import:?}"
-                );
+            for later in &layers[index + 1..] {
+                assert!(!code.contains(&format!("crate::{later}")), "{layer} imports {later}");
             }
         }
     }
 }
 
 #[test]
-fn no_files_import_each_other() {
-    for (dir, prefix) in [
-        ("xtask/bundler/src", ""),
-        ("xtask/src", "report"),
-        ("xtask/src", "judge"),
-        ("xtask/src", "build"),
-        ("xtask/src", "pipeline"),
-    ] {
-        let mut rest = imports_in(dir);
-        rest.retain(|module, _| module.join("::").starts_with(prefix) && *module != ["tests"]);
+fn only_block_and_build_use_the_bundler() {
+    let uses_bundler =
+        |layer: &&str| code_in(format!("xtask/src/{layer}")).contains("xtask_bundler");
+    assert_eq!(Vec::from_iter(XTASK.into_iter().filter(uses_bundler)), ["build", "block"]);
+}
+
+#[test]
+fn no_modules_of_one_folder_import_each_other() {
+    let all = ["src", "bundler/src", "runner/src", "text/src"]
+        .into_iter()
+        .flat_map(|dir| WalkDir::new(repository().join("xtask").join(dir)));
+    for folder in all.map(Result::unwrap).filter(|entry| entry.file_type().is_dir()) {
+        let mut imports = BTreeMap::new();
+        for entry in fs::read_dir(folder.path()).unwrap().map(Result::unwrap) {
+            let name = entry.path().file_stem().unwrap().display().to_string();
+            imports.insert(name, imported_words(&entry.path()));
+        }
         // What imports nothing that is left cannot be on a circle.
-        while let Some(leaf) =
-            rest.keys().find(|it| rest[*it].iter().all(|it| !rest.contains_key(it)))
-        {
-            rest.remove(&leaf.clone());
+        while let Some(leaf) = imports.keys().find(|&name| {
+            imports[name].iter().all(|word| word == name || !imports.contains_key(word))
+        }) {
+            imports.remove(&leaf.clone());
         }
-        assert!(rest.is_empty(), "there is a circle among {:?}", rest.keys());
+        assert!(imports.is_empty(), "{folder:?} has a circle among {:?}", imports.keys());
     }
 }
 
-#[test]
-fn every_form_of_a_path_is_followed() {
-    let source = "use crate::{a::B, c::{d, e as f}};\n// crate::no\nfn g() { super::super::h::i(); super::j }";
-    let found = paths(source, &["x".into(), "y".into()]);
-    let found: Vec<String> = found.iter().map(|path| path.join("::")).collect();
-    assert_eq!(found, ["a::B", "c::d", "c::e", "h::i", "x::j"]);
-}
-
-/// Lists the modules of a crate's files, each with those that it declares or imports outside its tests.
-fn imports_in(dir: &str) -> BTreeMap<Module, Vec<Module>> {
-    let root = repository().join(dir);
-    let mut sources = BTreeMap::new();
-    for file in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap) {
-        let path = file.path().strip_prefix(&root).unwrap();
-        if path.extension().is_some_and(|it| it == "rs") {
-            let mut module: Module =
-                path.with_extension("").iter().map(|it| it.display().to_string()).collect();
-            module.pop_if(|last| ["mod", "lib", "main"].contains(&last.as_str()));
-            sources.insert(module, fs::read_to_string(file.path()).unwrap());
+/// Lists the words of the `use` statements by which a file reaches into its own folder.
+fn imported_words(file: &Path) -> Vec<String> {
+    let folder = file.parent().unwrap().file_name().unwrap().display().to_string();
+    let own = if folder == "src" { "crate::".into() } else { format!("crate::{folder}::") };
+    let mut words = Vec::new();
+    for statement in code_in(file).split("\nuse ").skip(1) {
+        let (path, _) = statement.split_once(';').unwrap();
+        if path.starts_with(&own) || file.is_file() && path.starts_with("super::") {
+            let parts = path.split(|c: char| !c.is_alphanumeric() && c != '_');
+            words.extend(parts.map(String::from));
         }
     }
-    let imports = |module: &Module, source: &str| {
-        let file_of = |path: Module| {
-            (0..=path.len())
-                .rev()
-                .map(|len| path[..len].to_vec())
-                .find(|it| sources.contains_key(it))
-        };
-        let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        let children = sources.keys().filter(|it| it.split_last().is_some_and(|it| it.1 == module));
-        let used = paths(code, module).into_iter().filter_map(file_of).filter(|it| it != module);
-        used.chain(children.cloned()).collect()
-    };
-    sources.iter().map(|(module, source)| (module.clone(), imports(module, source))).collect()
+    words
 }
 
-/// Lists the paths in a module's source that start at `crate` or `super`, as from the crate's root.
-fn paths(source: &str, module: &[String]) -> Vec<Module> {
-    let code: Vec<&str> =
-        source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    // Strings are every other piece between quotes.
-    let code = code.join("\n").replace("'\"'", "").replace("\\\\", "").replace("\\\"", "");
-    let code: String = code.split('"').step_by(2).collect();
-    let spaced = ["::", "{", "}", ",", ";", "(", ")", "<", ">", "&", "[", "]", "!", "."]
-        .iter()
-        .fold(code, |code, mark| code.replace(mark, &format!(" {mark} ")));
-    let mut words = spaced.split_whitespace().peekable();
-    let mut found = Vec::new();
-    while let Some(word) = words.next() {
-        match word {
-            "crate" if words.peek() == Some(&"::") => follow(&mut words, Vec::new(), &mut found),
-            "super" if words.peek() == Some(&"::") => {
-                follow(&mut words, module[..module.len() - 1].to_vec(), &mut found)
-            }
-            _ => {}
+/// Joins the Rust files at or under a path, without the tests at their ends.
+fn code_in(path: impl AsRef<Path>) -> String {
+    let mut code = String::new();
+    for file in WalkDir::new(repository().join(path)).into_iter().map(Result::unwrap) {
+        if file.path().extension().is_some_and(|extension| extension == "rs") {
+            let text = fs::read_to_string(file.path()).unwrap().replace('\r', "");
+            code += text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         }
     }
-    found
-}
-
-/// Reads the rest of a path, which may branch, after the part that is in `path`.
-fn follow(
-    words: &mut std::iter::Peekable<std::str::SplitWhitespace>,
-    mut path: Module,
-    found: &mut Vec<Module>,
-) {
-    while words.next_if_eq(&"::").is_some() {
-        match words.next().unwrap() {
-            "super" => drop(path.pop()),
-            "{" => {
-                while let Some(word) = words.next().filter(|word| *word != "}") {
-                    match word {
-                        "," => {}
-                        "as" => _ = words.next(),
-                        name => follow(words, [&path[..], &[name.into()]].concat(), found),
-                    }
-                }
-                return;
-            }
-            name => path.push(name.into()),
-        }
-    }
-    found.push(path);
+    code
 }

@@ -1,6 +1,6 @@
 use crate::bundle::{SOLUTION, add_libraries};
 use crate::choosing::problems_run;
-use crate::sandbox::{Sandbox, eventually, run};
+use crate::sandbox::{Sandbox, run};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -279,25 +279,14 @@ fn it_serves_both_kinds_of_localhost() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
-fn nothing_that_was_acknowledged_is_lost() {
+fn ctrl_c_waits_for_what_was_acknowledged() {
     let sandbox = Sandbox::new();
-    for (contest, signal) in [(1, "-INT"), (2, "-KILL")] {
-        let mut listener = Listener::start(&sandbox);
-        for letter in 'a'..='f' {
-            let task = task(
-                "Title",
-                &format!("https://codeforces.com/contest/{contest}/problem/{letter}"),
-            );
-            assert_eq!(listener.send(&request(EXTENSION, &task.to_string())), "200");
-        }
-        run(&mut sandbox
-            .command("sh", &["-c", &format!("kill {signal} {}", listener.process.id())]));
-        listener.process.wait().unwrap();
-        if signal == "-KILL" {
-            let _again = Listener::start(&sandbox);
-            eventually("the inbox is emptied", || sandbox.list("build out/xtask/inbox").is_empty());
-        }
-        let outcome = sandbox.verify(&[&format!("cf{contest}"), "--program", "echo 6 3"]);
-        assert_eq!(outcome.exits(0).json()["passed"], 6);
+    let mut listener = Listener::start(&sandbox);
+    for letter in 'a'..='f' {
+        let task = task("Title", &format!("https://codeforces.com/contest/1/problem/{letter}"));
+        assert_eq!(listener.send(&request(EXTENSION, &task.to_string())), "200");
     }
+    run(&mut sandbox.command("sh", &["-c", &format!("kill -INT {}", listener.process.id())]));
+    listener.process.wait().unwrap();
+    assert_eq!(sandbox.verify(&["cf1", "--program", "echo 6 3"]).exits(0).json()["passed"], 6);
 }

@@ -1,6 +1,7 @@
 //! The real command, with real `rustc` and real processes, in temporary workspaces.
 
 mod atcoder;
+mod block;
 mod builds;
 mod bundle;
 mod checkers;

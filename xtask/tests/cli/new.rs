@@ -9,6 +9,9 @@ fn a_new_problem_is_clean() {
     sandbox.xtask(&["new", "old", "--judge", "hydro"]).exits(0);
     assert_eq!(sandbox.list("crates/a-b"), ["Cargo.toml", "README.md", "src"]);
     assert_eq!(sandbox.list("testdata"), ["a-b", "old"]);
+    // The other tests start from this manifest.
+    let manifest = include_str!("fixtures/problem.toml").replace("NAME", "old");
+    assert_eq!(sandbox.read("crates/old/Cargo.toml"), manifest.replace("\"default\"", "\"hydro\""));
     sandbox.xtask(&["bundle"]).exits(0).says("Fresh crates/a-b").says("Fresh crates/old");
     for command in
         ["fmt --all --check", "clippy -p a-b -p old --all-targets -- -D warnings", "test -p a-b"]
@@ -20,7 +23,8 @@ fn a_new_problem_is_clean() {
 #[test]
 fn a_bad_name_or_judge_leaves_nothing() {
     let sandbox = Sandbox::with("mine");
-    let before = (sandbox.list(""), sandbox.list("crates"));
+    let listings = || [sandbox.list("crates"), sandbox.list("testdata")];
+    let before = listings();
     for (name, cause) in [
         ("p", "exists"),
         ("P", "exists"),
@@ -33,14 +37,13 @@ fn a_bad_name_or_judge_leaves_nothing() {
         sandbox.xtask(&["new", name]).exits(2).says(cause);
     }
     sandbox.xtask(&["new", "q", "--judge", "nobody"]).exits(2).says("the judges are");
-    assert_eq!((sandbox.list(""), sandbox.list("crates")), before);
+    assert_eq!(listings(), before);
     assert_eq!(sandbox.read("crates/p/src/main.rs"), "mine");
 }
 
 #[test]
 fn each_helper_starts_as_a_working_example() {
     let sandbox = Sandbox::new();
-    sandbox.replace("crates/io-util/Cargo.toml", "fastrand.workspace = true", "");
     sandbox.replace("Cargo.toml", "fastrand = \"2\"", "");
     sandbox.xtask(&["new", "p", "--judge", "luogu"]).exits(0);
     let manifest = sandbox.read("crates/p/Cargo.toml");

@@ -51,9 +51,11 @@ fn only_what_the_reference_allows_is_proposed() {
 #[test]
 fn without_an_opinion_a_proposal_is_marked_unchecked() {
     let sandbox = with_inputs(&[("a", "say any")]);
-    sandbox.set("time-limit-ms", "500");
     sandbox.write(REFERENCE, "fn main() { loop {} }");
+    let manifest = sandbox.read("crates/p/Cargo.toml");
+    sandbox.set("reference", "{ source = 'stress/reference.rs', time-limit-ms = 200 }");
     sandbox.verify(&[]).says_timed_out("unchecked: the reference");
+    sandbox.write("crates/p/Cargo.toml", manifest);
     std::fs::remove_file(sandbox.path(REFERENCE)).unwrap();
     sandbox.verify(&[]).exits(1);
     assert!(sandbox.read("testdata/p/a.snap.new").contains("unchecked: there is no reference"));

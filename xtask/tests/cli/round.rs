@@ -128,20 +128,6 @@ fn an_exit_that_would_lose_output_is_named_on_every_run() {
 }
 
 #[test]
-fn a_hint_never_loosens_a_rule_that_is_known() {
-    let sandbox = Sandbox::with("fn main() { println!(\"1.5 2 \") }");
-    sandbox.case("sample-1", "\u{3000}", "1.5 2\n");
-    sandbox.set("judge", "'pta'");
-    let outcome = sandbox.xtask(&["test"]);
-    outcome.says("remove the trailing spaces").never_says("compare").never_says("Companion");
-    sandbox.set("judge", "'default'");
-    sandbox.case("sample-1", "\u{3000}", "1.5000001 2\n");
-    sandbox.xtask(&["test"]).says("tolerance = 1e-6").never_says("U+3000");
-    sandbox.case("sample-1", "", "2 1.5\n");
-    sandbox.xtask(&["test"]).says("cargo xtask add p checker");
-}
-
-#[test]
 fn verbose_shows_whole_cases() {
     let sandbox = Sandbox::with("fn main() {}");
     sandbox.case("a", (1..100).map(|line| format!("line {line}\n")).collect::<String>(), "");

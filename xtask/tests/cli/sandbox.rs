@@ -69,6 +69,8 @@ impl Sandbox {
         for path in ["Cargo.lock", ".rustfmt.toml", "crates/io-util"] {
             sandbox.copy(path);
         }
+        // With no crate from the registry, cargo need not read its index.
+        sandbox.replace("crates/io-util/Cargo.toml", "fastrand.workspace = true", "");
         sandbox.write("Cargo.toml", include_str!("fixtures/workspace.toml"));
         sandbox
     }
@@ -76,9 +78,16 @@ impl Sandbox {
     /// With one problem, `p`.
     pub fn with(source: &str) -> Self {
         let sandbox = Self::new();
-        sandbox.xtask(&["new", "p"]).exits(0);
-        sandbox.write("crates/p/src/main.rs", source);
+        sandbox.add_problem("p", source);
         sandbox
+    }
+
+    /// Writes what `new` would, without the wait for cargo and the bundler.
+    pub fn add_problem(&self, name: &str, source: &str) {
+        let manifest = include_str!("fixtures/problem.toml").replace("NAME", name);
+        self.write(format!("crates/{name}/Cargo.toml"), manifest);
+        self.write(format!("crates/{name}/src/main.rs"), source);
+        fs::create_dir_all(self.path("testdata").join(name)).unwrap();
     }
 
     /// Copies from the repository, without the slow dependencies of its tests and benches.
@@ -169,11 +178,14 @@ impl Sandbox {
 
     /// Gives `p` a helper that runs a shell script, with the protocol's arguments as `$1` and on.
     pub fn helper(&self, role: &str, protocol: &str, script: &str) {
-        self.write("crates/p/helper.rs", include_str!("fixtures/helper.rs"));
-        self.set(
-            role,
-            &format!("{{ source = 'helper.rs', protocol = '{protocol}', args = [{script:?}] }}"),
-        );
+        self.write(format!("crates/p/{role}/run"), format!("#!/bin/sh\n{script}\n"));
+        self.set(role, &format!("{{ source = '{role}', protocol = '{protocol}' }}"));
+    }
+
+    /// Gives a helper of `p` so little time that a test need not wait for it to run out.
+    pub fn hurry(&self, role: &str) {
+        let source = format!("source = '{role}'");
+        self.replace("crates/p/Cargo.toml", &source, &format!("time-limit-ms = 200, {source}"));
     }
 
     pub fn command(&self, program: &str, args: &[&str]) -> Command {
@@ -191,11 +203,13 @@ impl Sandbox {
     }
 
     pub fn xtask_command(&self, args: &[&str]) -> Command {
-        // A shell starts a background job with Ctrl-C ignored, and xtask would inherit that.
+        // A shell starts a background job with Ctrl-C ignored, as `nohup` does with SIGHUP, and xtask
+        // would inherit that.
         // SAFETY: this installs no handler.
         #[cfg(unix)]
         unsafe {
             libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
         }
         self.command(env!("CARGO_BIN_EXE_xtask"), args)
     }
@@ -230,13 +244,13 @@ impl Outcome {
         self
     }
 
-    /// That a helper ran out of time. On a busy machine the wall clock stops it first.
+    /// That a hurried helper ran out of time. On a busy machine the wall clock stops it first.
     #[track_caller]
     pub fn says_timed_out(&self, helper: &str) -> &Self {
-        if self.text.contains(&format!("{helper} was still running after 5000 ms")) {
+        if self.text.contains(&format!("{helper} was still running after 1400 ms")) {
             return self;
         }
-        self.says(&format!("{helper} used more than 2000 ms"))
+        self.says(&format!("{helper} used more than 200 ms"))
     }
 
     #[track_caller]

@@ -16,13 +16,13 @@ fn an_edited_input_is_saved_only_if_a_validator_accepts_it() {
     let faulty = "--program=read n; [ $n -lt 393 ] && echo $n";
     let stress =
         || sandbox.xtask(&["stress", "--seed=1", "--runs=9", generator, faulty, "--reference=cat"]);
-    stress().exits(1).says("as the generator printed it").says("Lead").says("  393");
+    stress().exits(1).says("as the generator printed it").says("Unchecked").says("  393");
     assert_eq!(sandbox.read("testdata/p/stress-1.in"), "400\n");
 
     sandbox.helper("validator", "testlib", "read n; [ $((n % 10)) = 0 ]");
     stress().exits(1).says("stress-1.in already").never_says("393");
     sandbox.helper("validator", "testlib", "true");
-    stress().exits(1).says("accepted by the validator").never_says("Lead");
+    stress().exits(1).says("accepted by the validator").never_says("Unchecked");
     assert_eq!(sandbox.read("testdata/p/stress-2.in"), "393\n");
 
     sandbox.helper("validator", "testlib", "echo too large >&2; exit 3");
@@ -121,38 +121,23 @@ fn a_crash_or_a_time_out_is_a_finding_that_keeps_its_kind() {
 #[cfg_attr(windows, ignore = "needs sh")]
 fn a_broken_helper_is_not_the_solvers_fault() {
     let sandbox = Sandbox::with("");
-    sandbox.set("time-limit-ms", "500");
-    let as_reference = |helper| stress(&sandbox, "false", helper, "1");
-    let as_generator = |helper| {
-        sandbox.xtask(&[
-            "stress",
-            "--runs=1",
-            "--program=cat",
-            "--reference=cat",
-            "--generator",
-            helper,
-        ])
-    };
-    as_reference("false").exits(2).says("the reference exited with status 1");
-    as_generator("false").exits(2).says("the generator exited with status 1");
-    as_generator("true").exits(2).says("the generator printed nothing");
-    as_reference("while :; do :; done").exits(2).says_timed_out("the reference");
-    as_generator("while :; do :; done; :").exits(2).says_timed_out("the generator");
-    assert!(sandbox.list("testdata/p").is_empty());
     sandbox
         .xtask(&["stress"])
         .exits(2)
         .says("write crates/p/stress/reference.rs")
         .says("write crates/p/stress/generator.rs");
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "needs sh")]
-fn a_fixed_size_has_a_budget_of_time() {
-    let sandbox = Sandbox::with("");
-    sandbox.set("time-limit-ms", "60000");
-    let args = ["stress", "--alone", "--size=1", "--generator=echo", "--program=sleep 11"];
-    sandbox.xtask(&args).exits(0).says("Stopped").never_says("100 runs");
+    stress(&sandbox, "false", "false", "1").exits(2).says("the reference exited with status 1");
+    for (generator, failure) in [("false", "exited with status 1"), ("true", "printed nothing")] {
+        let args = ["stress", "--program=cat", "--reference=cat", "--generator", generator];
+        sandbox.xtask(&args).exits(2).says(&format!("the generator {failure}"));
+    }
+    for (role, other) in [("reference", "--generator=echo"), ("generator", "--reference=cat")] {
+        sandbox.helper(role, "testlib", "while :; do :; done");
+        sandbox.hurry(role);
+        let outcome = sandbox.xtask(&["stress", "--runs=1", "--program=false", other]);
+        outcome.exits(2).says_timed_out(&format!("the {role}"));
+    }
+    assert!(sandbox.list("testdata/p").is_empty());
 }
 
 #[test]

@@ -177,9 +177,9 @@ fn the_example_of_io_fits_pta_and_runs() {
     program.0.xtask(&["bundle"]).exits(0).says("too long").says("`Scanner`");
     program.0.case("a", "0", "");
     program.0.xtask(&["verify"]).exits(1).says("the judge takes 16000").says("`Scanner`");
-    program.0.write(MAIN, with_size(5200));
+    program.0.write(MAIN, with_size(4800));
     program.0.xtask(&["bundle"]).exits(0).never_says("Warning");
-    assert!(program.0.read(MAIN).starts_with(&with_size(5200)));
+    assert!(program.0.read(MAIN).starts_with(&with_size(4800)));
     // It reads two values only to show how.
     program.compile("rustc", &["--edition", "2021", "-A", "unused-variables"]);
     let input = "2\n2 1\n5 -6\n.#\n#.\n1 2\n1 6\n7\n#\n";

@@ -1,8 +1,10 @@
 //! `test --watch`, `--copy` and `submit`.
 #![cfg(unix)]
 
+use crate::bundle::with_library;
 use crate::sandbox::{Outcome, Sandbox, run};
 use rexpect::session::{PtySession, spawn_command};
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 const MAIN: &str = "crates/p/src/main.rs";
@@ -26,11 +28,7 @@ fn watch_and_copy(sandbox: &Sandbox) -> PtySession {
 
 #[test]
 fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
-    let sandbox = crate::bundle::with_library(
-        "fn main() { print!(\"{}\", lib::N) }",
-        "",
-        "pub const N: u8 = 1;",
-    );
+    let sandbox = with_library("fn main() { print!(\"{}\", lib::N) }", "", "pub const N: u8 = 1;");
     sandbox.set("time-limit-ms", "600000");
     sandbox.case("a", "1", "1");
     let mut terminal = sandbox.terminal(&["test", "--watch"]);
@@ -57,7 +55,7 @@ fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
 }
 
 #[test]
-fn watch_moves_to_the_last_save_and_only_then_writes_the_block() {
+fn watch_moves_to_the_last_save_and_writes_the_blocks_only_when_it_stops() {
     let sandbox = Sandbox::new();
     let mut terminal = watch_and_copy(&sandbox);
     terminal.exp_string("Watching").unwrap();
@@ -76,15 +74,51 @@ fn watch_moves_to_the_last_save_and_only_then_writes_the_block() {
         assert_eq!(sandbox.read(&format!("crates/{name}/src/main.rs")), source);
         sandbox.read("clipboard")
     };
-    let first = solve("p");
-    assert!(first.contains("mod io_util"));
-    solve("q");
-    assert_eq!(sandbox.read(MAIN), first);
-    let last = solve("p");
+    assert!(solve("p").contains("mod io_util"));
+    let copied_q = solve("q");
+    assert!(!sandbox.read(MAIN).contains("mod io_util"), "it may be open in an editor");
+    let copied_p = solve("p");
     terminal.send_control('c').unwrap();
     terminal.exp_eof().unwrap();
-    assert_eq!(sandbox.read(MAIN), last);
+    assert_eq!([sandbox.read(MAIN), sandbox.read("crates/q/src/main.rs")], [copied_p, copied_q]);
     sandbox.verify(&[]).exits(0);
+}
+
+#[test]
+fn any_signal_ends_the_watcher_as_ctrl_c_does_even_if_it_comes_twice() {
+    let sandbox = with_library("", "", "pub const N: u8 = 1;");
+    sandbox.case("a", "", "1");
+    for signal in ["HUP", "TERM"] {
+        sandbox.write(MAIN, "fn main() { print!(\"{}\", lib::N) }");
+        let mut command = with_clipboard(&sandbox, &["test", "--watch", "--copy"]);
+        let mut watcher = command.stdout(Stdio::piped()).spawn().unwrap();
+        // The pipe is closed after this, as a terminal would be.
+        let lines = BufReader::new(watcher.stdout.take().unwrap()).lines();
+        assert!(lines.map(Result::unwrap).any(|line| line.contains("Watching")));
+        let kill = format!("kill -{signal} {}", watcher.id());
+        run(&mut sandbox.command("sh", &["-c", &format!("{kill}; sleep 0.01; {kill}")]));
+        assert!(!watcher.wait().unwrap().success());
+        assert_eq!(sandbox.read(MAIN), sandbox.read("clipboard"), "{signal}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_watcher_outlives_its_own_binary() {
+    let sandbox = Sandbox::with("fn main() {}");
+    sandbox.case("a", "", "");
+    run(&mut sandbox.command("cp", &[env!("CARGO_BIN_EXE_xtask"), "../xtask"])).exits(0);
+    let mut command = sandbox.command("../xtask", &["test", "--watch"]);
+    command.stdin(Stdio::inherit());
+    let mut terminal = spawn_command(command, Some(120_000)).unwrap();
+    terminal.exp_string("Watching").unwrap();
+    std::fs::remove_file(sandbox.path("xtask")).unwrap();
+    // The runners of the next test were started before the file went.
+    for name in ["b", "c"] {
+        sandbox.write(MAIN, format!("fn main() {{ eprint!(\"<{name}>\") }}"));
+        let run = terminal.exp_string("Watching").unwrap();
+        assert!(run.contains(&format!("<{name}>")) && run.contains("1 passed"), "{run}");
+    }
 }
 
 #[test]

@@ -1,29 +1,11 @@
 //! Tells a block that was edited by hand from one that is only stale, by a checksum on its last line.
 
-use super::block::HandWritten;
-
 const PREFIX: &str = "// Checksum ";
 
-/// Tells who wrote the code in the block of a main.rs.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum BlockOrigin {
-    /// The block is as it was generated, or there is none.
-    Generated,
-    Edited,
-    /// The block has no checksum.
-    Unknown,
-}
-
-impl BlockOrigin {
-    pub fn of(source: &str) -> Self {
-        let block = HandWritten::of(source).map_or("", |it| it.block());
-        match block.lines().find(|line| is_checksum(line)) {
-            Some(line) if line.trim() == checksum_line(block) => Self::Generated,
-            Some(_) => Self::Edited,
-            None if block.trim().is_empty() => Self::Generated,
-            None => Self::Unknown,
-        }
-    }
+/// Tells whether a block is empty, or still has the code that its checksum is of.
+pub fn is_as_generated(block: &str) -> bool {
+    let checksum = checksum_line(block);
+    block.trim().is_empty() || block.lines().any(|line| line.trim() == checksum)
 }
 
 /// Returns the code with its checksum as a last line. An empty block has none.
@@ -56,6 +38,7 @@ fn checksum_line(block: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::HandWritten;
 
     #[test]
     fn any_change_but_whitespace_is_an_edit() {
@@ -63,16 +46,18 @@ mod tests {
         assert_eq!(code, "foo\n\tbar\n// Checksum bf9cf968\n");
         let source = HandWritten::of("fn main() {}").unwrap().fill(&code);
         let table = [
-            ("main", "other", BlockOrigin::Generated),
-            ("\n", " \r\n\r\n  ", BlockOrigin::Generated),
-            ("bar", "baz", BlockOrigin::Edited),
-            ("foo\n", "", BlockOrigin::Edited),
-            ("// END", "// Checksum is a word\n// END", BlockOrigin::Edited),
-            ("// Checksum bf9cf968\n", "", BlockOrigin::Unknown),
-            (&code, "", BlockOrigin::Generated),
+            ("main", "other", true),
+            ("\n", " \r\n\r\n  ", true),
+            ("bar", "baz", false),
+            ("foo\n", "", false),
+            ("// END", "// Checksum is a word\n// END", false),
+            ("// Checksum bf9cf968\n", "", false),
+            (&code, "", true),
         ];
-        for (old, new, origin) in table {
-            assert_eq!(BlockOrigin::of(&source.replace(old, new)), origin, "{old:?} to {new:?}");
+        for (old, new, expected) in table {
+            let source = source.replace(old, new);
+            let block = HandWritten::of(&source).unwrap().block();
+            assert_eq!(is_as_generated(block), expected, "{old:?} to {new:?}");
         }
     }
 }

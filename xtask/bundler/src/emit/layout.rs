@@ -6,7 +6,7 @@ use crate::lex::tokens::{Cursor, Gap, is_word};
 pub enum Layout {
     /// The code has its author's line breaks and indentation.
     Readable,
-    /// Each item is on one line, with only the spaces that may matter.
+    /// A line ends only where a module does, and a space stays only where it may matter.
     Squeezed,
 }
 

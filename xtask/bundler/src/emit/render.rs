@@ -53,7 +53,7 @@ impl<'a> Writer<'a> {
         let own = self.live.in_crate(tree, library);
         let mut tokens = own.flat_map(|id| Cursor::each(&tree.items[id].tokens));
         if let Some(credit) = &tree.crates[library].credit {
-            self.write_line(&format!("// {credit}"));
+            self.text += &format!("// {credit}\n");
         }
         self.text += ATTRIBUTES;
         if tokens.any(|at| at.text() == "static" && at.after(1) == "mut") {
@@ -72,7 +72,12 @@ impl<'a> Writer<'a> {
         }
         self.write_tokens(id, &item.tokens);
         match item.kind {
-            ItemKind::Module(module) => self.write_body(|writer| writer.write_module(module)),
+            ItemKind::Module(module) => {
+                self.write_body(|writer| writer.write_module(module));
+                if self.layout == Layout::Squeezed {
+                    self.text.push('\n');
+                }
+            }
             ItemKind::Trait | ItemKind::Impl(_) => {
                 self.write_body(|writer| writer.write_members(&item.children))
             }
@@ -200,7 +205,7 @@ impl<'a> Writer<'a> {
             }
             self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
         }
-        self.text.push('\n');
+        self.end_line();
     }
 
     /// Writes the whitespace before a token. The `margin` is how far its item was indented in the
@@ -219,7 +224,13 @@ impl<'a> Writer<'a> {
     fn write_line(&mut self, text: &str) {
         self.write_indent(0);
         self.text += text;
-        self.text.push('\n');
+        self.end_line();
+    }
+
+    fn end_line(&mut self) {
+        if self.layout == Layout::Readable {
+            self.text.push('\n');
+        }
     }
 
     fn write_indent(&mut self, extra: usize) {

@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 pub enum BlockWarning {
     /// The library has a build script, which the judge does not run.
     BuildScript { package: String },
-    /// The block in main.rs was edited by hand, and the fresh one lacks the edit.
-    EditedBlock,
     /// An exported macro tests a feature of its library, which under cargo is the caller's.
     FeatureInMacro { item: String },
     /// The solution has an `Io`, and may exit with output still in it.

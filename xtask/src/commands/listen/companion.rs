@@ -1,7 +1,7 @@
 //! Receives problems from the Competitive Companion browser extension, which posts them as JSON.
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
 use std::time::Duration;
@@ -11,7 +11,7 @@ const MAX_BODY_BYTES: usize = 16 << 20;
 const READ_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Holds one problem as the extension sends it.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CompanionProblem {
     pub name: String,
@@ -21,23 +21,23 @@ pub struct CompanionProblem {
     #[serde(default)]
     pub url: String,
     pub interactive: Option<bool>,
-    /// The unit is the millisecond.
-    pub time_limit: Option<f64>,
-    /// The unit is the megabyte.
-    pub memory_limit: Option<f64>,
+    #[serde(rename = "timeLimit")]
+    pub time_limit_ms: Option<f64>,
+    #[serde(rename = "memoryLimit")]
+    pub memory_limit_mb: Option<f64>,
     pub tests: Vec<Sample>,
     pub input: Option<IoSpec>,
     pub output: Option<IoSpec>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Sample {
     pub input: String,
     pub output: String,
 }
 
 /// Says where the solver reads or writes.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct IoSpec {
     /// Names the file, if the judge uses one instead of a standard stream.
@@ -45,16 +45,10 @@ pub struct IoSpec {
 }
 
 /// Says why a request was refused, and with which HTTP status.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct HttpError {
     status: &'static str,
     pub reason: String,
-}
-
-impl From<anyhow::Error> for HttpError {
-    fn from(error: anyhow::Error) -> Self {
-        Self { status: "500 Internal Server Error", reason: format!("{error:#}") }
-    }
 }
 
 /// Listens on 127.0.0.1, and on ::1 if the machine has it, since `localhost` may mean either.
@@ -67,16 +61,18 @@ pub fn bind(port: u16) -> Result<Vec<TcpListener>> {
     }
 }
 
-/// Answers one request. The reply is a success only once `deliver` has stored the problem.
+/// Answers one request. The reply goes out only once `deliver` has it.
 pub fn serve(
     mut stream: TcpStream,
-    deliver: impl FnOnce(Result<CompanionProblem, HttpError>) -> Result<(), HttpError>,
+    deliver: impl FnOnce(Result<CompanionProblem, HttpError>),
 ) -> io::Result<()> {
     stream.set_read_timeout(Some(READ_TIMEOUT))?;
-    let (status, body) = match deliver(read_request(&mut stream)) {
-        Ok(()) => ("200 OK", String::new()),
-        Err(refusal) => (refusal.status, refusal.reason),
+    let request = read_request(&mut stream);
+    let (status, body) = match &request {
+        Ok(_) => ("200 OK", String::new()),
+        Err(refusal) => (refusal.status, refusal.reason.clone()),
     };
+    deliver(request);
     let headers = "Content-Type: text/plain; charset=utf-8\r\nConnection: close";
     let reply =
         format!("HTTP/1.1 {status}\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len());

@@ -1,17 +1,13 @@
-pub mod companion;
-pub mod inbox;
-pub mod receive;
+//! `listen`: a problem for each page that the Competitive Companion browser extension sends.
 
-use crate::build::{Rustc, offered};
-use crate::commands::new::scaffold;
-use crate::pipeline::Status;
-use crate::report::{IntakeEvent, Reporter};
-use crate::store::Store;
-use crate::workspace::Workspace;
+mod companion;
+mod receive;
+
+use crate::build::{Builder, judge_crates, source};
+use crate::report::{Status, Terminal, visible};
+use crate::workspace::{Workspace, examples};
 use anyhow::Result;
 use companion::{CompanionProblem, HttpError};
-use inbox::Inbox;
-use receive::receive;
 use std::net::TcpListener;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
@@ -24,11 +20,11 @@ pub struct Args {
     port: u16,
 }
 
-/// What the other threads have for the one that stores and reports.
+/// What the other threads have for the one that stores and prints.
 #[derive(Debug)]
 enum Message {
-    /// A problem is in the inbox, and Ctrl-C waits for it.
-    Arrived(InterruptGuard),
+    /// The guard makes Ctrl-C wait until the problem is stored.
+    Arrived(Box<CompanionProblem>, InterruptGuard),
     Refused(HttpError),
     /// These crates of this judge are ready.
     Built {
@@ -38,74 +34,75 @@ enum Message {
     BuildFailed(anyhow::Error),
 }
 
-pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let inbox = Inbox::new(&workspace);
-    let listeners = companion::bind(args.port)?;
-    let addresses = listeners.iter().map(TcpListener::local_addr).collect::<Result<Vec<_>, _>>()?;
-    reporter.tell(IntakeEvent::Listening(&addresses));
-
     // The extension waits only half a second, so replies do not wait for the work.
     let (sender, messages) = mpsc::channel();
-    for listener in listeners {
-        let inbox = inbox.clone();
+    let mut addresses = Vec::new();
+    for listener in companion::bind(args.port)? {
+        addresses.push(listener.local_addr()?.to_string());
         let sender = sender.clone();
-        thread::spawn(move || accept(&listener, &inbox, &sender));
+        thread::spawn(move || accept(&listener, &sender));
     }
+    let addresses = addresses.join(" and ");
+    terminal
+        .good("Listening", format_args!("on {addresses} for Competitive Companion; Ctrl-C stops"));
     thread::spawn(move || {
         if let Err(error) = build_template_crates(&workspace, &sender) {
             sender.send(Message::BuildFailed(error)).ok();
         }
     });
-    empty(&inbox, reporter);
+
     for message in messages {
         match message {
-            Message::Arrived(_guard) => empty(&inbox, reporter),
-            Message::Refused(refusal) => reporter.tell(IntakeEvent::Refused(&refusal)),
-            Message::Built { judge, crates } => {
-                reporter.tell(IntakeEvent::Built { judge: &judge, crates: &crates })
+            Message::Arrived(sent, _guard) => {
+                if let Err(error) = receive::store(&sent, terminal) {
+                    let title = visible(&sent.name);
+                    terminal.error(
+                        &error.context(format!(
+                            "{title} was not stored; mend this and send it again"
+                        )),
+                    );
+                }
             }
-            Message::BuildFailed(error) => reporter.error(&error),
+            Message::Refused(refusal) => {
+                terminal.warn("Refused", format_args!("a request: {}", visible(refusal.reason)));
+            }
+            Message::Built { judge, crates } => {
+                terminal.good("Built", format_args!("{crates} for {judge}"))
+            }
+            Message::BuildFailed(error) => terminal.error(&error),
         }
     }
     Ok(Status::Passed)
 }
 
-/// Builds the crates that each judge offers and its template names, so that no `test` waits for them.
+/// Builds the crates that each judge has and its template names, so that no `test` waits for them.
 fn build_template_crates(workspace: &Workspace, sender: &Sender<Message>) -> Result<()> {
-    let store = Store::open(&workspace.target_dir)?;
+    let builder = Builder::new(workspace)?;
     for judge in workspace.profiles.iter() {
-        let crates = judge.crates.named_in(&scaffold::template(workspace, &judge.name)?);
+        let crates =
+            source::judge_crates_named(judge, &examples::template(workspace, &judge.name)?);
         if !crates.is_empty() {
-            offered::build(workspace, &store, &Rustc::find()?, &judge.name, &crates)?;
-            sender
-                .send(Message::Built { judge: judge.name.clone(), crates: offered::names(&crates) })
-                .ok();
+            judge_crates::build(&builder, judge, &crates)?;
+            let crates = judge_crates::names(&crates);
+            sender.send(Message::Built { judge: judge.name.clone(), crates }).ok();
         }
     }
     Ok(())
 }
 
-fn accept(listener: &TcpListener, inbox: &Inbox, sender: &Sender<Message>) {
-    let keep = |sent: Result<CompanionProblem, HttpError>| -> Result<(), HttpError> {
-        let guard = interrupt::defer();
-        inbox.put(&sent?)?;
-        sender.send(Message::Arrived(guard)).ok();
-        Ok(())
+fn accept(listener: &TcpListener, sender: &Sender<Message>) {
+    let deliver = |request| {
+        let message = match request {
+            Ok(sent) => Message::Arrived(Box::new(sent), interrupt::defer()),
+            Err(refusal) => Message::Refused(refusal),
+        };
+        sender.send(message).ok();
     };
-    let deliver = |sent| keep(sent).inspect_err(|it| _ = sender.send(Message::Refused(it.clone())));
     thread::scope(|scope| {
         for stream in listener.incoming().flatten() {
             scope.spawn(|| companion::serve(stream, deliver));
         }
     });
-}
-
-fn empty(inbox: &Inbox, reporter: &mut Reporter) {
-    for path in inbox.waiting() {
-        match inbox::take(&path, receive) {
-            Ok(received) => reporter.tell(IntakeEvent::Received(&received)),
-            Err(error) => reporter.error(&error),
-        }
-    }
 }

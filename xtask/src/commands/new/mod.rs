@@ -1,12 +1,16 @@
+//! `new`: a problem, from nothing or from a package.
+
+mod caveats;
 pub mod names;
 pub mod scaffold;
 
-use crate::packages;
-use crate::pipeline::Status;
-use crate::report::{IntakeEvent, Reporter};
-use crate::workspace::{ProblemConfig, Profiles, Workspace};
+use super::import::print_imported;
+use crate::packages::{self, Caveat};
+use crate::report::{Status, Terminal, visible};
+use crate::shell::xtask_command;
+use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace, one_line};
 use anyhow::{Context, Result, bail, ensure};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use std::num::NonZeroU32;
 
 #[derive(Debug, clap::Args)]
@@ -27,9 +31,9 @@ pub struct Args {
     from: Option<Utf8PathBuf>,
 }
 
-pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let mut config = config(&workspace, &scaffold::one_line(&args.name))?;
+    let mut config = config(&workspace, &one_line(&args.name))?;
     let name = if names::is_plain(&args.name) {
         args.name.clone()
     } else if let Some(package) = names::existing(&workspace, &config) {
@@ -38,23 +42,59 @@ pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
         names::unused_name(&workspace, &config)
     };
     if let Some(path) = &args.from {
-        let adjust = |own: &mut ProblemConfig| {
-            own.url = config.url.or(own.url.take());
-            args.override_limits(own);
-        };
-        let unpacked = packages::unpack(&workspace, &name, args.judge.as_deref(), path, adjust);
-        let mut unpacked = unpacked.with_context(|| format!("no problem was made from {path}"))?;
-        if args.time_limit_ms.is_some() {
-            unpacked.caveats.retain(|caveat| !matches!(caveat, packages::Caveat::NoTimeLimit));
-        }
-        reporter.tell(IntakeEvent::Unpacked(&unpacked));
-    } else {
-        config.judge = args.judge.clone().unwrap_or(config.judge);
-        args.override_limits(&mut config);
-        let (problem, ()) = scaffold::create(&workspace, &name, &config, |_| Ok(()))?;
-        reporter.tell(IntakeEvent::Created(&problem));
+        from_package(args, &workspace, &name, path, config.url, terminal)
+            .with_context(|| format!("no problem was made from {path}"))?;
+        return Ok(Status::Passed);
     }
+    config.judge = args.judge.clone().unwrap_or(config.judge);
+    args.override_limits(&mut config);
+    let (problem, ()) = scaffold::create(&workspace, &name, &config, |_| Ok(()))?;
+
+    let [dir, testdata, manifest] =
+        [&problem.dir, &problem.testdata, &problem.manifest].map(|path| problem.relative(path));
+    terminal.good("Created", format_args!("{dir} and {testdata}"));
+    terminal.good("Next", format_args!("check the limits in {manifest}: {}", limits(&config)));
+    terminal
+        .good("", format_args!("paste a sample into `{}`", xtask_command(["add", &name, "case"])));
+    print_next_steps("", &problem, terminal);
     Ok(Status::Passed)
+}
+
+/// Makes the whole problem, or nothing. The arguments have the last word on its table.
+fn from_package(
+    args: &Args,
+    workspace: &Workspace,
+    name: &str,
+    path: &Utf8Path,
+    url: Option<String>,
+    terminal: &mut Terminal,
+) -> Result<()> {
+    let mut package = packages::read(workspace, name, args.judge.as_deref(), path)?;
+    let mut config = package.config.clone();
+    config.url = url.or(config.url);
+    args.override_limits(&mut config);
+    if args.time_limit_ms.is_some() {
+        package.caveats.retain(|caveat| !matches!(caveat, Caveat::NoTimeLimit));
+    }
+    let populate = |problem: &Problem| package.write_into(workspace, problem);
+    let (problem, imported) = scaffold::create(workspace, name, &config, populate)?;
+
+    let dir = problem.relative(&problem.dir);
+    terminal
+        .good("Created", format_args!("{dir} for {}: {}", visible(&config.title), limits(&config)));
+    print_imported(&problem, &imported, terminal);
+    caveats::print(&problem, &package.caveats, terminal);
+    print_next_steps("Next", &problem, terminal);
+    Ok(())
+}
+
+fn limits(config: &ProblemConfig) -> String {
+    format!("{} ms, {} MB", config.time_limit_ms, config.memory_limit_mb)
+}
+
+pub fn print_next_steps(label: &str, problem: &Problem, terminal: &mut Terminal) {
+    terminal.good(label, format_args!("write {}", problem.relative(&problem.main_rs)));
+    terminal.good("", xtask_command(["test", &problem.name]));
 }
 
 impl Args {

@@ -1,12 +1,11 @@
 //! Chooses and checks the name of a new crate.
 
+use crate::build::source;
 use crate::workspace::{ProblemConfig, Workspace, is_device, layout, slug};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
 
 const MAX_NAME: usize = 48;
-/// Cargo or rustc refuses these names.
-const RESERVED: &str = "alloc build core deps examples incremental proc-macro proc_macro std test";
 
 /// Finds the crate that the workspace has for this problem already, even if its table has a slip.
 pub fn existing<'a>(workspace: &'a Workspace, config: &ProblemConfig) -> Option<&'a Package> {
@@ -60,11 +59,7 @@ pub fn is_plain(name: &str) -> bool {
 
 /// Fails if a plain name is reserved or taken.
 pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
-    let lower = name.to_ascii_lowercase();
-    if is_device(name)
-        || RESERVED.split(' ').any(|word| word == lower)
-        || xtask_bundler::is_reserved_word(name)
-    {
+    if is_device(name) || source::is_reserved_name(name) {
         bail!("`{name}` is a reserved name; choose another");
     }
     let is_same =

@@ -1,18 +1,24 @@
-pub mod search;
-pub mod shrink;
-pub mod trial;
+//! `stress`: the solver against the reference on generated inputs, and the first failure shrunk.
 
-use crate::judge::Pool;
-use crate::pipeline::stress::{self, Options};
-use crate::pipeline::{Pipeline, Status, tell_if_error};
-use crate::report::Reporter;
-use crate::shell::parse_program;
-use crate::store::Store;
-use crate::workspace::Workspace;
-use anyhow::Result;
+mod ending;
+mod progress;
+mod search;
+mod shrink;
+mod trial;
+
+use crate::block::Bundle;
+use crate::build::{Build, Builder, BuiltHelper};
+use crate::judge::panics::PanicFinder;
+use crate::judge::{Judge, Pool};
+use crate::report::{Event, Reporter, Status, Terminal};
+use crate::shell::{parse_program, xtask_command};
+use crate::workspace::{Fault, Problem, Role, Workspace, examples, layout};
+use anyhow::{Result, ensure};
+use ending::Ending;
 use search::Search;
 use std::num::NonZeroUsize;
 use std::time::Duration;
+use trial::StressPrograms;
 use xtask_runner::Program;
 
 /// Large inputs are slow, so with `--size` and no `--runs` the search ends after this time.
@@ -46,30 +52,138 @@ pub struct Args {
     generator: Option<Program>,
 }
 
-pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let store = Store::open(&workspace.target_dir)?;
     let problems = workspace.problems(&args.problems)?;
-    let pipeline = Pipeline::new(&workspace, &store, None)?;
-    let mut pool = Pool::new(&pipeline.cancel)?;
-    let usual_runs = if args.size.is_some() { 100 } else { 1000 };
-    let search = Search {
-        runs: args.runs.map_or(usual_runs, NonZeroUsize::get),
-        seed: args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000)),
-        size: args.size,
-        budget: (args.size.is_some() && args.runs.is_none()).then_some(SIZE_BUDGET),
-        is_alone: args.alone,
-    };
-    let options = Options {
-        search,
-        program: args.program.as_ref(),
-        reference: args.reference.as_ref(),
-        generator: args.generator.as_ref(),
-    };
-    let mut status = Status::Passed;
+    let builder = Builder::new(&workspace)?;
+    let mut pool = Pool::new(&builder.cancel)?;
+    let search = args.search();
+    let mut reporter = Reporter::new(terminal);
     for problem in &problems {
-        let result = stress::run(&pipeline, problem, &options, &mut pool, reporter);
-        status.worsen(tell_if_error(reporter, problem, result));
+        reporter.heading(problem);
+        match stress(args, &search, &builder, problem, &mut pool, &mut reporter) {
+            Ok(status) => reporter.status.worsen(status),
+            Err(error) => reporter.fault(&problem.name, &Fault::in_set_up(error)),
+        }
     }
-    Ok(status)
+    Ok(reporter.status)
+}
+
+fn stress(
+    args: &Args,
+    search: &Search,
+    builder: &Builder,
+    problem: &Problem,
+    pool: &mut Pool,
+    reporter: &mut Reporter,
+) -> Result<Status> {
+    let judge = &args.judge(builder, problem)?;
+    let generator = match &args.generator {
+        Some(generator) => Some(BuiltHelper::new(generator.clone(), problem)),
+        None => builder.helper(problem, Role::Generator)?,
+    };
+    let has_reference = judge.reference.program()?.is_some();
+    let mut missing = Vec::new();
+    if let Some(fault) = judge.missing_interactor() {
+        missing.push(fault);
+    } else if judge.needs_answer() && !has_reference {
+        missing.push(missing_helper(problem, Role::Reference));
+    }
+    if generator.is_none() {
+        missing.push(missing_helper(problem, Role::Generator));
+    }
+    for fault in &missing {
+        reporter.fault(&problem.name, fault);
+    }
+    let Some(generator) = generator else { return Ok(Status::SetUpIsWrong) };
+    if !missing.is_empty() {
+        return Ok(Status::SetUpIsWrong);
+    }
+
+    let (build, source) = match &args.program {
+        Some(program) => (Build::given(program), None),
+        None => {
+            let bundle = Bundle::read(builder, problem)?;
+            let fresh = bundle.compile_submission()?;
+            bundle.warn(&fresh, reporter.terminal);
+            (fresh.build, Some(fresh.text))
+        }
+    };
+    let solver = match &build {
+        Build::Ready(compiled) => &compiled.program,
+        Build::Failed(error) => {
+            reporter.report(Event::CompileError { problem, error, cases: &[] });
+            return Ok(Status::Failed);
+        }
+    };
+
+    let terminal = &mut *reporter.terminal;
+    let programs = &StressPrograms { judge, solver, generator, is_alone: args.alone };
+    let panics = source.as_deref().map(|source| PanicFinder { judge, builder, source });
+    let ending = Ending { workspace: builder.workspace, programs, search, panics };
+    let status = search
+        .run(programs, pool, terminal)
+        .and_then(|(tally, end)| ending.conclude(&tally, end, pool.runner(), terminal));
+    let has_passed = matches!(status, Ok(Status::Passed));
+    let uses_own_reference = has_reference && args.reference.is_none();
+    if !has_passed && uses_own_reference && examples::is_still_example(problem, Role::Reference) {
+        let path = problem.relative(&layout::helper(problem, Role::Reference));
+        terminal
+            .warn("Warning", format_args!("{path} is still the example, which adds up n integers"));
+    }
+    status
+}
+
+fn missing_helper(problem: &Problem, role: Role) -> Fault {
+    let name = &problem.name;
+    let path = problem.relative(&layout::helper(problem, role));
+    let add = xtask_command(["add", name, role.name()]);
+    Fault::in_set_up(format!(
+        "{name} has no {role}: write {path}, or pass --{role} CMD\nto start from an example: {add}"
+    ))
+}
+
+impl Args {
+    fn search(&self) -> Search {
+        let (runs, budget) = match (self.runs, self.size) {
+            (Some(runs), _) => (runs.get(), None),
+            (None, Some(_)) => (100, Some(SIZE_BUDGET)),
+            (None, None) => (1000, None),
+        };
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
+        Search { runs, seed, size: self.size, budget }
+    }
+
+    fn judge<'a>(&self, builder: &'a Builder, problem: &'a Problem) -> Result<Judge<'a>> {
+        let mut judge = Judge::new(builder, problem)?;
+        if self.alone || !judge.judges_output() {
+            judge = judge.ignoring_output();
+        }
+        if let Some(reference) = &self.reference {
+            judge.reference.replace(reference.clone());
+            ensure!(
+                judge.reference.program()?.is_some(),
+                "nothing here would use the reference's answer"
+            );
+        }
+        Ok(judge)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::{Args as _, Command, FromArgMatches};
+
+    #[test]
+    fn only_a_fixed_size_with_no_count_has_a_budget_of_time() {
+        for (flags, runs, seconds) in
+            [("", 1000, None), ("--size=9", 100, Some(10)), ("--size=9 --runs=5", 5, None)]
+        {
+            let command = Args::augment_args(Command::new("stress").no_binary_name(true));
+            let matches = command.get_matches_from(flags.split_whitespace());
+            let search = Args::from_arg_matches(&matches).unwrap().search();
+            assert_eq!((search.runs, search.budget), (runs, seconds.map(Duration::from_secs)));
+        }
+    }
 }

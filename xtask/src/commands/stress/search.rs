@@ -1,7 +1,9 @@
 //! Trials from small sizes up, until one fails.
 
+use super::progress::Progress;
 use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms, Trial};
-use crate::judge::{Failure, Outcome, Pool};
+use crate::judge::{Outcome, Pool};
+use crate::report::Terminal;
 use crate::workspace::Role;
 use anyhow::Result;
 use std::time::{Duration, Instant};
@@ -10,7 +12,7 @@ use xtask_runner::{Runner, Usage};
 /// The sizes rise from 1 to 100 over this many runs, and then start again.
 const RAMP: usize = 1000;
 /// How often the reference may run out of time or memory.
-const MAX_EXHAUSTED: usize = 8;
+const MAX_SLOWDOWNS: usize = 8;
 
 #[derive(Debug)]
 pub struct Search {
@@ -20,14 +22,13 @@ pub struct Search {
     pub size: Option<u64>,
     /// No run starts after this time.
     pub budget: Option<Duration>,
-    /// Whether only the limits and crashes count.
-    pub is_alone: bool,
 }
 
 #[derive(Debug, Default)]
 pub struct Tally {
     pub passed: usize,
     pub undecided: usize,
+    pub elapsed: Duration,
     pub slowest: Option<(Duration, GeneratorArgs)>,
     /// The run that took the most bytes of memory.
     pub largest: Option<(u64, GeneratorArgs)>,
@@ -41,60 +42,86 @@ pub enum End {
     BrokenHelper(GeneratorArgs, Box<BrokenHelper>),
 }
 
-#[derive(Debug)]
-pub enum Progress<'a> {
-    Ran,
-    /// The reference ran out at `size`, so the sizes now go only up to `largest`.
-    Exhausted {
-        failure: &'a Failure,
-        size: u64,
-        largest: u64,
-    },
-}
-
 impl Search {
     pub fn run(
         &self,
         programs: &StressPrograms,
         pool: &mut Pool,
-        mut tell: impl FnMut(Progress),
+        terminal: &mut Terminal,
     ) -> Result<(Tally, End)> {
+        let start = Instant::now();
         let mut tally = Tally::default();
         let mut largest = GeneratorArgs::MAX_SIZE;
-        let mut exhausted = 0;
-        let start = Instant::now();
-        let has_time = |&run: &usize| run == 0 || self.budget.is_none_or(|it| start.elapsed() < it);
+        let mut slowdowns = 0;
         loop {
-            let all_args =
-                (tally.runs()..self.runs).take_while(has_time).map(|run| self.args(run, largest));
-            let work =
-                |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
-            let end = pool.run(all_args, work, |results| {
-                for result in results {
-                    let (args, trial) = result?;
-                    match trial {
-                        Trial::Passed(usage) => tally.add_pass(args, usage),
-                        Trial::Undecided => tally.undecided += 1,
-                        Trial::Finding(finding) => return Ok(End::Found(args, finding)),
-                        Trial::JudgeError(outcome) => return Ok(End::JudgeError(args, outcome)),
-                        Trial::BrokenHelper(broken) => return Ok(End::BrokenHelper(args, broken)),
-                    }
-                    tell(Progress::Ran);
-                }
-                Ok(End::NothingFound)
-            })?;
-            let may_go_on = self.size.is_none() && tally.passed > 0 && exhausted < MAX_EXHAUSTED;
-            match end {
-                End::BrokenHelper(GeneratorArgs { size, .. }, broken)
-                    if may_go_on && ran_out(&broken) =>
-                {
-                    exhausted += 1;
-                    tally.undecided += 1;
-                    largest = (size * 3 / 4).max(1);
-                    tell(Progress::Exhausted { failure: &broken.how.failure, size, largest });
-                }
-                end => return Ok((tally, end)),
+            let schedule = self.schedule(tally.runs(), largest, start);
+            let end = self.run_until_a_failure(programs, pool, schedule, &mut tally)?;
+            tally.elapsed = start.elapsed();
+            let may_go_smaller =
+                self.size.is_none() && tally.passed > 0 && slowdowns < MAX_SLOWDOWNS;
+            if let End::BrokenHelper(GeneratorArgs { size, .. }, broken) = &end
+                && broken.role == Role::Reference
+                && broken.how.failure.is_exhaustion()
+                && may_go_smaller
+            {
+                slowdowns += 1;
+                tally.undecided += 1;
+                largest = (size * 3 / 4).max(1);
+                let failure = &broken.how.failure;
+                let text =
+                    format!("the reference {failure} at size {size}; going on up to {largest}");
+                terminal.warn("Warning", text);
+                continue;
             }
+            if let End::NothingFound = end {
+                self.warn_if_cut_short(&tally, terminal);
+            }
+            return Ok((tally, end));
+        }
+    }
+
+    fn run_until_a_failure(
+        &self,
+        programs: &StressPrograms,
+        pool: &mut Pool,
+        schedule: impl Iterator<Item = GeneratorArgs> + Send,
+        tally: &mut Tally,
+    ) -> Result<End> {
+        let mut progress = Progress::new(self.runs);
+        let work = |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
+        pool.run(schedule, work, |results| {
+            for result in results {
+                let (args, trial) = result?;
+                match trial {
+                    Trial::Passed(usage) => tally.add_pass(args, usage),
+                    Trial::Undecided => tally.undecided += 1,
+                    Trial::Finding(finding) => return Ok(End::Found(args, finding)),
+                    Trial::JudgeError(outcome) => return Ok(End::JudgeError(args, outcome)),
+                    Trial::BrokenHelper(broken) => return Ok(End::BrokenHelper(args, broken)),
+                }
+                progress.show(tally.runs());
+            }
+            Ok(End::NothingFound)
+        })
+    }
+
+    /// Yields the generator's arguments for each run from `first` on, while there is time. The very
+    /// first always starts.
+    fn schedule(
+        &self,
+        first: usize,
+        largest: u64,
+        start: Instant,
+    ) -> impl Iterator<Item = GeneratorArgs> {
+        let has_time = move || self.budget.is_none_or(|budget| start.elapsed() < budget);
+        let runs = (first..self.runs).take_while(move |&run| run == 0 || has_time());
+        runs.map(move |run| self.args(run, largest))
+    }
+
+    fn warn_if_cut_short(&self, tally: &Tally, terminal: &mut Terminal) {
+        if tally.runs() < self.runs {
+            let seconds = tally.elapsed.as_secs();
+            terminal.warn("Stopped", format_args!("after {seconds} s; --runs N asks for more"));
         }
     }
 
@@ -103,10 +130,6 @@ impl Search {
         let rise = (run % ramp * (largest as usize - 1)).div_ceil((ramp - 1).max(1));
         GeneratorArgs::nth(self.seed, run, self.size.unwrap_or(1 + rise as u64))
     }
-}
-
-fn ran_out(broken: &BrokenHelper) -> bool {
-    broken.role == Role::Reference && broken.how.failure.is_exhaustion()
 }
 
 impl Tally {
@@ -122,5 +145,36 @@ impl Tally {
 
     pub fn runs(&self) -> usize {
         self.passed + self.undecided
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    fn sizes(search: &Search, first: usize, largest: u64) -> Vec<u64> {
+        search.schedule(first, largest, Instant::now()).map(|args| args.size).collect()
+    }
+
+    #[test]
+    fn sizes_rise_to_the_largest_unless_one_is_given() {
+        let rising = Search { runs: 4, seed: 1, size: None, budget: None };
+        assert_eq!(sizes(&rising, 0, 100), [1, 34, 67, 100]);
+        assert_eq!(sizes(&rising, 2, 10), [7, 10]);
+        assert_eq!(sizes(&Search { size: Some(500), ..rising }, 0, 100), [500; 4]);
+    }
+
+    #[test]
+    fn only_the_first_run_starts_once_the_time_is_up_and_the_report_says_so() {
+        let search = Search { runs: 100, seed: 1, size: Some(7), budget: Some(Duration::ZERO) };
+        assert_eq!(sizes(&search, 0, 100), [7]);
+        for (passed, words) in [(1, "  Stopped after 11 s; --runs N asks for more\n"), (100, "")] {
+            let tally = Tally { passed, elapsed: Duration::from_secs(11), ..Tally::default() };
+            assert_eq!(
+                testing::screen(|terminal| search.warn_if_cut_short(&tally, terminal)),
+                words
+            );
+        }
     }
 }

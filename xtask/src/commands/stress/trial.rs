@@ -7,6 +7,7 @@ use crate::judge::{
 };
 use crate::workspace::Role;
 use anyhow::{Result, bail};
+use std::fmt;
 use xtask_runner::{Program, Runner, Usage};
 
 /// The programs of one stress test.
@@ -53,6 +54,13 @@ impl GeneratorArgs {
     pub fn nth(seed: u64, index: usize, size: u64) -> Self {
         let mixed = fastrand::Rng::with_seed(seed).u64(..).wrapping_add(index as u64);
         Self { seed: fastrand::Rng::with_seed(mixed).u32(..1 << 31), size }
+    }
+}
+
+/// Spells the call that prints this input again.
+impl fmt::Display for GeneratorArgs {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "generator {} {}", self.seed, self.size)
     }
 }
 

@@ -1,33 +1,98 @@
-mod once;
+//! `test`: the loop of a round. [`tester`] has the steps for one problem, and [`watch`] repeats them.
+
+mod checked;
+pub mod clipboard;
+mod tester;
 mod watch;
-mod watched;
-mod watcher;
 
-pub use once::Args;
+pub use tester::Tester;
 
-use crate::pipeline::Status;
-use crate::report::{Detail, Reporter, TestEvent};
-use crate::workspace::{Selection, Workspace};
+use crate::block::Rewrite;
+use crate::build::Builder;
+use crate::report::{Detail, Event, Reporter, Status, Terminal};
+use crate::workspace::{ChosenBy, Fault, Problem, Selection, Workspace, cases};
 use anyhow::{Result, ensure};
 use std::time::Instant;
 
-pub fn run(args: &Args, reporter: &mut Reporter) -> Result<Status> {
-    let start = Instant::now();
-    let workspace = Workspace::find()?;
-    reporter.set_detail(if args.verbose { Detail::Whole } else { Detail::Debugging });
-    if args.watch {
-        return watch::run(args, workspace, reporter);
-    }
-    let selection = select(args, &workspace, reporter)?;
-    ensure!(selection.problems.len() == 1 || !args.copy, "--copy takes one problem, or --watch");
-    once::run(args, &workspace, &selection, start, reporter)
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// If none is named, the one whose folder you are in, or else the one that you edited last
+    problem: Option<String>,
+    /// Only the case with this name, or else those whose names contain it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    case: Option<String>,
+    /// Run again on every save. With no PROBLEM, or a contest, move to the main.rs that was saved last
+    #[arg(long)]
+    watch: bool,
+    /// Put main.rs on the clipboard when every case passes
+    #[arg(long)]
+    copy: bool,
+    /// Show whole inputs and outputs, also of the cases that pass
+    #[arg(long)]
+    verbose: bool,
 }
 
-fn select(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result<Selection> {
-    if args.problem.is_some() {
-        return workspace.select(args.problem.as_slice())?.fail_if_unreadable();
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
+    let start = Instant::now();
+    terminal.detail = if args.verbose { Detail::Whole } else { Detail::Debugging };
+    let workspace = Workspace::find()?;
+    if args.watch {
+        return watch::run(args, workspace, terminal);
     }
-    let (problem, chosen_by) = workspace.current_problem()?;
-    reporter.tell(TestEvent::Chosen(&problem, chosen_by));
-    Ok(Selection { problems: vec![problem], ..Selection::default() })
+    let Selection { problems, unsolved, .. } = match &args.problem {
+        Some(_) => workspace.select(args.problem.as_slice())?.fail_if_unreadable()?,
+        None => Selection { problems: vec![workspace.current_problem()?], ..Selection::default() },
+    };
+    ensure!(problems.len() == 1 || !args.copy, "--copy takes one problem, or --watch");
+    let mut listings = Vec::new();
+    for problem in &problems {
+        explain_choice(problem, terminal);
+        if let Some(listing) = cases::choose(problem, args.case.as_deref()) {
+            listings.push((problem, listing));
+        }
+    }
+    if let Some(text) = &args.case {
+        ensure!(!listings.is_empty(), cases::none_matches(text));
+    }
+
+    let builder = Builder::new(&workspace)?;
+    let mut tester = Tester::new(&builder, Rewrite::UnlessFrozen)?;
+    let mut reporter = Reporter::new(terminal);
+    reporter.report(Event::Selected { problems: listings.len(), unsolved: unsolved.len() });
+    let mut passed = None;
+    for (problem, listing) in listings {
+        match tester.test(problem, &listing, &mut reporter) {
+            Ok(source) => passed = source,
+            Err(error) => reporter.fault(&problem.name, &Fault::in_set_up(error)),
+        }
+    }
+    reporter.report(Event::Summary { elapsed: start.elapsed() });
+    if args.copy {
+        copy_if_passed(&problems[0], passed, reporter.terminal)?;
+    }
+    Ok(reporter.status)
+}
+
+/// Says why this problem is tested, unless the user asked for it.
+pub fn explain_choice(problem: &Problem, terminal: &mut Terminal) {
+    let reason = match problem.chosen_by {
+        ChosenBy::Name | ChosenBy::Group => return,
+        ChosenBy::CurrentFolder => "whose folder you are in",
+        ChosenBy::LastSave => "which you edited last",
+    };
+    terminal.good("Testing", format_args!("{}, {reason}", problem.name));
+}
+
+fn copy_if_passed(
+    problem: &Problem,
+    passed: Option<String>,
+    terminal: &mut Terminal,
+) -> Result<()> {
+    match passed {
+        Some(source) => clipboard::copy(problem, &source, terminal)?,
+        None => {
+            terminal.warn("Not copied", "since not every case passed; the clipboard is as it was")
+        }
+    }
+    Ok(())
 }

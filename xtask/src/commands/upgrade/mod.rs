@@ -1,13 +1,66 @@
-pub mod upgrade;
+//! `upgrade`: the `io-util` of a workspace that `init` made, brought up to this xtask's.
 
-use crate::pipeline::Status;
-use crate::report::{Reporter, WorkspaceEvent};
-use crate::workspace::Workspace;
-use anyhow::Result;
-use upgrade::upgrade;
+pub mod io_util;
 
-pub fn run(reporter: &mut Reporter) -> Result<Status> {
-    let files = upgrade(&Workspace::find()?.root)?;
-    reporter.tell(WorkspaceEvent::Upgraded { files });
+use crate::report::words::count;
+use crate::report::{Status, Terminal};
+use crate::workspace::receipt::{self, Receipt};
+use crate::workspace::{Workspace, files, layout};
+use anyhow::{Context, Result, ensure};
+use camino::Utf8Path;
+use std::collections::BTreeSet;
+use xtask_runner::interrupt;
+
+pub fn run(terminal: &mut Terminal) -> Result<Status> {
+    let changed = upgrade(&Workspace::find()?.root)?;
+    if changed == 0 {
+        terminal.good("Kept", "io-util, which needs no upgrade");
+    } else {
+        terminal.good("Upgraded", format_args!("{} of io-util", count(changed, "file")));
+        terminal.quiet("Next", "`cargo xtask bundle` refreshes each solution that is not accepted");
+    }
     Ok(Status::Passed)
+}
+
+/// Writes or removes each file that differs between the workspace's version and this one, and
+/// returns how many. If the user has edited any of those, it changes nothing.
+fn upgrade(root: &Utf8Path) -> Result<usize> {
+    let old = Receipt::read(root)?
+        .context("`xtask init` did not make this workspace; upgrade a clone with git")?;
+    let texts = io_util::files();
+    let new = Receipt::of(&texts);
+    let dir = layout::io_util(root);
+    let mut outdated = Vec::new();
+    let mut conflicts = Vec::new();
+    for path in BTreeSet::from_iter(old.io_util.keys().chain(new.io_util.keys())) {
+        let file = dir.join(path);
+        let text = file.exists().then(|| files::read_text(&file)).transpose()?;
+        let current = text.map(|text| receipt::digest(&text));
+        let before = old.io_util.get(path);
+        let after = new.io_util.get(path);
+        if current.as_ref() == after {
+            continue;
+        }
+        if current.is_none() || current.as_ref() == before {
+            outdated.push(path);
+        } else if before != after {
+            conflicts.push(file.into_string());
+        }
+    }
+    ensure!(
+        conflicts.is_empty(),
+        "nothing was upgraded, since both you and the new version have changed:\n  {}\n\
+         move each away, upgrade again, and then redo your edits",
+        conflicts.join("\n  ")
+    );
+
+    let _guard = interrupt::defer();
+    for &path in &outdated {
+        match texts.get(path) {
+            Some(text) => files::write(&dir.join(path), text.as_bytes())?,
+            None => files::remove(&dir.join(path))?,
+        }
+    }
+    files::write(&layout::receipt(root), new.render().as_bytes())?;
+    Ok(outdated.len())
 }

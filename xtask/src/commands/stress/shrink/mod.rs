@@ -66,7 +66,7 @@ pub struct Shrunk {
     pub finding: Outcome,
     pub is_edited: bool,
     /// A smaller one that may be illegal, since the problem has no validator.
-    pub lead: Option<Outcome>,
+    pub unchecked: Option<Outcome>,
 }
 
 #[derive(Debug)]
@@ -123,9 +123,9 @@ pub fn shrink(
     };
     Ok(match edited {
         Some(finding) if programs.judge.has_validator() => {
-            Shrunk { finding, is_edited: true, lead: None }
+            Shrunk { finding, is_edited: true, unchecked: None }
         }
-        lead => Shrunk { finding: generated, is_edited: false, lead },
+        unchecked => Shrunk { finding: generated, is_edited: false, unchecked },
     })
 }
 

@@ -1,0 +1,210 @@
+//! From a main.rs to its fresh text, and back to the disk.
+
+use super::warnings;
+use crate::build::{Build, BuildMode, Builder, CompileError, Dependencies};
+use crate::report::{Terminal, visible};
+use crate::workspace::{Problem, files};
+use anyhow::Result;
+use camino::Utf8PathBuf;
+use xtask_bundler::{Block, Extent, HandWritten};
+use xtask_runner::CancelToken;
+
+/// A main.rs as it was read, with a new block that has not been compiled yet.
+#[derive(Debug)]
+pub struct Bundle<'a> {
+    builder: &'a Builder<'a>,
+    problem: Problem,
+    dependencies: Dependencies,
+    on_disk: String,
+    /// The file with only what the solution can reach of its libraries.
+    pruned: String,
+    warnings: Vec<String>,
+}
+
+/// The fresh text, and what the compiler made of it.
+#[derive(Debug)]
+pub struct Fresh {
+    pub text: String,
+    pub build: Build,
+    /// The first error of the pruned block, if the libraries had to go in whole.
+    why_whole: Option<String>,
+}
+
+impl<'a> Bundle<'a> {
+    pub fn read(builder: &'a Builder, problem: &Problem) -> Result<Self> {
+        Self::new(builder, problem, files::read_source(&problem.main_rs)?)
+    }
+
+    pub(super) fn new(builder: &'a Builder, problem: &Problem, on_disk: String) -> Result<Self> {
+        // A block is for the problem's own judge, even while it is tried against another.
+        let profile = builder.workspace.profiles.get(&problem.config.judge)?.clone();
+        let problem = Problem { profile, ..problem.clone() };
+        let dependencies = Dependencies::of(builder, &problem);
+        let pruned = on_disk.clone();
+        let mut bundle =
+            Self { builder, problem, dependencies, on_disk, pruned, warnings: Vec::new() };
+        match bundle.make(Extent::Reachable) {
+            Ok((text, block)) => {
+                bundle.pruned = text;
+                bundle.warnings = block.warnings.iter().map(warnings::describe).collect();
+            }
+            // The compiler explains an unclosed bracket or string better than the bundler does.
+            Err(_) if !xtask_bundler::has_tokens(&bundle.on_disk) => {}
+            Err(error) => return Err(error.context(format!("cannot bundle {}", bundle.path()))),
+        }
+        Ok(bundle)
+    }
+
+    pub(super) fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Settles the fresh text. That is the pruned one, unless only whole libraries compile: the
+    /// pruner knows no types, and so misses an item that only inference leads to.
+    pub fn compile(&self, mode: BuildMode) -> Result<Fresh> {
+        let build = self.builder.compile(&self.problem, &self.pruned, mode)?;
+        let mut fresh = Fresh { text: self.pruned.clone(), build, why_whole: None };
+        let Build::Failed(error) = &fresh.build else { return Ok(fresh) };
+        let Some(whole) = self.whole() else { return Ok(fresh) };
+        match self.builder.compile(&self.problem, &whole, mode)? {
+            build @ Build::Ready(_) => {
+                fresh = Fresh { text: whole, build, why_whole: Some(error.first_error.clone()) };
+            }
+            // Errors in code that the solution does not use would bury its own.
+            Build::Failed(error) if error.is_in_library => {}
+            // With whole libraries, rustc can suggest any of their methods for a misspelt one.
+            build => fresh.build = build,
+        }
+        Ok(fresh)
+    }
+
+    /// Settles the fresh text as its judge would take it, which includes refusing one that is too long.
+    pub fn compile_submission(&self) -> Result<Fresh> {
+        let mut fresh = self.compile(BuildMode::Submission)?;
+        if let Some(error) = CompileError::if_too_long(&self.problem, &fresh.text) {
+            fresh.build = Build::Failed(error);
+        }
+        Ok(fresh)
+    }
+
+    /// Returns work for another thread, after which [`Self::compile_submission`] finds its build in
+    /// the store. Whatever goes wrong in it is met again there.
+    pub fn prebuild_submission(&self, cancel: CancelToken) -> impl FnOnce() + Send + use<'a> {
+        let (builder, problem, text) = (self.builder, self.problem.clone(), self.pruned.clone());
+        move || drop(builder.compile_until(&cancel, &problem, &text, BuildMode::Submission))
+    }
+
+    pub(super) fn is_fresh(&self) -> Result<bool> {
+        Ok(self.is_on_disk(&self.compile(BuildMode::Submission)?))
+    }
+
+    /// The one test of whether a file is fresh.
+    pub(super) fn is_on_disk(&self, fresh: &Fresh) -> bool {
+        fresh.text == self.on_disk
+    }
+
+    /// Shows where the fresh text may not be what its author expects.
+    pub fn warn(&self, fresh: &Fresh, terminal: &mut Terminal) {
+        if !self.is_on_disk(fresh) && self.is_edited() {
+            terminal.warn("Warning", warnings::EDITED);
+        }
+        // The rest would only distract from a compile error.
+        if fresh.build.has_failed() {
+            return;
+        }
+        if let Some(error) = &fresh.why_whole {
+            let text = format!("the libraries go in whole, since the pruned block gave: {error}");
+            terminal.warn("Warning", visible(text));
+        }
+        for warning in &self.warnings {
+            terminal.warn("Warning", warning);
+        }
+        for mismatch in self.dependencies.mismatches_in(&self.problem, &fresh.text) {
+            terminal.warn("Warning", mismatch);
+        }
+    }
+
+    /// Puts a fresh text that compiles in main.rs, unless the file has been saved since it was read.
+    pub fn write(&mut self, fresh: &Fresh, terminal: &mut Terminal) -> Result<()> {
+        if self.is_on_disk(fresh) || fresh.build.has_failed() {
+            return Ok(());
+        }
+        if self.is_edited() {
+            let copy = self.problem.relative(&self.back_up()?);
+            terminal.warn(
+                "Kept",
+                format_args!("the old main.rs as {copy}, with anything typed in its block"),
+            );
+        }
+        self.replace_with(fresh.text.clone())?;
+        terminal.good("Bundled", self.describe(fresh));
+        Ok(())
+    }
+
+    /// Gives a new problem its first block, without the wait for a compiler.
+    pub fn write_pruned(mut self) -> Result<()> {
+        self.replace_with(self.pruned.clone())
+    }
+
+    pub(super) fn describe(&self, fresh: &Fresh) -> String {
+        format!("{}, {}", self.path(), self.problem.measure(&fresh.text))
+    }
+
+    /// The file keeps its time, since commands go by which problem the user saved last.
+    fn replace_with(&mut self, text: String) -> Result<()> {
+        files::replace_keeping_time(&self.problem.main_rs, &self.on_disk, &text)?;
+        self.on_disk = text;
+        Ok(())
+    }
+
+    fn is_edited(&self) -> bool {
+        HandWritten::of(&self.on_disk)
+            .is_ok_and(|parts| !xtask_bundler::is_as_generated(parts.block()))
+    }
+
+    /// Copies the file to the first free one of `main.rs.1.bak`, `main.rs.2.bak` and so on.
+    fn back_up(&self) -> Result<Utf8PathBuf> {
+        let mut number = 1;
+        loop {
+            let copy = Utf8PathBuf::from(format!("{}.{number}.bak", self.problem.main_rs));
+            if files::create(&copy, self.on_disk.as_bytes())? {
+                return Ok(copy);
+            }
+            number += 1;
+        }
+    }
+
+    /// Returns the file with every item of its libraries, unless that cannot be made or adds nothing.
+    fn whole(&self) -> Option<String> {
+        let (whole, _) = self.make(Extent::Whole).ok()?;
+        (whole != self.pruned).then_some(whole)
+    }
+
+    /// Returns main.rs with a new block, and that block.
+    fn make(&self, extent: Extent) -> Result<(String, Block)> {
+        let Self { builder, problem, dependencies: Dependencies { crates, .. }, .. } = self;
+        let hand_written = HandWritten::of(&self.on_disk)?;
+        let key = (crates, hand_written.fill(""), problem.profile.source_limit);
+        let block: Block = builder.store.remember(("block", &problem.name, extent), key, |_| {
+            let fits = |file: &str| problem.measure(file).fits();
+            let block = xtask_bundler::make_block(
+                crates.clone(),
+                &problem.main_rs,
+                &hand_written,
+                extent,
+                fits,
+            )?;
+            let files = block.files.clone();
+            Ok((block, files))
+        })?;
+        // A block that has this code already stays as it is, whatever git did to its line ends.
+        if xtask_bundler::is_same_code(hand_written.block(), &block.code) {
+            return Ok((self.on_disk.clone(), block));
+        }
+        Ok((hand_written.fill(&block.code), block))
+    }
+
+    fn path(&self) -> String {
+        self.problem.relative(&self.problem.main_rs)
+    }
+}

@@ -1,0 +1,192 @@
+//! The generated block at the end of a main.rs. Only this module knows these words:
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | fresh | The *fresh text* is main.rs with a block that has just been made. A file that holds it is fresh. |
+//! | stale | The file holds another text, and its problem is not accepted. |
+//! | frozen | The problem is accepted, so its block is the record of what was submitted. |
+//! | edited | The block does not match its checksum, so to replace it may lose the user's work. |
+//!
+//! `verify` judges the file on disk. Every other command judges the fresh text, which it gets from a
+//! [`Bundle`], and its [`Rewrite`] says whether it also writes that to main.rs.
+
+mod bundle;
+mod warnings;
+
+pub use bundle::{Bundle, Fresh};
+pub use warnings::warn_of_dbg;
+
+use crate::build::{Build, BuildMode, Builder, CompileError};
+use crate::judge::Verdict;
+use crate::report::{Evidence, Status, Terminal};
+use crate::shell::xtask_command;
+use crate::workspace::{ChosenBy, Fault, Problem, ProblemStatus, files};
+use anyhow::{Result, bail};
+
+/// Which blocks a command writes.
+#[derive(Clone, Copy, Debug)]
+pub enum Rewrite {
+    Never,
+    UnlessFrozen,
+    /// A frozen one too, if the user has named its problem.
+    EvenFrozenIfNamed,
+}
+
+impl Rewrite {
+    pub fn allows(self, problem: &Problem) -> bool {
+        match self {
+            Self::Never => false,
+            Self::UnlessFrozen => !is_frozen(problem),
+            Self::EvenFrozenIfNamed => !is_frozen(problem) || problem.chosen_by == ChosenBy::Name,
+        }
+    }
+}
+
+fn is_frozen(problem: &Problem) -> bool {
+    problem.config.status == ProblemStatus::Accepted
+}
+
+/// Returns the fault of a main.rs that is stale. It is an error if no block can be made for it.
+pub fn fault_if_stale(
+    builder: &Builder,
+    problem: &Problem,
+    on_disk: &str,
+) -> Result<Option<Fault>> {
+    if is_frozen(problem) || Bundle::new(builder, problem, on_disk.into())?.is_fresh()? {
+        return Ok(None);
+    }
+    Ok(Some(Fault::new(stale_message(problem))))
+}
+
+/// Writes the fresh text to main.rs, if it compiles and `rewrite` allows.
+pub fn update(
+    builder: &Builder,
+    problem: &Problem,
+    rewrite: Rewrite,
+    terminal: &mut Terminal,
+) -> Result<Status> {
+    if !rewrite.allows(problem) {
+        return report_frozen(problem, terminal);
+    }
+    let mut bundle = Bundle::read(builder, problem)?;
+    let Some(fresh) = compile_or_explain(&bundle, terminal)? else { return Ok(Status::Failed) };
+    if bundle.is_on_disk(&fresh) {
+        terminal.good("Fresh", bundle.describe(&fresh));
+    }
+    bundle.write(&fresh, terminal)?;
+    Ok(Status::Passed)
+}
+
+/// Does what [`update`] does, but fails where that would write.
+pub fn check(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<Status> {
+    if is_frozen(problem) {
+        return report_frozen(problem, terminal);
+    }
+    let bundle = match Bundle::new(builder, problem, files::read_source(&problem.main_rs)?) {
+        Ok(bundle) => bundle,
+        Err(error) => {
+            terminal.fault(&format!("{error:#}"));
+            return Ok(Status::Failed);
+        }
+    };
+    let Some(fresh) = compile_or_explain(&bundle, terminal)? else { return Ok(Status::Failed) };
+    if !bundle.is_on_disk(&fresh) {
+        terminal.fault(&stale_message(problem));
+        return Ok(Status::Failed);
+    }
+    terminal.good("Fresh", bundle.describe(&fresh));
+    Ok(Status::Passed)
+}
+
+/// Returns the fresh text if it compiles for the judge, and else shows why it does not.
+pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Option<Fresh>> {
+    let problem = bundle.problem();
+    let main_rs = problem.relative(&problem.main_rs);
+    let judge = &problem.profile.name;
+    let fresh = bundle.compile(BuildMode::Submission)?;
+    bundle.warn(&fresh, terminal);
+    if let Build::Failed(error) = &fresh.build {
+        let text = format!("{main_rs} would not compile for {judge}, so it is left as it was");
+        terminal.verdict(Verdict::CompileError, text);
+        Evidence::of_compile_error(terminal.detail, error).print(terminal);
+        return Ok(None);
+    }
+    if let Some(error) = CompileError::if_too_long(problem, &fresh.text) {
+        terminal.warn("Warning", format_args!("{main_rs} is too long for {judge}"));
+        Evidence::of_compile_error(terminal.detail, &error).print(terminal);
+    }
+    Ok(Some(fresh))
+}
+
+/// Readies the block of a problem that is about to be marked accepted. One that compiles may be
+/// what was submitted, so it stays even if it is stale.
+pub fn freeze(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<()> {
+    let on_disk = files::read_source(&problem.main_rs)?;
+    if builder.compile_submission(problem, &on_disk)?.has_failed() {
+        update(builder, problem, Rewrite::UnlessFrozen, terminal)?;
+    } else if fault_if_stale(builder, problem, &on_disk)?.is_some() {
+        let main_rs = problem.relative(&problem.main_rs);
+        let bundle = xtask_command(["bundle", &problem.name]);
+        terminal.warn(
+            "Warning",
+            format_args!("the block in {main_rs} is stale, and is frozen as it is"),
+        );
+        terminal.more(format_args!("if that is not what you submitted, run `{bundle}`"));
+    }
+    Ok(())
+}
+
+/// Fails unless main.rs holds the text that was tested, for a program that is about to read it.
+pub fn ensure_on_disk(problem: &Problem, rewrite: Rewrite, tested: &str) -> Result<()> {
+    if files::read_source(&problem.main_rs)? == tested {
+        return Ok(());
+    }
+    if !rewrite.allows(problem) {
+        let submit = xtask_command(["submit", &problem.name]);
+        bail!(
+            "{} is accepted, so its block is frozen; to send a fresh one: {submit}",
+            problem.name
+        );
+    }
+    bail!("main.rs was saved while it was tested; run this again")
+}
+
+fn report_frozen(problem: &Problem, terminal: &mut Terminal) -> Result<Status> {
+    let size = problem.measure(&files::read_source(&problem.main_rs)?);
+    let main_rs = problem.relative(&problem.main_rs);
+    terminal.good("Frozen", format_args!("{main_rs}, {size}, as it was accepted"));
+    Ok(Status::Passed)
+}
+
+fn stale_message(problem: &Problem) -> String {
+    let main_rs = problem.relative(&problem.main_rs);
+    format!("the block in {main_rs} is stale: run `{}`", xtask_command(["bundle", &problem.name]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+    use ProblemStatus::{Accepted, Open, Unsolved};
+
+    #[test]
+    fn only_a_name_opens_a_frozen_block_and_only_to_some_commands() {
+        let rewrites = [Rewrite::Never, Rewrite::UnlessFrozen, Rewrite::EvenFrozenIfNamed];
+        for (status, chosen_by, allowed) in [
+            (Open, ChosenBy::Group, [false, true, true]),
+            (Unsolved, ChosenBy::Name, [false, true, true]),
+            (Accepted, ChosenBy::Name, [false, false, true]),
+            (Accepted, ChosenBy::Group, [false; 3]),
+            (Accepted, ChosenBy::LastSave, [false; 3]),
+            (Accepted, ChosenBy::CurrentFolder, [false; 3]),
+        ] {
+            let mut problem = Problem { chosen_by, ..testing::problem("default") };
+            problem.config.status = status;
+            assert_eq!(
+                rewrites.map(|rewrite| rewrite.allows(&problem)),
+                allowed,
+                "{status:?} {chosen_by:?}"
+            );
+        }
+    }
+}

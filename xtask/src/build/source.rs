@@ -1,0 +1,53 @@
+//! What the layers above need to know of Rust's source. They do not call the bundler themselves.
+
+use crate::workspace::{JudgeCrate, Profile, Workspace};
+use cargo_metadata::Package;
+use xtask_bundler::Edition;
+
+/// Cargo or rustc refuses these as the name of a crate, beside the keywords.
+const RESERVED_NAMES: [&str; 10] = [
+    "alloc",
+    "build",
+    "core",
+    "deps",
+    "examples",
+    "incremental",
+    "proc-macro",
+    "proc_macro",
+    "std",
+    "test",
+];
+
+/// Returns a line of a main.rs, counted from 1, unless it is in the block.
+pub fn hand_written_line(source: &str, number: usize) -> Option<&str> {
+    if xtask_bundler::is_generated(source, number) {
+        return None;
+    }
+    source.lines().nth(number.checked_sub(1)?)
+}
+
+/// Lists the user's libraries that a file names.
+pub fn libraries_named<'a>(workspace: &'a Workspace, source: &str) -> Vec<&'a Package> {
+    workspace.libraries_among(&xtask_bundler::crates_named(source))
+}
+
+/// Lists the judge's crates that a file names.
+pub fn judge_crates_named<'a>(judge: &'a Profile, source: &str) -> Vec<&'a JudgeCrate> {
+    // Most judges have none, and then the file need not be read.
+    if judge.crates.all().is_empty() {
+        return Vec::new();
+    }
+    let names = xtask_bundler::crates_named(source);
+    let is_named = |krate: &&JudgeCrate| names.iter().any(|name| krate.is_called(name));
+    judge.crates.all().iter().filter(is_named).collect()
+}
+
+/// Returns the edition of a new crate: its judge's, but none before 2021.
+pub fn edition_for(judge: &Profile) -> u16 {
+    Edition::of_flags(&judge.rustc).max(Edition::E2021).0
+}
+
+pub fn is_reserved_name(name: &str) -> bool {
+    RESERVED_NAMES.contains(&name.to_ascii_lowercase().as_str())
+        || xtask_bundler::is_reserved_word(name)
+}

@@ -1,0 +1,82 @@
+//! Says where a new problem differs from the package that it came from.
+
+use crate::packages::Caveat;
+use crate::report::words::count;
+use crate::report::{Terminal, visible};
+use crate::workspace::Problem;
+
+pub fn print(problem: &Problem, caveats: &[Caveat], terminal: &mut Terminal) {
+    let mut lines: Vec<_> = caveats.iter().map(|caveat| describe(problem, caveat)).collect();
+    lines.sort_by_key(|&(label, _)| label);
+    for (label, text) in lines {
+        terminal.warn(label, visible(text));
+    }
+}
+
+/// Returns a caveat's label and text.
+fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
+    let in_crate = |path| problem.relative(&problem.dir.join(path));
+    let warning = match caveat {
+        Caveat::Unusable { name, why } => return ("Left out", format!("{name}: {why}")),
+        Caveat::UnusedKeys { file, keys } => {
+            return ("Left out", format!("in {file}: {}", keys.join(", ")));
+        }
+        Caveat::UnusedFiles(paths) => return ("Left out", paths.join(", ")),
+        Caveat::Scored => {
+            format!(
+                "it is scored, and here each case only passes or fails{}",
+                passing_scores(problem)
+            )
+        }
+        Caveat::NoTimeLimit => {
+            let manifest = problem.relative(&problem.manifest);
+            format!("the package has no time limit: set it in {manifest}")
+        }
+        Caveat::NoAnswers => {
+            "it lacks answers, and has no solution that can give them here, so its \
+            checker may refuse a right output: take Polygon's full package"
+                .into()
+        }
+        Caveat::LimitsDiffer(kind) => {
+            format!("its cases differ in their {kind} limits, and all get the largest")
+        }
+        Caveat::MissingTests(numbers) => format!(
+            "it lacks {} that Polygon's full package has: {}",
+            count(numbers.len(), "test"),
+            ranges(numbers)
+        ),
+        Caveat::SamplesHaveOwnFlags => {
+            "the samples are compared with the secret cases' flags".into()
+        }
+        Caveat::NoTestlib(source) => {
+            let source = in_crate(source);
+            format!("{source} includes testlib.h, which the package lacks: put a copy beside it")
+        }
+        Caveat::Program(source) => {
+            let source = in_crate(source);
+            format!("`verify` will run the package's program {source}, with no sandbox")
+        }
+    };
+    ("Warning", warning)
+}
+
+/// Returns a clause on the scores that pass, which is empty if no helper can give a score.
+fn passing_scores(Problem { config, .. }: &Problem) -> String {
+    let Some(helper) = config.checker.as_ref().or(config.interactor.as_ref()) else {
+        return String::new();
+    };
+    let marks: Vec<String> = helper.full_marks.iter().map(f64::to_string).collect();
+    if marks.is_empty() {
+        return "; its maximum score is unknown, so set `full-marks` if it gives scores".into();
+    }
+    format!("; a score passes if it is {} or more", marks.join(", "))
+}
+
+/// Formats ascending numbers as in "2, 4-9".
+fn ranges(numbers: &[usize]) -> String {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
+}

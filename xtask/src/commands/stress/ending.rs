@@ -1,0 +1,182 @@
+//! What comes of a search: its summary, a broken helper, or a finding that is shrunk and saved.
+
+use super::search::{End, Search, Tally};
+use super::shrink::{Shrunk, shrink};
+use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms};
+use crate::judge::panics::PanicFinder;
+use crate::judge::{HelperOutput, Outcome};
+use crate::report::words::{count, memory_margin, time_margin};
+use crate::report::{Evidence, Status, Terminal};
+use crate::shell::xtask_command;
+use crate::workspace::batch::{Added, Batch};
+use crate::workspace::{Problem, Role, Workspace, layout};
+use anyhow::Result;
+use xtask_runner::Runner;
+
+#[derive(Debug)]
+pub struct Ending<'a> {
+    pub workspace: &'a Workspace,
+    pub programs: &'a StressPrograms<'a>,
+    pub search: &'a Search,
+    /// `None` if the solver is not main.rs.
+    pub panics: Option<PanicFinder<'a>>,
+}
+
+impl Ending<'_> {
+    pub fn conclude(
+        &self,
+        tally: &Tally,
+        end: End,
+        runner: &mut Runner,
+        terminal: &mut Terminal,
+    ) -> Result<Status> {
+        let problem = self.programs.judge.problem;
+        match end {
+            End::NothingFound => {
+                let is_output_judged =
+                    self.programs.judge.judges_output() && !self.programs.is_alone;
+                // With no output judged, an overflow would pass unseen.
+                if !is_output_judged && let Some((_, args)) = tally.slowest {
+                    self.warn_of_panic(args, runner, terminal)?;
+                }
+                print_margins(problem, tally, terminal);
+                Ok(self.sum_up(tally, is_output_judged, terminal))
+            }
+            End::BrokenHelper(args, broken) => {
+                print_broken_helper(args, &broken, terminal);
+                Ok(Status::SetUpIsWrong)
+            }
+            End::JudgeError(args, outcome) => {
+                terminal.verdict(outcome.verdict, args);
+                print_outcome(problem, &outcome, terminal);
+                Ok(Status::SetUpIsWrong)
+            }
+            End::Found(args, finding) => {
+                let seed = self.search.seed;
+                let run = tally.runs() + 1;
+                terminal.verdict(
+                    finding.verdict,
+                    format_args!("on run {run} of --seed {seed}: {args}"),
+                );
+                let bytes_before = finding.input.len();
+                let mut shrunk = shrink(self.programs, seed, args.size, *finding)?;
+                if let Some(panics) = self.panics {
+                    panics.explain(runner, &mut shrunk.finding)?;
+                }
+                print_shrunk(problem, &shrunk, bytes_before, terminal);
+                self.save(&shrunk.finding, terminal)?;
+                Ok(Status::Failed)
+            }
+        }
+    }
+
+    /// Tries an input on which the judge's build ran well on a build with checks.
+    fn warn_of_panic(
+        &self,
+        args: GeneratorArgs,
+        runner: &mut Runner,
+        terminal: &mut Terminal,
+    ) -> Result<()> {
+        if let Some(panics) = self.panics
+            && let HelperOutput::Printed(input) = self.programs.generate(runner, args)?
+            && let Some(panic) = panics.find(runner, &input, None)?
+        {
+            terminal.warn("Warning", format_args!("the output may be wrong on {args}"));
+            Evidence::new(terminal.detail).panic(&panic, panics.judge.problem).print(terminal);
+        }
+        Ok(())
+    }
+
+    fn sum_up(&self, tally: &Tally, is_output_judged: bool, terminal: &mut Terminal) -> Status {
+        let Tally { passed, undecided, elapsed, .. } = *tally;
+        if self.programs.is_alone && undecided > 0 {
+            let runs = count(undecided, "run");
+            terminal.warn("Warning", format_args!("{runs} ended in WA: run it without --alone"));
+        }
+        let runs = count(passed, "run");
+        let result = if is_output_judged {
+            format!("{runs} agreed, {undecided} undecided by the reference")
+        } else {
+            format!("{runs} stayed within the limits, and no output was judged")
+        };
+        let pace = tally.runs() as f64 / elapsed.as_secs_f64();
+        let text = format!("{result}; {pace:.0} a second, --seed {}", self.search.seed);
+        if passed == 0 {
+            terminal.bad("Failed", format_args!("nothing was compared: {text}"));
+            return Status::Failed;
+        }
+        terminal.good("Passed", text);
+        Status::Passed
+    }
+
+    fn save(&self, finding: &Outcome, terminal: &mut Terminal) -> Result<()> {
+        let problem = self.programs.judge.problem;
+        let input_file = |name| problem.relative(&layout::case_file(problem, name, layout::INPUT));
+        let mut batch = Batch::new(self.workspace, problem)?;
+        match &batch.add_finding(&finding.input, finding.expected.as_deref())? {
+            Added::New(name) => {
+                if self.programs.is_alone {
+                    batch.hold_only_to_limits(name)?;
+                }
+                batch.commit()?;
+                let rerun = xtask_command(["test", &problem.name, "--case", name]);
+                terminal.warn("Saved", format_args!("{}: {rerun}", input_file(name)));
+            }
+            Added::Already(name) | Added::Answered(name) | Added::Conflict(name) => {
+                terminal.warn("Known", format_args!("it is {} already", input_file(name)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn print_margins(problem: &Problem, tally: &Tally, terminal: &mut Terminal) {
+    if let Some((cpu, args)) = tally.slowest {
+        terminal.quiet("slowest", time_margin(problem, cpu, &args.to_string()));
+    }
+    if let Some((bytes, args)) = tally.largest {
+        terminal.quiet("largest", memory_margin(problem, bytes, &args.to_string()));
+    }
+}
+
+fn print_broken_helper(args: GeneratorArgs, broken: &BrokenHelper, terminal: &mut Terminal) {
+    let BrokenHelper { role, how, input } = broken;
+    terminal.fault(&format!("the {role} {} ({args})", how.failure));
+    let mut evidence = Evidence::new(terminal.detail);
+    if let Some(input) = input {
+        evidence.text("input", input);
+    }
+    if *role == Role::Reference && how.failure.is_exhaustion() {
+        evidence.note(
+            "hint: at a size that is beyond the reference, --alone still finds TLE, MLE and RE",
+        );
+    }
+    evidence.stderr(&how.stderr).print(terminal);
+}
+
+fn print_shrunk(problem: &Problem, shrunk: &Shrunk, bytes_before: usize, terminal: &mut Terminal) {
+    let origin = if shrunk.is_edited {
+        "edited, and accepted by the validator"
+    } else {
+        "as the generator printed it"
+    };
+    let bytes = count(shrunk.finding.input.len(), "byte");
+    if shrunk.finding.input.len() == bytes_before {
+        terminal.warn("Smallest", format_args!("at {bytes}, {origin}"));
+    } else {
+        terminal.warn("Shrunk", format_args!("from {bytes_before} to {bytes}, {origin}"));
+    }
+    print_outcome(problem, &shrunk.finding, terminal);
+    if let Some(unchecked) = &shrunk.unchecked {
+        let add = xtask_command(["add", &problem.name, "validator"]);
+        let bytes = count(unchecked.input.len(), "byte");
+        let text =
+            format!("input of {bytes}; it may be illegal, so it is saved only after `{add}`");
+        terminal.warn("Unchecked", text);
+        print_outcome(problem, unchecked, terminal);
+    }
+}
+
+fn print_outcome(problem: &Problem, outcome: &Outcome, terminal: &mut Terminal) {
+    Evidence::new(terminal.detail).outcome(outcome, "reference", problem).print(terminal);
+}

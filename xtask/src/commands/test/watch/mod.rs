@@ -1,0 +1,222 @@
+//! `test --watch`, which only a signal ends.
+
+mod list;
+mod poller;
+
+use super::tester::Tester;
+use super::{Args, copy_if_passed, explain_choice};
+use crate::block::{self, Rewrite};
+use crate::build::Builder;
+use crate::report::{Event, Reporter, Status, Terminal, visible};
+use crate::workspace::{ChosenBy, Problem, Selection, Workspace, cases, files, layout, relative};
+use anyhow::{Context, Result};
+use camino::Utf8PathBuf;
+use list::WatchList;
+use poller::Poller;
+use std::collections::BTreeSet;
+use std::thread;
+use std::time::{Instant, SystemTime};
+use xtask_runner::{CancelToken, interrupt};
+
+#[derive(Debug)]
+struct Watcher<'a> {
+    args: &'a Args,
+    root: Utf8PathBuf,
+    /// The PROBLEM argument, if there is one.
+    scope: Option<String>,
+    poller: Poller,
+    /// The problem under test. With none, the next is the one that was saved last.
+    current: Option<String>,
+    tested: BTreeSet<String>,
+}
+
+#[derive(Debug, PartialEq)]
+enum Next {
+    TestAgain,
+    ReadWorkspace,
+}
+
+pub fn run(args: &Args, workspace: Workspace, terminal: &mut Terminal) -> Result<Status> {
+    let mut watcher = Watcher::new(args, &workspace, terminal)?;
+    // A signal takes effect when this is dropped, after the blocks have been written.
+    let _guard = interrupt::defer();
+    let mut workspace = Ok(workspace);
+    while !interrupt::is_pending() {
+        if let Err(error) = workspace.and_then(|workspace| watcher.follow(&workspace, terminal)) {
+            terminal.error(&error);
+            watcher.next_save(terminal);
+        }
+        workspace = Workspace::find();
+    }
+    // An error is printed here, since the signal ends the process before it could be returned.
+    if args.copy
+        && let Err(error) =
+            workspace.and_then(|workspace| watcher.write_blocks(&workspace, terminal))
+    {
+        terminal.error(&error);
+    }
+    Ok(Status::Passed)
+}
+
+impl<'a> Watcher<'a> {
+    fn new(args: &'a Args, workspace: &Workspace, terminal: &mut Terminal) -> Result<Self> {
+        let mut scope = args.problem.clone();
+        let mut current = None;
+        if scope.is_some() {
+            // A letter must not come to mean a problem of a later contest.
+            if let [problem] = &workspace.problems(scope.as_slice())?[..]
+                && problem.chosen_by == ChosenBy::Name
+            {
+                scope = Some(problem.name.clone());
+            }
+        } else if let Ok(problem) = workspace.current_problem() {
+            explain_choice(&problem, terminal);
+            current = Some(problem.name);
+        }
+        let root = workspace.root.clone();
+        Ok(Self { args, root, scope, poller: Poller::default(), current, tested: BTreeSet::new() })
+    }
+
+    /// Chooses a problem and tests it on every save, until the workspace must be read again.
+    fn follow(&mut self, workspace: &Workspace, terminal: &mut Terminal) -> Result<()> {
+        let Some(problem) = self.choose(workspace, terminal)? else {
+            self.next_save(terminal);
+            return Ok(());
+        };
+        self.tested.insert(problem.name.clone());
+        // With `--copy` nobody pastes from the file, so an editor need not be asked to reload it.
+        let rewrite = if self.args.copy { Rewrite::Never } else { Rewrite::UnlessFrozen };
+        let mut is_first = true;
+        loop {
+            // These get ready while the user is typing.
+            let builder = Builder::new(workspace)?;
+            let mut tester = Tester::new(&builder, rewrite)?;
+            if !is_first && self.next_save(terminal) == Next::ReadWorkspace {
+                return Ok(());
+            }
+            is_first = false;
+            let start = SystemTime::now();
+            let mut list = self.poller.list().clone();
+            if let Err(error) =
+                self.test_until_a_save(&mut tester, &builder.cancel, &problem, terminal)
+            {
+                terminal.error(&error);
+                list.add_possible_sources(&builder, &problem);
+            }
+            list.add_files_read(&builder);
+            self.poller.watch(list, start);
+        }
+    }
+
+    /// Chooses the problem to test, if there is one yet, and starts to watch its files.
+    fn choose(
+        &mut self,
+        workspace: &Workspace,
+        terminal: &mut Terminal,
+    ) -> Result<Option<Problem>> {
+        let mut selection = Selection::default();
+        if self.scope.is_some() || workspace.has_problems() {
+            selection = workspace.select(self.scope.as_slice())?;
+        }
+        let Selection { mut problems, unsolved, unreadable } = selection;
+        problems.extend(unsolved);
+        let mut list = match &problems[..] {
+            [problem] if problem.chosen_by == ChosenBy::Name => WatchList::only_manifest(workspace),
+            _ => WatchList::following(workspace, &problems),
+        };
+        for (name, error) in unreadable {
+            list.add_manifest_of(workspace, &name);
+            if self.current == Some(name) || problems.is_empty() {
+                self.poller.watch(list, SystemTime::now());
+                return Err(error);
+            }
+            terminal.error(&error);
+        }
+        let problem = problems.into_iter().max_by_key(|problem| {
+            let is_current = Some(&problem.name) == self.current.as_ref();
+            (is_current, files::saved_at(&problem.main_rs))
+        });
+        if let Some(problem) = &problem {
+            list.add_problem(problem);
+        }
+        self.poller.watch(list, SystemTime::now());
+        self.current = problem.as_ref().map(|problem| problem.name.clone());
+        Ok(problem)
+    }
+
+    /// Tests the problem once. A run that a save makes out of date is cancelled, and says no more.
+    fn test_until_a_save(
+        &self,
+        tester: &mut Tester,
+        cancel_test: &CancelToken,
+        problem: &Problem,
+        terminal: &mut Terminal,
+    ) -> Result<()> {
+        let start = Instant::now();
+        let text = self.args.case.as_deref();
+        let listing = cases::choose(problem, text)
+            .with_context(|| cases::none_matches(text.unwrap_or("")))?;
+        let mut reporter = Reporter::new(terminal);
+        let cancel_polling = CancelToken::default();
+        let passed = thread::scope(|scope| {
+            scope.spawn(|| {
+                if self.poller.wait(&cancel_polling) {
+                    cancel_test.cancel();
+                }
+            });
+            let passed = tester.test(problem, &listing, &mut reporter);
+            cancel_polling.cancel();
+            passed
+        });
+        if cancel_test.is_cancelled() || interrupt::is_pending() {
+            return Ok(());
+        }
+        let passed = passed?;
+        reporter.report(Event::Summary { elapsed: start.elapsed() });
+        if self.args.copy {
+            copy_if_passed(problem, passed, terminal)?;
+        }
+        Ok(())
+    }
+
+    fn next_save(&mut self, terminal: &mut Terminal) -> Next {
+        if !self.poller.has_changes() && !interrupt::is_pending() {
+            terminal.quiet("Watching", "for a save; Ctrl-C stops");
+            self.poller.wait(&CancelToken::default());
+        }
+        if interrupt::is_pending() {
+            return Next::ReadWorkspace;
+        }
+        let changes = self.poller.take_changes();
+        let first = changes.first().map_or("a file".into(), |path| relative(&self.root, path));
+        terminal.say("");
+        terminal.warn("Changed", visible(first));
+
+        let own_main_rs = &self.poller.list().main_rs;
+        if changes.iter().any(|path| layout::is_main_rs(path) && path != own_main_rs) {
+            self.current = None;
+            Next::ReadWorkspace
+        } else if changes.iter().any(|path| layout::is_manifest(path)) {
+            Next::ReadWorkspace
+        } else {
+            Next::TestAgain
+        }
+    }
+
+    /// Does what `bundle` does to the problems that were tested, and are still there.
+    fn write_blocks(&self, workspace: &Workspace, terminal: &mut Terminal) -> Result<()> {
+        let builder = Builder::new(workspace)?;
+        for package in &workspace.packages {
+            if !self.tested.contains(package.name.as_str()) {
+                continue;
+            }
+            let result = workspace.problem(package, ChosenBy::Group).and_then(|problem| {
+                block::update(&builder, &problem, Rewrite::UnlessFrozen, terminal)
+            });
+            if let Err(error) = result {
+                terminal.error(&error);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,219 @@
+//! `verify`: each main.rs as it is on disk, as its judge would take it.
+
+mod verdicts;
+
+pub use verdicts::{Verdicts, announce};
+
+use crate::block::{self, Bundle};
+use crate::build::{Build, Builder};
+use crate::judge::{Judge, Pool, parallel};
+use crate::report::{self, Detail, Event, Reporter, Rerun, Status, Terminal};
+use crate::shell::{self, parse_program};
+use crate::workspace::cases::{self, Listing};
+use crate::workspace::{Fault, Problem, Selection, SourceSize, Workspace, files};
+use anyhow::{Result, ensure};
+use camino::Utf8PathBuf;
+use std::num::NonZeroUsize;
+use std::time::Instant;
+use xtask_runner::Program;
+
+/// With `--verbose`, this much of each end of a solver's stderr is kept.
+const VERBOSE_STDERR_KEPT: usize = 32 << 20;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// All of them if none is named
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Only the case with this name, or else those whose names contain it
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    case: Option<String>,
+    /// Judge each main.rs with a new block, accepted ones too, to see what a library's change broke
+    #[arg(long, conflicts_with = "program")]
+    fresh: bool,
+    /// Use this judge profile instead of each problem's own
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+    /// Compile with this rustc
+    #[arg(long, value_name = "PATH")]
+    rustc: Option<Utf8PathBuf>,
+    /// Run this command instead of main.rs
+    #[arg(long, value_name = "CMD", value_parser = parse_program)]
+    program: Option<Program>,
+    /// How many cases run at once
+    #[arg(long, value_name = "N", default_value_t = Pool::cores())]
+    jobs: NonZeroUsize,
+    /// Show whole inputs, outputs, stderr and compiler messages
+    #[arg(long)]
+    verbose: bool,
+    /// Print the results as JSON, and the report on stderr
+    #[arg(long)]
+    json: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<Utf8PathBuf>,
+}
+
+/// All that is built for one problem before its cases run.
+#[derive(Debug)]
+struct Programs<'a> {
+    judge: Judge<'a>,
+    /// `None` if it does not compile, and that may well follow from its block.
+    solver: Option<Build>,
+    size: Option<SourceSize>,
+    block_fault: Option<Fault>,
+}
+
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
+    let start = Instant::now();
+    if args.json {
+        terminal.reserve_stdout();
+    }
+    if args.verbose {
+        terminal.detail = Detail::Whole;
+    }
+    if let Some(path) = &args.junit
+        && path.is_file()
+    {
+        files::write(path, &report::unfinished_junit()?)?;
+    }
+    let mut reporter = Reporter::new(terminal);
+    verify_all(args, &Workspace::find()?, &mut reporter)?;
+    reporter.report(Event::Summary { elapsed: start.elapsed() });
+    if args.json {
+        reporter.terminal.data(reporter.results.json());
+    }
+    if let Some(path) = &args.junit {
+        files::write(path, &reporter.results.junit()?)?;
+    }
+    Ok(reporter.status)
+}
+
+fn verify_all(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result<()> {
+    let Selection { mut problems, unsolved, unreadable } = workspace.select(&args.problems)?;
+    if let Some(judge) = &args.judge {
+        let profile = workspace.profiles.get(judge)?;
+        for problem in &mut problems {
+            problem.profile = profile.clone();
+        }
+    }
+    let mut builder = Builder::new(workspace)?;
+    if let Some(rustc) = &args.rustc {
+        builder.set_solver_rustc(rustc)?;
+    }
+    let mut pool = Pool::with_jobs(args.jobs, &builder.cancel)?;
+
+    let mut has_reported = !unreadable.is_empty();
+    for (name, error) in unreadable {
+        reporter.fault(&name, &Fault::in_set_up(error));
+    }
+    if args.problems.is_empty() && args.case.is_none() {
+        for name in workspace.orphaned_testdata() {
+            let testdata = workspace.relative(&workspace.testdata(&name));
+            let message =
+                format!("{testdata} has no problem: rename it after its crate, or remove it");
+            reporter.fault(&name, &Fault::new(message));
+        }
+    }
+    reporter.report(Event::Selected { problems: problems.len(), unsolved: unsolved.len() });
+
+    // Later problems compile while the earlier ones run, unless `--jobs 1` asks for a quiet machine.
+    let mut builders = vec![&builder; args.jobs.min(Pool::cores()).get()];
+    let prepare = |&mut builder: &mut _, problem| {
+        let listing = cases::choose(problem, args.case.as_deref())?;
+        Some((problem, listing, xtask_runner::with_shared_cpu(|| build(args, builder, problem))))
+    };
+    parallel::in_order(&mut builders, problems.iter(), prepare, |prepared| {
+        for (problem, listing, programs) in prepared.flatten() {
+            has_reported = true;
+            announce(problem, &listing, reporter);
+            let result = programs
+                .and_then(|programs| verify(args, &programs, &listing, &mut pool, reporter));
+            if let Err(error) = result {
+                reporter.fault(&problem.name, &Fault::in_set_up(error));
+            }
+        }
+    });
+    if let Some(text) = &args.case {
+        ensure!(has_reported, cases::none_matches(text));
+    }
+    Ok(())
+}
+
+fn build<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Result<Programs<'a>> {
+    let mut judge = Judge::new(builder, problem)?;
+    if args.verbose {
+        judge.keep_stderr(VERBOSE_STDERR_KEPT);
+    }
+    if let Some(program) = &args.program {
+        return Ok(Programs {
+            judge,
+            solver: Some(Build::given(program)),
+            size: None,
+            block_fault: None,
+        });
+    }
+    let source = if args.fresh {
+        Bundle::read(builder, problem)?.compile_submission()?.text
+    } else {
+        files::read_source(&problem.main_rs)?
+    };
+    let build = builder.compile_submission(problem, &source)?;
+    let has_failed = build.has_failed();
+    let size = Some(problem.measure(&source));
+    let mut programs = Programs { judge, solver: Some(build), size, block_fault: None };
+    if !args.fresh {
+        match block::fault_if_stale(builder, problem, &source) {
+            Ok(fault) => {
+                if fault.is_some() && has_failed {
+                    programs.solver = None;
+                }
+                programs.block_fault = fault;
+            }
+            Err(error) => programs.block_fault = Some(Fault::new(error)),
+        }
+    }
+    Ok(programs)
+}
+
+fn verify(
+    args: &Args,
+    Programs { judge, solver, size, block_fault }: &Programs,
+    listing: &Listing,
+    pool: &mut Pool,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let problem = judge.problem;
+    if let Some(fault) = block_fault {
+        reporter.fault(&problem.name, fault);
+    }
+    if let Some(solver) = solver {
+        let rerun = Rerun { command: "verify", args: args.overrides() };
+        // Only the file on disk, as its own judge builds it, says what a snapshot should be.
+        let updates_snapshots = rerun.args.is_empty();
+        Verdicts { judge, listing, rerun, updates_snapshots, panics: None }
+            .give(solver, pool, reporter)?;
+    }
+    reporter.report(Event::Finished { problem, size: *size });
+    Ok(())
+}
+
+impl Args {
+    /// Spells the flags that change what is judged, or by whom.
+    fn overrides(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        if self.fresh {
+            words.push("--fresh".into());
+        }
+        if let Some(judge) = &self.judge {
+            words.extend(["--judge".into(), judge.clone()]);
+        }
+        if let Some(rustc) = &self.rustc {
+            words.extend(["--rustc".into(), rustc.to_string()]);
+        }
+        if let Some(program) = &self.program {
+            words.extend(["--program".into(), shell::spell(program)]);
+        }
+        words
+    }
+}

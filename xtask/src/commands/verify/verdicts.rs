@@ -1,0 +1,133 @@
+//! The judge's verdict on a problem's cases, and the snapshots that follow. `test` ends with it too.
+
+use crate::build::Build;
+use crate::judge::panics::PanicFinder;
+use crate::judge::proposals::{self, FailedCase, Proposal};
+use crate::judge::{CaseResult, Judge, Outcome, Pool};
+use crate::report::{CaseReport, Event, Evidence, Reporter, Rerun, Status, Terminal, visible};
+use crate::workspace::cases::Listing;
+use crate::workspace::{Problem, files, layout};
+use anyhow::Result;
+use xtask_runner::{Program, Runner};
+
+#[derive(Debug)]
+pub struct Verdicts<'a> {
+    pub judge: &'a Judge<'a>,
+    pub listing: &'a Listing,
+    pub rerun: Rerun,
+    /// Whether the run replaces or removes the pending snapshots.
+    pub updates_snapshots: bool,
+    /// If this is given, each failure is searched for a panic.
+    pub panics: Option<PanicFinder<'a>>,
+}
+
+/// Tells which problem is next, and what is wrong with it before anything runs.
+pub fn announce(problem: &Problem, listing: &Listing, reporter: &mut Reporter) {
+    reporter.heading(problem);
+    for limit in xtask_runner::machine_limits_below(&problem.limits()) {
+        reporter.terminal.warn("Warning", limit);
+    }
+    for fault in &listing.faults {
+        reporter.fault(&problem.name, fault);
+    }
+}
+
+impl Verdicts<'_> {
+    /// Returns the program to run, or reports all that stands in its way.
+    pub fn runnable<'b>(
+        &self,
+        build: &'b Build,
+        reporter: &mut Reporter,
+    ) -> Result<Option<&'b Program>> {
+        let problem = self.judge.problem;
+        let missing_interactor = self.judge.missing_interactor();
+        if let Some(fault) = &missing_interactor {
+            reporter.fault(&problem.name, fault);
+        }
+        match build {
+            Build::Ready(_) if missing_interactor.is_some() => Ok(None),
+            Build::Ready(compiled) => Ok(Some(&compiled.program)),
+            Build::Failed(error) => {
+                reporter.report(Event::CompileError { problem, error, cases: &self.listing.cases });
+                if self.updates_snapshots {
+                    self.listing.withdraw_pending()?;
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn give(&self, build: &Build, pool: &mut Pool, reporter: &mut Reporter) -> Result<()> {
+        let Some(solver) = self.runnable(build, reporter)? else { return Ok(()) };
+        let Self { judge, listing, .. } = *self;
+        let problem = judge.problem;
+        let detail = reporter.terminal.detail;
+        let summarise = |runner: &mut Runner, case, mut outcome: Outcome| {
+            if let Some(panics) = self.panics {
+                panics.explain(runner, &mut outcome)?;
+            }
+            let report = CaseReport::new(problem, case, &outcome, detail, &self.rerun);
+            Ok((case, report, FailedCase::of(case, outcome)))
+        };
+        let mut failed_cases = Vec::new();
+        judge.run_cases(pool, solver, &listing.cases, summarise, |results| {
+            for result in results {
+                match result? {
+                    CaseResult::Fault(fault) => reporter.fault(&problem.name, &fault),
+                    CaseResult::Judged((case, report, failed)) => {
+                        reporter.report(Event::Case { problem, report: &report });
+                        if self.updates_snapshots {
+                            // It stood for an earlier run.
+                            files::remove(&layout::pending(case))?;
+                            failed_cases.extend(failed);
+                        }
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        if !self.updates_snapshots {
+            return Ok(());
+        }
+        for proposal in proposals::propose(judge, pool, solver, &failed_cases, &listing.others)? {
+            if let Proposal::Contradicted { .. } = proposal {
+                reporter.status.worsen(Status::Failed);
+            }
+            print_proposal(problem, proposal, reporter.terminal);
+        }
+        Ok(())
+    }
+}
+
+fn print_proposal(problem: &Problem, proposal: Proposal, terminal: &mut Terminal) {
+    let text = match proposal {
+        Proposal::Written { case, check } => {
+            format!(
+                "{}: snapshot proposed ({}): cargo xtask review",
+                case.name,
+                check.description()
+            )
+        }
+        Proposal::Contradicted { case, output, answer } => {
+            let name = visible(&case.name);
+            terminal.bad("Snapshot", format_args!("{name}: the reference contradicts the solver"));
+            let mut evidence = Evidence::new(terminal.detail);
+            evidence.diff(["reference", "output"], &answer, &output, problem.comparison());
+            evidence.print(terminal);
+            return;
+        }
+        Proposal::WouldLoseWhitespace(case) => format!(
+            "{}: a snapshot would change the whitespace at the end of this output, a CRLF, or \
+             bytes that are not UTF-8; if it is right, save it as .ans",
+            case.name
+        ),
+        Proposal::Withheld(case) => {
+            format!(
+                "no snapshot is proposed, since the solver fails the vouched case `{}`",
+                case.name
+            )
+        }
+        Proposal::InCi => "no snapshot is proposed in CI".into(),
+    };
+    terminal.warn("Snapshot", visible(text));
+}
