@@ -44,7 +44,7 @@ pub(crate) enum Reply {
 struct Launcher<'a> {
     io_dir: &'a Utf8Path,
     output: File,
-    /// This file is written only to learn whether the temporary folder has room.
+    /// This file is written only to learn whether the temporary folder is full.
     probe: File,
     /// This yields each job as a line of JSON, and closes when stdin does.
     jobs: Receiver<String>,
@@ -75,7 +75,7 @@ impl Launcher<'_> {
         Ok(())
     }
 
-    /// Runs a job. Its folder outlives the check for room, since its files may be what filled the disk.
+    /// Runs a job. Its folder outlives the check for a full disk, since its files may be what filled the disk.
     fn run(&self, job: &Job) -> Result<Run> {
         let work_dir = io_dir::work_dir()?;
         let run = match &job.connection {
@@ -84,7 +84,7 @@ impl Launcher<'_> {
             }
             _ => self.run_alone(job, work_dir.path())?,
         };
-        self.ensure_disk_has_room()?;
+        self.ensure_disk_is_not_full()?;
         Ok(run)
     }
 
@@ -148,7 +148,7 @@ impl Launcher<'_> {
     }
 
     /// Fails if the temporary folder is full, since a program whose writes fail may end in any verdict.
-    fn ensure_disk_has_room(&self) -> Result<()> {
+    fn ensure_disk_is_not_full(&self) -> Result<()> {
         let mut probe = &self.probe;
         probe.write_all(&[0; 4096]).with_context(io_dir::cannot_write)?;
         // Emptying a file costs far more than adding to it, so it is seldom done.

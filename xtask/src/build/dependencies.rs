@@ -20,7 +20,7 @@ const SYSTEM_RANDOMNESS: [&str; 3] = ["getrandom", "rand_chacha", "chacha20"];
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dependencies {
-    /// The solution and then its libraries. None of them depends on a crate that the judge offers.
+    /// The solution and then its libraries. None of them depends on a crate that the judge has.
     pub crates: Vec<Crate>,
     mismatches: Vec<VersionMismatch>,
     /// The folders of the libraries that the user can edit.
@@ -127,9 +127,9 @@ fn externs(
     let mut externs = BTreeMap::new();
     for (name, package) in cargo::externs(metadata, user) {
         let mut requests = cargo::dependencies(user, DependencyKind::Normal);
-        let is_offered =
+        let is_on_judge =
             requests.any(|it| package.name == it.name && judge.crates.serves(user, it));
-        if !is_offered && let Some(id) = resolved.iter().position(|it| it.package.id == package.id)
+        if !is_on_judge && let Some(id) = resolved.iter().position(|it| it.package.id == package.id)
         {
             externs.insert(name.into(), id);
         }

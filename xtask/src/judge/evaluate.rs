@@ -1,11 +1,11 @@
 //! One problem's rules and helpers, and the verdict that they give on one input.
 
-use super::outcome::{NoAnswer, Outcome, ReferenceCheck, Refutation};
+use super::outcome::{Mistake, NoAnswer, Outcome, ReferenceCheck};
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
 use super::validator::{self, Validity};
 use super::verdict::Verdict;
-use super::{checker, failure, hints, interactor, refutation};
+use super::{checker, failure, hints, interactor, mistake};
 use crate::build::{Builder, BuiltHelper};
 use crate::shell;
 use crate::workspace::{Fault, Problem, Role, Snapshot};
@@ -19,7 +19,7 @@ pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub reference: Reference<'a>,
     /// What came of checking the reference, once that has been needed.
-    refutation: OnceLock<Result<Option<Refutation>>>,
+    reference_mistake: OnceLock<Result<Option<Mistake>>>,
     validator: Option<BuiltHelper>,
     checker: Option<BuiltHelper>,
     interactor: Option<BuiltHelper>,
@@ -46,11 +46,11 @@ impl<'a> Judge<'a> {
         };
         let comparison = problem.comparison();
         let stderr_kept = Job::STDERR_KEPT;
-        let refutation = OnceLock::new();
+        let reference_mistake = OnceLock::new();
         Ok(Self {
             problem,
             reference,
-            refutation,
+            reference_mistake,
             validator,
             checker,
             interactor,
@@ -64,7 +64,7 @@ impl<'a> Judge<'a> {
     pub fn ignoring_output(&self) -> Self {
         Self {
             reference: Reference::none(self.problem),
-            refutation: OnceLock::new(),
+            reference_mistake: OnceLock::new(),
             validator: self.validator.clone(),
             checker: None,
             interactor: self.interactor.clone(),
@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Returns an official case that the reference gets wrong, if there is one.
-    pub fn refutation(&self, runner: &mut Runner) -> Result<Option<Refutation>> {
+    pub fn reference_mistake(&self, runner: &mut Runner) -> Result<Option<Mistake>> {
         // The answer to an interactive problem is no output that could be compared.
         if self.interactor.is_some() || self.reference.program()?.is_none() {
             return Ok(None);
@@ -143,22 +143,27 @@ impl<'a> Judge<'a> {
             Some(checker) => Ok(checker::check(checker, runner, texts)?.verdict.passes()),
             None => Ok(self.comparison.accepts(texts.answer, texts.output)),
         };
-        let find = || refutation::find(&self.reference, runner, is_right);
-        self.refutation.get_or_init(find).as_ref().cloned().map_err(|error| anyhow!("{error:#}"))
+        let find = || mistake::find(&self.reference, runner, is_right);
+        self.reference_mistake
+            .get_or_init(find)
+            .as_ref()
+            .cloned()
+            .map_err(|error| anyhow!("{error:#}"))
     }
 
     /// Asks the reference for its answer to an input, unless it is known to be wrong.
     pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Answer> {
-        if let Some(refutation) = self.refutation(runner)? {
-            return Ok(Answer::None(NoAnswer::Refuted(refutation)));
+        if let Some(mistake) = self.reference_mistake(runner)? {
+            return Ok(Answer::None(NoAnswer::Wrong(mistake)));
         }
         self.reference.answer(runner, input)
     }
 
-    /// Tells whether something that can still be believed vouches for a snapshot.
-    pub fn is_vouched(&self, runner: &mut Runner, snapshot: &Snapshot) -> Result<bool> {
-        let is_discredited = snapshot.is_from_reference() && self.refutation(runner)?.is_some();
-        Ok(snapshot.is_vouched() && !is_discredited)
+    /// Tells whether something that can still be believed confirms a snapshot.
+    pub fn is_confirmed(&self, runner: &mut Runner, snapshot: &Snapshot) -> Result<bool> {
+        let is_discredited =
+            snapshot.is_from_reference() && self.reference_mistake(runner)?.is_some();
+        Ok(snapshot.is_confirmed() && !is_discredited)
     }
 
     /// Holds an output against the reference's answer, by the checker if there is one.

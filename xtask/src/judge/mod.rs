@@ -6,6 +6,7 @@ mod evaluate;
 mod failure;
 mod hints;
 mod interactor;
+mod mistake;
 mod outcome;
 pub mod panics;
 pub mod parallel;
@@ -13,14 +14,13 @@ mod pool;
 pub mod proposals;
 mod protocol;
 mod reference;
-mod refutation;
 mod validator;
 mod verdict;
 
 pub use cases::CaseResult;
 pub use evaluate::{Evaluation, Judge};
 pub use outcome::{
-    CheckerResult, Failure, HelperFailure, NoAnswer, Outcome, Panic, ReferenceCheck, Refutation,
+    CheckerResult, Failure, HelperFailure, Mistake, NoAnswer, Outcome, Panic, ReferenceCheck,
 };
 pub use pool::Pool;
 pub use reference::{Answer, HelperOutput, run_helper};

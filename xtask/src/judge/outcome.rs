@@ -87,12 +87,12 @@ pub enum NoAnswer {
     Missing,
     Undecided,
     Failed(HelperFailure),
-    Refuted(Refutation),
+    Wrong(Mistake),
 }
 
 /// An official case that the reference gets wrong.
 #[derive(Clone, Debug)]
-pub struct Refutation {
+pub struct Mistake {
     pub case: String,
     /// How it crashed, or `None` if it gave a wrong answer.
     pub failure: Option<Failure>,
@@ -122,16 +122,16 @@ impl Failure {
     }
 
     /// Tells whether more time or memory might have helped.
-    pub fn is_exhaustion(&self) -> bool {
+    pub fn is_tle_or_mle(&self) -> bool {
         matches!(self.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
     }
 
     /// Tells whether it is only a lack of time, memory or stack.
-    pub fn is_out_of_room(&self) -> bool {
+    pub fn may_pass_with_higher_limits(&self) -> bool {
         match self {
             Self::Deadlock(_) => false,
             Self::Stack(_) | Self::ThreadStack => true,
-            _ => self.is_exhaustion(),
+            _ => self.is_tle_or_mle(),
         }
     }
 }
@@ -159,8 +159,8 @@ impl Outcome {
 
     /// Tells whether it failed only for lack of time, memory or stack. A build with checks needs
     /// more of those, so there this says nothing of the submission.
-    pub fn ran_out_of_room(&self) -> bool {
-        self.failure.as_ref().is_some_and(Failure::is_out_of_room)
+    pub fn may_pass_with_higher_limits(&self) -> bool {
+        self.failure.as_ref().is_some_and(Failure::may_pass_with_higher_limits)
     }
 
     /// Tells whether the solver ended well, with no interactor, and the checker did not accept.
@@ -233,7 +233,7 @@ fn exception_name(code: u32) -> &'static str {
 }
 
 impl ReferenceCheck {
-    /// Words the `description` of a snapshot, which is stored and shows whether it is vouched for.
+    /// Words the `description` of a snapshot, which is stored and shows whether it is confirmed.
     pub fn description(&self) -> String {
         match self {
             Self::Agrees => Snapshot::REFERENCE_AGREES.into(),
@@ -250,10 +250,10 @@ impl fmt::Display for NoAnswer {
             Self::Missing => write!(f, "there is no reference"),
             Self::Undecided => write!(f, "the reference could not decide"),
             Self::Failed(it) => write!(f, "the reference {}", it.failure),
-            Self::Refuted(Refutation { case, failure: None, .. }) => {
+            Self::Wrong(Mistake { case, failure: None, .. }) => {
                 write!(f, "the reference disagrees with the official answer to `{case}`")
             }
-            Self::Refuted(Refutation { case, failure: Some(failure), .. }) => {
+            Self::Wrong(Mistake { case, failure: Some(failure), .. }) => {
                 write!(f, "the reference {failure} on the official case `{case}`")
             }
         }

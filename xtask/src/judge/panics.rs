@@ -48,7 +48,7 @@ impl PanicFinder<'_> {
             if let Some(panic) = self.panic_in(&outcome.run.stderr) {
                 return Ok(Some(panic));
             }
-            if !outcome.run.stderr.contains(PANIC) && !outcome.ran_out_of_room() {
+            if !outcome.run.stderr.contains(PANIC) && !outcome.may_pass_with_higher_limits() {
                 break;
             }
         }

@@ -1,6 +1,6 @@
 //! Which of a solver's outputs are proposed as snapshots.
 //!
-//! A solver that has failed one vouched case is wrong, so it proposes nothing. A case is vouched if
+//! A solver that has failed one confirmed case is wrong, so it proposes nothing. A case is confirmed if
 //! it has an official answer, a snapshot whose description names a source, or an answer from the
 //! reference. The reference outranks a snapshot, and a snapshot of an input since edited says nothing.
 
@@ -25,7 +25,7 @@ pub struct FailedCase<'a> {
 /// What the reference and the golden say of a failed case.
 #[derive(Debug)]
 struct Examined {
-    is_vouched: bool,
+    is_confirmed: bool,
     /// `None` if there is no candidate.
     check: Option<ReferenceCheck>,
 }
@@ -43,7 +43,7 @@ pub enum Proposal<'a> {
     },
     /// A snapshot would lose whitespace that the rule minds.
     WouldLoseWhitespace(&'a Case),
-    /// The solver failed this vouched case.
+    /// The solver failed this confirmed case.
     Withheld(&'a Case),
     InCi,
 }
@@ -86,7 +86,7 @@ pub fn propose<'a>(
 
     let mut proposals = Vec::new();
     let mut candidates = Vec::new();
-    let mut vouched = official.first().map(|failed| failed.case);
+    let mut confirmed = official.first().map(|failed| failed.case);
     let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed)?));
     pool.run(unofficial.into_iter(), work, |results| {
         for result in results {
@@ -99,22 +99,22 @@ pub fn propose<'a>(
                 (Some(output), Some(check)) => candidates.push((failed, output, check)),
                 _ => {}
             }
-            if examined.is_vouched {
-                vouched.get_or_insert(case);
+            if examined.is_confirmed {
+                confirmed.get_or_insert(case);
                 break;
             }
         }
         Ok(())
     })?;
-    if vouched.is_none() && has_candidate {
-        vouched = first_vouched_failure(judge, pool, solver, others)?;
+    if confirmed.is_none() && has_candidate {
+        confirmed = first_confirmed_failure(judge, pool, solver, others)?;
     }
-    if let Some(vouched) = vouched {
+    if let Some(confirmed) = confirmed {
         for case in others {
             files::remove(&layout::pending(case))?;
         }
         if has_candidate {
-            proposals.push(Proposal::Withheld(vouched));
+            proposals.push(Proposal::Withheld(confirmed));
         }
         return Ok(proposals);
     }
@@ -129,20 +129,20 @@ fn examine(judge: &Judge, runner: &mut Runner, failed: &FailedCase) -> Result<Ex
     let input = files::read_text(&case.input)?;
     ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
     let Some(output) = &failed.candidate else {
-        let is_vouched = has_vouched_golden(judge, runner, case, &input)?
+        let is_confirmed = has_confirmed_golden(judge, runner, case, &input)?
             || judge.answer(runner, &input)?.text().is_some();
-        return Ok(Examined { is_vouched, check: None });
+        return Ok(Examined { is_confirmed, check: None });
     };
     let check = judge.check_with_reference(runner, &input, output)?;
-    let is_vouched = match check {
+    let is_confirmed = match check {
         ReferenceCheck::Agrees => false,
         ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => true,
-        ReferenceCheck::Unchecked(_) => has_vouched_golden(judge, runner, case, &input)?,
+        ReferenceCheck::Unchecked(_) => has_confirmed_golden(judge, runner, case, &input)?,
     };
-    Ok(Examined { is_vouched, check: Some(check) })
+    Ok(Examined { is_confirmed, check: Some(check) })
 }
 
-fn has_vouched_golden(
+fn has_confirmed_golden(
     judge: &Judge,
     runner: &mut Runner,
     case: &Case,
@@ -150,21 +150,21 @@ fn has_vouched_golden(
 ) -> Result<bool> {
     let Some(Golden::Snapshot(path)) = &case.golden else { return Ok(case.golden.is_some()) };
     let snapshot = Snapshot::read(path)?;
-    Ok(!snapshot.is_for_other_than(input) && judge.is_vouched(runner, &snapshot)?)
+    Ok(!snapshot.is_for_other_than(input) && judge.is_confirmed(runner, &snapshot)?)
 }
 
-/// Runs the solver on these cases, and returns the first vouched one that it fails.
-fn first_vouched_failure<'a>(
+/// Runs the solver on these cases, and returns the first confirmed one that it fails.
+fn first_confirmed_failure<'a>(
     judge: &Judge,
     pool: &mut Pool,
     solver: &Program,
     cases: &'a [Case],
 ) -> Result<Option<&'a Case>> {
-    let if_vouched_failure = |runner: &mut Runner, case, outcome| {
+    let if_confirmed_failure = |runner: &mut Runner, case, outcome| {
         let Some(failed) = FailedCase::of(case, outcome) else { return Ok(None) };
-        Ok(examine(judge, runner, &failed)?.is_vouched.then_some(case))
+        Ok(examine(judge, runner, &failed)?.is_confirmed.then_some(case))
     };
-    judge.run_cases(pool, solver, cases, if_vouched_failure, |results| {
+    judge.run_cases(pool, solver, cases, if_confirmed_failure, |results| {
         for result in results {
             if let CaseResult::Judged(Some(case)) = result? {
                 return Ok(Some(case));

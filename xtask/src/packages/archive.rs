@@ -157,8 +157,8 @@ impl Archive {
             let is_under = rest.is_empty() || rest.starts_with('/');
             is_under.then(|| entry.with_path(&format!("{link}{rest}")))
         };
-        let room = (MAX_FILES + 1).saturating_sub(self.entries.len());
-        self.entries.iter().filter_map(alias).take(room).collect()
+        let allowed = (MAX_FILES + 1).saturating_sub(self.entries.len());
+        self.entries.iter().filter_map(alias).take(allowed).collect()
     }
 }
 

@@ -1,6 +1,6 @@
-//! One result in the cache, and the one rule for when it is stale.
+//! One result in the cache, and the one rule for when it is outdated.
 //!
-//! A result is stale once its key, xtask itself or the contents of a file that it was made from have
+//! A result is outdated once its key, xtask itself or the contents of a file that it was made from have
 //! changed. A file's time never shows that it is unchanged, since a restored backup keeps an old one.
 
 use anyhow::{Context, Result};
@@ -52,10 +52,10 @@ impl<'a> Entry<'a> {
         Self { slot, key, activity }
     }
 
-    /// Returns the result, or `None` if there is none that is fresh.
+    /// Returns the result, or `None` if there is none that is current.
     pub fn get<T: DeserializeOwned>(&self) -> Option<T> {
         let mut folders = self.slot.read_dir_utf8().ok()?.flatten();
-        let value = folders.find_map(|folder| self.read_if_fresh(&folder.path().join(RECORD)))?;
+        let value = folders.find_map(|folder| self.read_if_current(&folder.path().join(RECORD)))?;
         serde_json::from_value(value).ok()
     }
 
@@ -67,7 +67,7 @@ impl<'a> Entry<'a> {
         Ok(Draft { activity: self.activity, folder, key: self.key, started: SystemTime::now() })
     }
 
-    fn read_if_fresh(&self, path: &Utf8Path) -> Option<serde_json::Value> {
+    fn read_if_current(&self, path: &Utf8Path) -> Option<serde_json::Value> {
         let record: Record = serde_json::from_slice(&fs::read(path).ok()?).ok()?;
         self.activity.sources().extend(record.files.iter().map(|(file, _)| file.clone()));
         if record.key != self.key || record.files.iter().any(|(file, old)| digest(file) != *old) {

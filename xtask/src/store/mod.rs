@@ -61,7 +61,7 @@ impl Store {
         Entry::new(self.dir.join(CACHE).join(format!("{:016x}", hash(slot))), key, &self.activity)
     }
 
-    /// Returns what `make` returned last time, or calls it again if that is stale. It is given an
+    /// Returns what `make` returned last time, or calls it again if that is outdated. It is given an
     /// empty folder, and returns its result with the files that it read.
     pub fn remember<T: Serialize + DeserializeOwned>(
         &self,
@@ -80,7 +80,7 @@ impl Store {
         Ok(value)
     }
 
-    /// Lists the files behind the results that were asked for so far, fresh or stale.
+    /// Lists the files behind the results that were asked for so far, current or outdated.
     pub fn sources(&self) -> Vec<Utf8PathBuf> {
         self.activity.sources().iter().cloned().collect()
     }

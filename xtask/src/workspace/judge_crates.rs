@@ -1,4 +1,4 @@
-//! The crates that a judge offers: its profile's `crates`.
+//! The crates that a judge has: its profile's `crates`.
 
 use cargo_metadata::semver::{Version, VersionReq};
 use cargo_metadata::{Dependency, DependencyKind, Package};
@@ -11,7 +11,7 @@ use std::fmt;
 #[serde(try_from = "BTreeMap<String, Value>")]
 pub struct JudgeCrates(Vec<JudgeCrate>);
 
-/// One crate that a judge offers, written as a line of a `[dependencies]` table.
+/// One crate that a judge has, written as a line of a `[dependencies]` table.
 #[derive(Clone, Debug, Hash)]
 pub struct JudgeCrate {
     pub key: String,
@@ -26,7 +26,7 @@ pub struct JudgeCrate {
 pub struct VersionMismatch {
     pub judge: String,
     pub package: String,
-    pub offered: VersionReq,
+    pub on_judge: VersionReq,
     /// The features that the judge turns on.
     pub features: Vec<String>,
     /// The package whose manifest it is.
@@ -42,12 +42,12 @@ impl JudgeCrates {
     /// Lists the crates that a package asks for in another version than the judge's.
     pub fn mismatches(&self, judge: &str, user: &Package) -> Vec<VersionMismatch> {
         let mismatch = |dependency: &Dependency| {
-            let offered = self.find(dependency).filter(|it| !it.suits(&dependency.req))?;
+            let krate = self.find(dependency).filter(|it| !it.suits(&dependency.req))?;
             Some(VersionMismatch {
                 judge: judge.into(),
-                package: offered.package.clone(),
-                offered: offered.version.clone()?,
-                features: Vec::deserialize(offered.table.get("features").unwrap_or_default())
+                package: krate.package.clone(),
+                on_judge: krate.version.clone()?,
+                features: Vec::deserialize(krate.table.get("features").unwrap_or_default())
                     .unwrap_or_default(),
                 user: user.name.to_string(),
                 asked: dependency.req.clone(),
@@ -103,11 +103,11 @@ impl JudgeCrate {
     /// Drops the `=` before its version, if the workspace has a later one in the same range. Cargo
     /// takes only one version from a range, and xtask itself may need the later.
     pub fn unpin_if_behind(&mut self, package: &str, locked: &Version) {
-        let Some(offered) = self.version.as_ref().filter(|_| self.package == package) else {
+        let Some(on_judge) = self.version.as_ref().filter(|_| self.package == package) else {
             return;
         };
-        let loose = lowest(offered).to_string();
-        if !offered.matches(locked) && VersionReq::parse(&loose).is_ok_and(|it| it.matches(locked))
+        let loose = lowest(on_judge).to_string();
+        if !on_judge.matches(locked) && VersionReq::parse(&loose).is_ok_and(|it| it.matches(locked))
         {
             self.table.insert("version".into(), loose.into());
         }
@@ -115,19 +115,19 @@ impl JudgeCrate {
 
     /// Tells whether one version can be both the judge's and the one asked for.
     fn suits(&self, asked: &VersionReq) -> bool {
-        let Some(offered) = &self.version else { return true };
-        asked.matches(&lowest(offered)) || offered.matches(&lowest(asked))
+        let Some(on_judge) = &self.version else { return true };
+        asked.matches(&lowest(on_judge)) || on_judge.matches(&lowest(asked))
     }
 }
 
 impl fmt::Display for VersionMismatch {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { judge, package, offered, features, user, asked } = self;
-        let offered = offered.to_string();
-        let version = offered.trim_start_matches(['=', '^']);
+        let Self { judge, package, on_judge, features, user, asked } = self;
+        let on_judge = on_judge.to_string();
+        let version = on_judge.trim_start_matches(['=', '^']);
         let features: String = features.iter().map(|feature| format!(" -F {feature}")).collect();
         write!(f, "{judge} has {package} {version}, and `{user}` asks for {asked}; ")?;
-        write!(f, "run `cargo add {package}@{offered}{features} -p {user}`")
+        write!(f, "run `cargo add {package}@{on_judge}{features} -p {user}`")
     }
 }
 
@@ -164,9 +164,9 @@ mod tests {
             ("0.8", "0.8.5", true),
             ("0.8", "0.7", false),
         ];
-        for (offered, asked, expected) in table {
-            let offer = JudgeCrate::new("a".into(), offered.into()).unwrap();
-            assert_eq!(offer.suits(&asked.parse().unwrap()), expected, "{offered} for {asked}");
+        for (on_judge, asked, expected) in table {
+            let krate = JudgeCrate::new("a".into(), on_judge.into()).unwrap();
+            assert_eq!(krate.suits(&asked.parse().unwrap()), expected, "{on_judge} for {asked}");
         }
     }
 
@@ -179,9 +179,9 @@ mod tests {
             ("a", "3.0.0", "=2.11.0"),
             ("b", "2.13.0", "=2.11.0"),
         ] {
-            let mut offer = JudgeCrate::new("a".into(), "=2.11.0".into()).unwrap();
-            offer.unpin_if_behind(package, &locked.parse().unwrap());
-            assert_eq!(offer.table["version"], expected, "{package} {locked}");
+            let mut krate = JudgeCrate::new("a".into(), "=2.11.0".into()).unwrap();
+            krate.unpin_if_behind(package, &locked.parse().unwrap());
+            assert_eq!(krate.table["version"], expected, "{package} {locked}");
         }
     }
 }

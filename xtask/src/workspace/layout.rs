@@ -39,7 +39,7 @@ pub fn io_util(root: &Utf8Path) -> Utf8PathBuf {
     new_crate(root, "io-util")
 }
 
-pub fn receipt(root: &Utf8Path) -> Utf8PathBuf {
+pub fn version_file(root: &Utf8Path) -> Utf8PathBuf {
     root.join(".xtask.toml")
 }
 

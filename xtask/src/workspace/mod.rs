@@ -17,11 +17,11 @@ pub mod manifest;
 pub mod naming;
 mod problem;
 mod profile;
-pub mod receipt;
 mod select;
 mod snapshot;
 mod text;
 mod url;
+pub mod version_file;
 
 pub use case::{Case, Golden};
 pub use fault::Fault;
@@ -68,7 +68,7 @@ impl Workspace {
         );
         let metadata = MetadataCommand::parse(str::from_utf8(&output.stdout)?)?;
         let root = metadata.workspace_root;
-        receipt::Receipt::read(&root)?;
+        version_file::VersionFile::read(&root)?;
         let profiles = Profiles::new(&metadata.workspace_metadata["judges"])
             .with_context(|| format!("{}: [workspace.metadata.judges]", layout::manifest(&root)))?;
         let mut packages = metadata.packages;

@@ -14,19 +14,19 @@ const DIGEST_PREFIX: &str = "the output for input ";
 pub struct Snapshot {
     /// The output, which ends in one newline.
     pub text: String,
-    /// What vouches for the text.
+    /// What confirms the text.
     pub description: Option<String>,
     /// The digest of the input that the text is for. Older snapshots have none.
     pub input: Option<u64>,
 }
 
 impl Snapshot {
-    /// How the description of an output starts when nothing vouches for it.
+    /// How the description of an output starts when nothing confirms it.
     pub const UNCHECKED: &str = "unchecked";
     pub const REFERENCE_AGREES: &str = "the reference agrees";
     pub const REFERENCES_ANSWER: &str = "the reference's answer";
 
-    pub fn is_vouched(&self) -> bool {
+    pub fn is_confirmed(&self) -> bool {
         self.description
             .as_ref()
             .is_some_and(|it| !it.is_empty() && !it.starts_with(Self::UNCHECKED))

@@ -1,7 +1,7 @@
 //! Helpers and a judge's crates are built as cargo would build them, and are never stale.
 
 use crate::bundle::depend;
-use crate::offered::offer;
+use crate::judge_crates::give_judge;
 use crate::sandbox::{Sandbox, run};
 use std::fs::File;
 use std::time::SystemTime;
@@ -107,12 +107,12 @@ fn a_helper_follows_the_headers_of_each_of_its_sources() {
 }
 
 #[test]
-fn a_solver_follows_a_crate_that_its_judge_offers_by_path() {
+fn a_solver_follows_a_crate_that_its_judge_has_by_path() {
     let sandbox = Sandbox::with("fn main() { print!(\"{}\", given::N) }");
     sandbox.case("a", "", "1");
     library(&sandbox, "crates/given", "given", "", "pub const N: u8 = 1;");
     depend(&sandbox, "given.path = '../given'");
-    offer(&sandbox, "given.path = 'crates/given'");
+    give_judge(&sandbox, "given.path = 'crates/given'");
     sandbox.verify(&[]).gives("a AC");
     restore(&sandbox, "crates/given/src/lib.rs", "pub const N: u8 = 2;");
     sandbox.verify(&[]).gives("a WA");

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{env, fs};
 
 const MAIN: &str = "crates/p/src/main.rs";
-const RECEIPT: &str = ".xtask.toml";
+const VERSION_FILE: &str = ".xtask.toml";
 
 /// Runs xtask in the sandbox's root, where there may be no `crates/` yet.
 fn init(sandbox: &Sandbox, dir: &str) -> Outcome {
@@ -29,9 +29,9 @@ fn cargo(sandbox: &Sandbox, args: &[&str]) -> Outcome {
 /// Makes it look as if an older xtask had written this text in a file of `io-util`.
 fn backdate(sandbox: &Sandbox, path: &str, text: &str) {
     sandbox.write(format!("crates/io-util/{path}"), text);
-    let mut receipt: toml_edit::DocumentMut = sandbox.read(RECEIPT).parse().unwrap();
-    receipt["io-util"][path] = format!("{:016x}", xtask_text::digest(text.as_bytes())).into();
-    sandbox.write(RECEIPT, receipt.to_string());
+    let mut version_file: toml_edit::DocumentMut = sandbox.read(VERSION_FILE).parse().unwrap();
+    version_file["io-util"][path] = format!("{:016x}", xtask_text::digest(text.as_bytes())).into();
+    sandbox.write(VERSION_FILE, version_file.to_string());
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn an_upgrade_keeps_edits_and_accepted_solutions_or_changes_nothing() {
 #[test]
 fn a_newer_workspace_asks_for_a_newer_xtask() {
     let sandbox = workspace();
-    sandbox.replace(RECEIPT, env!("CARGO_PKG_VERSION"), "99.0.0");
+    sandbox.replace(VERSION_FILE, env!("CARGO_PKG_VERSION"), "99.0.0");
     let new_key = "[workspace.metadata.judges.pta]\nfuture = 1\n";
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + new_key);
     for command in ["verify", "upgrade"] {

@@ -16,7 +16,7 @@ fn a_reference_that_fails_an_official_case_stops_stress() {
     sandbox.set("time-limit-ms", "200");
     sandbox.case("sample-1", "1001\n", "1001\n");
     sandbox.case("secret", "100002\n", "100002\n");
-    for (on_large, refuted_by) in [
+    for (on_large, mistake) in [
         ("1001) echo 5", Some("disagrees with the official answer to `sample-1`")),
         ("1001) exit 101", Some("exited with status 101 on the official case `sample-1`")),
         ("1001) exit 3;; 100002) echo 5", Some("official answer to `secret`")),
@@ -25,7 +25,7 @@ fn a_reference_that_fails_an_official_case_stops_stress() {
     ] {
         let reference = format!("--reference=read n; case $n in {on_large};; *) echo $n; esac");
         let outcome = stress(&sandbox, &[&reference]);
-        match refuted_by {
+        match mistake {
             Some(message) => outcome.exits(2).says(message),
             None => outcome.exits(0),
         };
@@ -34,7 +34,7 @@ fn a_reference_that_fails_an_official_case_stops_stress() {
 }
 
 #[test]
-fn a_refuted_reference_vouches_for_no_snapshot() {
+fn a_wrong_reference_confirms_no_snapshot() {
     let sandbox = Sandbox::with(ECHO);
     sandbox.write("crates/p/stress/reference.rs", "fn main() { println!(\"0\") }");
     stress(&sandbox, &[]).exits(1).says("Saved");
@@ -97,7 +97,7 @@ fn alone_an_interactors_refusal_is_no_finding() {
 }
 
 #[test]
-fn a_trial_run_leaves_the_pending_snapshots_alone() {
+fn a_run_for_another_judge_or_compiler_leaves_the_pending_snapshots_alone() {
     let sandbox = Sandbox::with("fn main() { print!(\"{:?}\", u8::try_from(1)) }");
     sandbox.write("testdata/p/a.in", "");
     sandbox.verify(&[]).gives("a NEW");

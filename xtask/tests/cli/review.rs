@@ -30,15 +30,15 @@ fn only_what_the_reference_allows_is_proposed() {
         .verify(&[])
         .gives("agreed NEW, contradicted NEW, crash RE, official WA")
         .says("the reference contradicts the solver")
-        .says("fails the vouched case `official`");
+        .says("fails the confirmed case `official`");
     assert!(pending(&sandbox).is_empty());
 
     sandbox.case("official", "say right", "right");
-    sandbox.verify(&["--case", "agreed"]).says("fails the vouched case `contradicted`");
+    sandbox.verify(&["--case", "agreed"]).says("fails the confirmed case `contradicted`");
     assert!(pending(&sandbox).is_empty());
 
     std::fs::remove_file(sandbox.path("testdata/p/contradicted.in")).unwrap();
-    sandbox.verify(&[]).says("fails the vouched case `crash`");
+    sandbox.verify(&[]).says("fails the confirmed case `crash`");
     std::fs::remove_file(sandbox.path("testdata/p/crash.in")).unwrap();
     sandbox.verify(&[]).gives("agreed NEW, official AC");
     assert_eq!(pending(&sandbox), ["agreed"]);
@@ -141,7 +141,7 @@ fn a_terminal_takes_one_key_for_each() {
 }
 
 #[test]
-fn a_solver_that_fails_a_vouched_snapshot_proposes_nothing() {
+fn a_solver_that_fails_a_confirmed_snapshot_proposes_nothing() {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.write("testdata/p/new.in", "say any");
     sandbox.write("testdata/p/old.snap", "---\ndescription: from the editorial\n---\nright\n");
@@ -151,14 +151,14 @@ fn a_solver_that_fails_a_vouched_snapshot_proposes_nothing() {
         assert_eq!(pending(&sandbox), ["new"]);
         sandbox.write("testdata/p/old.in", input);
         sandbox.verify(&["--case", "old"]).exits(1);
-        sandbox.verify(&[]).says("fails the vouched case `old`");
+        sandbox.verify(&[]).says("fails the confirmed case `old`");
         assert!(pending(&sandbox).is_empty());
     }
 }
 
 #[test]
 #[cfg(unix)]
-fn only_a_key_puts_an_unchecked_output_over_a_vouched_golden() {
+fn only_a_key_puts_an_unchecked_output_over_a_confirmed_golden() {
     let sandbox = with_inputs(&[("a", "say right")]);
     sandbox.verify(&[]).exits(1);
     sandbox.xtask(&["review", "--accept"]).exits(0);

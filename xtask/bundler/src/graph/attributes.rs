@@ -39,7 +39,7 @@ pub fn ensure_no_procedural_attribute(tree: &ItemTree) -> Result<()> {
 
 fn refuse(at: Cursor, attribute: &str, advice: &str) -> Result<()> {
     bail!(
-        "`#[{attribute}]` on line {} is a procedural macro that the judge does not offer; \
+        "`#[{attribute}]` on line {} is a procedural macro that the judge does not have; \
          delete it and its import, and {advice}",
         at.line()
     )

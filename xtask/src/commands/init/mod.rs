@@ -2,7 +2,7 @@
 
 use super::upgrade::io_util;
 use crate::report::{Status, Terminal, visible};
-use crate::workspace::receipt::Receipt;
+use crate::workspace::version_file::VersionFile;
 use crate::workspace::{examples, files, layout};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -71,7 +71,7 @@ fn contents() -> Vec<(Utf8PathBuf, String)> {
     let root = Utf8Path::new("");
     let io_util = io_util::files();
     let mut contents = vec![
-        (layout::receipt(root), Receipt::of(&io_util).render()),
+        (layout::version_file(root), VersionFile::of(&io_util).render()),
         (layout::new_crate(root, "template.rs"), examples::MAIN_RS.into()),
     ];
     for file in WORKSPACE.split("== ").skip(1) {

@@ -12,7 +12,7 @@ pub struct Review {
     pub proposed: Snapshot,
     pub check: ReferenceCheck,
     pub cannot_accept: Option<CannotAccept>,
-    /// It is unchecked, and would replace a vouched golden. Only a person may decide that.
+    /// It is unchecked, and would replace a confirmed golden. Only a person may decide that.
     pub needs_person: bool,
 }
 
@@ -44,11 +44,11 @@ pub fn examine(judge: &Judge, runner: &mut Runner, case: &Case) -> Result<Review
     };
     let needs_person = match (&check, &case.golden) {
         (ReferenceCheck::Unchecked(_), Some(Golden::Snapshot(path))) => {
-            judge.is_vouched(runner, &Snapshot::read(path)?)?
+            judge.is_confirmed(runner, &Snapshot::read(path)?)?
         }
         _ => false,
     };
-    // It is today's check that vouches for the golden, or does not.
+    // It is today's check that confirms the golden, or does not.
     let proposed = Snapshot { description: Some(check.description()), ..proposed };
     Ok(Review {
         input,

@@ -177,7 +177,7 @@ fn show(problem: &Problem, review: &Review, terminal: &mut Terminal) {
         }
         None if review.needs_person => {
             terminal.more(
-                "the golden is vouched for and this is not, so only a key in a terminal accepts it",
+                "the golden is confirmed and this is not, so only a key in a terminal accepts it",
             );
         }
         Some(CannotAccept::Contradicted) | None => {}

@@ -1,8 +1,8 @@
 //! What comes of a search: its summary, a broken helper, or a finding that is shrunk and saved.
 
+use super::programs::{BrokenHelper, GeneratorArgs, StressPrograms};
 use super::search::{End, Search, Tally};
 use super::shrink::{Shrunk, shrink};
-use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms};
 use crate::judge::panics::PanicFinder;
 use crate::judge::{HelperOutput, Outcome};
 use crate::report::words::{count, memory_margin, time_margin};
@@ -146,7 +146,7 @@ fn print_broken_helper(args: GeneratorArgs, broken: &BrokenHelper, terminal: &mu
     if let Some(input) = input {
         evidence.text("input", input);
     }
-    if *role == Role::Reference && how.failure.is_exhaustion() {
+    if *role == Role::Reference && how.failure.is_tle_or_mle() {
         evidence.note(
             "hint: at a size that is beyond the reference, --alone still finds TLE, MLE and RE",
         );

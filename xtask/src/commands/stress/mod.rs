@@ -1,10 +1,10 @@
 //! `stress`: the solver against the reference on generated inputs, and the first failure shrunk.
 
 mod ending;
+mod programs;
 mod progress;
 mod search;
 mod shrink;
-mod trial;
 
 use crate::block::Bundle;
 use crate::build::{Build, Builder, BuiltHelper};
@@ -15,10 +15,10 @@ use crate::shell::{parse_program, xtask_command};
 use crate::workspace::{Fault, Problem, Role, Workspace, examples, layout};
 use anyhow::{Result, ensure};
 use ending::Ending;
+use programs::StressPrograms;
 use search::Search;
 use std::num::NonZeroUsize;
 use std::time::Duration;
-use trial::StressPrograms;
 use xtask_runner::Program;
 
 /// Large inputs are slow, so with `--size` and no `--runs` the search ends after this time.

@@ -1,7 +1,7 @@
-//! Trials from small sizes up, until one fails.
+//! Inputs from small sizes up, until one fails.
 
+use super::programs::{BrokenHelper, GeneratorArgs, InputResult, StressPrograms};
 use super::progress::Progress;
-use super::trial::{BrokenHelper, GeneratorArgs, StressPrograms, Trial};
 use crate::judge::{Outcome, Pool};
 use crate::report::Terminal;
 use crate::workspace::Role;
@@ -61,7 +61,7 @@ impl Search {
                 self.size.is_none() && tally.passed > 0 && slowdowns < MAX_SLOWDOWNS;
             if let End::BrokenHelper(GeneratorArgs { size, .. }, broken) = &end
                 && broken.role == Role::Reference
-                && broken.how.failure.is_exhaustion()
+                && broken.how.failure.is_tle_or_mle()
                 && may_go_smaller
             {
                 slowdowns += 1;
@@ -91,13 +91,15 @@ impl Search {
         let work = |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
         pool.run(schedule, work, |results| {
             for result in results {
-                let (args, trial) = result?;
-                match trial {
-                    Trial::Passed(usage) => tally.add_pass(args, usage),
-                    Trial::Undecided => tally.undecided += 1,
-                    Trial::Finding(finding) => return Ok(End::Found(args, finding)),
-                    Trial::JudgeError(outcome) => return Ok(End::JudgeError(args, outcome)),
-                    Trial::BrokenHelper(broken) => return Ok(End::BrokenHelper(args, broken)),
+                let (args, result) = result?;
+                match result {
+                    InputResult::Passed(usage) => tally.add_pass(args, usage),
+                    InputResult::Undecided => tally.undecided += 1,
+                    InputResult::Finding(finding) => return Ok(End::Found(args, finding)),
+                    InputResult::JudgeError(outcome) => return Ok(End::JudgeError(args, outcome)),
+                    InputResult::BrokenHelper(broken) => {
+                        return Ok(End::BrokenHelper(args, broken));
+                    }
                 }
                 progress.show(tally.runs());
             }

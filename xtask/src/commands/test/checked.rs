@@ -81,7 +81,7 @@ impl CheckedCase {
         case: &Case,
         mut outcome: Outcome,
     ) -> Result<Self> {
-        let is_skipped = outcome.ran_out_of_room();
+        let is_skipped = outcome.may_pass_with_higher_limits();
         // An output that is new, or differs from a snapshot, goes on to the judge's run, which may
         // propose it.
         let has_failed = !(outcome.verdict.passes() || is_skipped || is_candidate(case, &outcome));

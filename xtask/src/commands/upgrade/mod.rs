@@ -4,7 +4,7 @@ pub mod io_util;
 
 use crate::report::words::count;
 use crate::report::{Status, Terminal};
-use crate::workspace::receipt::{self, Receipt};
+use crate::workspace::version_file::{self, VersionFile};
 use crate::workspace::{Workspace, files, layout};
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
@@ -25,17 +25,17 @@ pub fn run(terminal: &mut Terminal) -> Result<Status> {
 /// Writes or removes each file that differs between the workspace's version and this one, and
 /// returns how many. If the user has edited any of those, it changes nothing.
 fn upgrade(root: &Utf8Path) -> Result<usize> {
-    let old = Receipt::read(root)?
+    let old = VersionFile::read(root)?
         .context("`xtask init` did not make this workspace; upgrade a clone with git")?;
     let texts = io_util::files();
-    let new = Receipt::of(&texts);
+    let new = VersionFile::of(&texts);
     let dir = layout::io_util(root);
     let mut outdated = Vec::new();
     let mut conflicts = Vec::new();
     for path in BTreeSet::from_iter(old.io_util.keys().chain(new.io_util.keys())) {
         let file = dir.join(path);
         let text = file.exists().then(|| files::read_text(&file)).transpose()?;
-        let current = text.map(|text| receipt::digest(&text));
+        let current = text.map(|text| version_file::digest(&text));
         let before = old.io_util.get(path);
         let after = new.io_util.get(path);
         if current.as_ref() == after {
@@ -61,6 +61,6 @@ fn upgrade(root: &Utf8Path) -> Result<usize> {
             None => files::remove(&dir.join(path))?,
         }
     }
-    files::write(&layout::receipt(root), new.render().as_bytes())?;
+    files::write(&layout::version_file(root), new.render().as_bytes())?;
     Ok(outdated.len())
 }

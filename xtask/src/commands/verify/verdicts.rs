@@ -123,7 +123,7 @@ fn print_proposal(problem: &Problem, proposal: Proposal, terminal: &mut Terminal
         ),
         Proposal::Withheld(case) => {
             format!(
-                "no snapshot is proposed, since the solver fails the vouched case `{}`",
+                "no snapshot is proposed, since the solver fails the confirmed case `{}`",
                 case.name
             )
         }

@@ -1,6 +1,6 @@
 //! The counts and bounds that hold in every sample, and so that an edit must keep.
 //!
-//! Each is guessed for every line range, and dropped at the first sample that refutes it. One that
+//! Each is guessed for every line range, and dropped at the first sample that breaks it. One that
 //! holds by chance only keeps an input from shrinking further.
 
 use super::grid::{Position, TokenGrid, WidthUnit};

@@ -30,7 +30,7 @@ mod line_formula;
 mod shape;
 mod vertices;
 
-use super::trial::{GeneratorArgs, StressPrograms, Trial};
+use super::programs::{GeneratorArgs, InputResult, StressPrograms};
 use crate::judge::{Failure, HelperOutput, Outcome, Pool, Validity};
 use crate::store::hash;
 use anyhow::Result;
@@ -259,7 +259,7 @@ fn attempt(
         return Ok(Attempt::Rejected);
     }
     if programs.judge.validate_input(runner, &input)? == Validity::Legal
-        && let Trial::Finding(finding) = programs.try_input(runner, input)?
+        && let InputResult::Finding(finding) = programs.try_input(runner, input)?
         && finding.fails_like(best)
     {
         return Ok(Attempt::FailsAlike(finding));
@@ -269,7 +269,7 @@ fn attempt(
 }
 
 fn is_over_limit(finding: &Outcome) -> bool {
-    finding.failure.as_ref().is_some_and(Failure::is_exhaustion)
+    finding.failure.as_ref().is_some_and(Failure::is_tle_or_mle)
 }
 
 fn printed(output: HelperOutput) -> Option<Vec<u8>> {

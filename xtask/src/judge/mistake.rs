@@ -1,6 +1,6 @@
-//! Whether the reference gives the official answers. One that does not vouches for nothing.
+//! Whether the reference gives the official answers. One that does not confirms nothing.
 
-use super::outcome::{NoAnswer, Refutation};
+use super::outcome::{Mistake, NoAnswer};
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
 use crate::workspace::{Case, Golden, cases, files};
@@ -17,7 +17,7 @@ pub fn find(
     reference: &Reference,
     runner: &mut Runner,
     is_right: impl Fn(&mut Runner, &Texts) -> Result<bool>,
-) -> Result<Option<Refutation>> {
+) -> Result<Option<Mistake>> {
     let mut official = cases::list(reference.problem).cases;
     official.retain(|case| matches!(case.golden, Some(Golden::Answer(_))));
     official.sort_by_cached_key(|case| (!case.is_sample(), size(case)));
@@ -25,20 +25,22 @@ pub fn find(
     for (index, case) in official.iter().enumerate() {
         let input = files::read_text(&case.input)?;
         let answer = cases::expected(case)?.unwrap_or_default();
-        let refuted = |failure, said: &str| {
+        let found = |failure, said: &str| {
             let said = said.trim().chars().take(SHOWN_CHARACTERS).collect();
-            Ok(Some(Refutation { case: case.name.clone(), failure, said }))
+            Ok(Some(Mistake { case: case.name.clone(), failure, said }))
         };
         match reference.answer(runner, &input)? {
             Answer::Given(output) => {
                 if !is_right(runner, &Texts { input: &input, output: &output, answer: &answer })? {
-                    return refuted(None, &String::from_utf8_lossy(&output));
+                    return found(None, &String::from_utf8_lossy(&output));
                 }
             }
-            Answer::None(NoAnswer::Failed(it)) if it.failure.is_out_of_room() => too_large += 1,
+            Answer::None(NoAnswer::Failed(it)) if it.failure.may_pass_with_higher_limits() => {
+                too_large += 1
+            }
             // A brute force may well overflow on the judge's large data, but not on a sample.
             Answer::None(NoAnswer::Failed(it)) if index == 0 || case.is_sample() => {
-                return refuted(Some(it.failure), &it.stderr);
+                return found(Some(it.failure), &it.stderr);
             }
             Answer::None(_) => {}
         }

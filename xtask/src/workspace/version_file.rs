@@ -12,36 +12,36 @@ const HEADER: &str =
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub struct Receipt {
+pub struct VersionFile {
     version: Version,
     /// Maps each file's path in `io-util` to its digest before any edit of the user's.
     #[serde(default)]
     pub io_util: BTreeMap<String, String>,
 }
 
-impl Receipt {
-    /// Makes this xtask's receipt for these paths and texts.
+impl VersionFile {
+    /// Makes this xtask's version file for these paths and texts.
     pub fn of(io_util: &BTreeMap<String, String>) -> Self {
         let digests = io_util.iter().map(|(path, text)| (path.clone(), digest(text.as_bytes())));
         Self { version: own_version(), io_util: digests.collect() }
     }
 
-    /// Returns the workspace's receipt, or `None` if `init` did not make it. It is an error if the
+    /// Returns the workspace's version file, or `None` if `init` did not make it. It is an error if the
     /// workspace is newer than this xtask, which may not know its keys.
     pub fn read(root: &Utf8Path) -> Result<Option<Self>> {
-        let path = layout::receipt(root);
+        let path = layout::version_file(root);
         if !path.exists() {
             return Ok(None);
         }
-        let receipt: Self = toml_edit::de::from_slice(&files::read_text(&path)?)
+        let version_file: Self = toml_edit::de::from_slice(&files::read_text(&path)?)
             .with_context(|| format!("{path} is damaged"))?;
         ensure!(
-            receipt.version <= own_version(),
+            version_file.version <= own_version(),
             "this workspace needs xtask {} or newer, and this is xtask {}: install it again",
-            receipt.version,
+            version_file.version,
             own_version()
         );
-        Ok(Some(receipt))
+        Ok(Some(version_file))
     }
 
     pub fn render(&self) -> String {

@@ -1,4 +1,4 @@
-//! The crates that a judge offers.
+//! The crates that a judge has.
 
 use crate::bundle::{MAIN, depend, with_library};
 use crate::like_cargo::assert_same_output;
@@ -6,20 +6,20 @@ use crate::listen::{Listener, task};
 use crate::sandbox::{Sandbox, run};
 
 /// Makes the problem's judge one with these `crates`.
-pub fn offer(sandbox: &Sandbox, crates: &str) {
+pub fn give_judge(sandbox: &Sandbox, crates: &str) {
     let profile = format!("\n[workspace.metadata.judges.rich]\ncrates = {{ {crates} }}\n");
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + &profile);
     sandbox.set("judge", "'rich'");
 }
 
 #[test]
-fn an_offered_crate_stays_out_of_the_block_and_is_built_once() {
+fn a_judge_s_crate_stays_out_of_the_block_and_is_built_once() {
     let solution = "fn main() { fastrand::seed(1); print!(\"{}\", lib::roll()); }";
     let library = "use fastrand::u8; pub fn roll() -> u8 { u8(..) }";
     let sandbox = with_library(solution, "[dependencies]\nfastrand = '2'", library);
     depend(&sandbox, "fastrand = '2'");
     // The second could not be built, and need not be.
-    offer(&sandbox, "fastrand = '2', proconio = '=99.0.0'");
+    give_judge(&sandbox, "fastrand = '2', proconio = '=99.0.0'");
     assert_same_output(&sandbox);
     assert!(!sandbox.read(MAIN).contains("mod fastrand"));
 
@@ -40,7 +40,7 @@ fn an_offered_crate_stays_out_of_the_block_and_is_built_once() {
 fn a_version_that_the_judge_lacks_is_named() {
     let sandbox = Sandbox::with("fn main() { print!(\"{}\", fastrand::u8(1..2)); }");
     depend(&sandbox, "fastrand = '3'");
-    offer(&sandbox, "fastrand = { version = '2.1', features = ['std'] }");
+    give_judge(&sandbox, "fastrand = { version = '2.1', features = ['std'] }");
     sandbox.case("a", "", "1");
     let cause = "rich has fastrand 2.1, and `p` asks for ^3";
     sandbox.xtask(&["bundle"]).exits(0).says(cause).says("add fastrand@^2.1 -F std -p p");
@@ -51,7 +51,7 @@ fn a_version_that_the_judge_lacks_is_named() {
 }
 
 #[test]
-fn a_judge_may_offer_a_procedural_macro_and_link_with_lto() {
+fn a_judge_may_have_a_procedural_macro_and_link_with_lto() {
     let solution =
         "#[macro_use] extern crate seven; fn main() { print!(\"{}\", seven!() + tree::ONE); }";
     let sandbox = Sandbox::with(solution);
@@ -68,7 +68,7 @@ fn a_judge_may_offer_a_procedural_macro_and_link_with_lto() {
         sandbox.write(format!("crates/{name}/src/lib.rs"), source);
         depend(&sandbox, &format!("{name} = {{ path = '../{name}', features = ['one'] }}"));
     }
-    offer(
+    give_judge(
         &sandbox,
         "seven.path = 'crates/seven', tree-rs = { path = 'crates/tree-rs', features = ['one'] }",
     );
@@ -81,14 +81,14 @@ fn a_judge_may_offer_a_procedural_macro_and_link_with_lto() {
 #[test]
 fn a_wrong_crates_key_is_explained() {
     let sandbox = Sandbox::with("fn main() {}");
-    offer(&sandbox, "rand = 'latest'");
+    give_judge(&sandbox, "rand = 'latest'");
     sandbox.xtask(&["bundle"]).exits(2).says("profile `rich`").says("`crates.rand`");
 }
 
 const MANIFEST: &str = "crates/p/Cargo.toml";
 const ROLL: &str = "fn main() { print!(\"{}\", fastrand::u8(1..2)); }";
 
-/// Makes a library that is no member of the workspace, for a judge to offer.
+/// Makes a library that is no member of the workspace, for a judge to have.
 fn vendor(sandbox: &Sandbox, name: &str) {
     let manifest = format!("[package]\nname = '{name}'\nedition = '2021'\n");
     sandbox.write(format!("vendor/{name}/Cargo.toml"), manifest);
@@ -99,7 +99,10 @@ fn vendor(sandbox: &Sandbox, name: &str) {
 fn a_crate_that_main_rs_names_becomes_a_dependency() {
     let sandbox = Sandbox::with(ROLL);
     vendor(&sandbox, "one");
-    offer(&sandbox, "fastrand = { version = '2', features = ['std'] }, one.path = 'vendor/one'");
+    give_judge(
+        &sandbox,
+        "fastrand = { version = '2', features = ['std'] }, one.path = 'vendor/one'",
+    );
     sandbox.case("a", "", "1");
     let manifest = sandbox.read(MANIFEST).replace("[lints]", "# Mine.\n[lints]");
     sandbox.write(MANIFEST, manifest.replace('\n', "\r\n"));
@@ -122,7 +125,7 @@ fn a_crate_that_main_rs_names_becomes_a_dependency() {
 fn a_crate_that_cargo_cannot_resolve_is_not_added() {
     let sandbox = Sandbox::with(ROLL);
     vendor(&sandbox, "io-util");
-    offer(
+    give_judge(
         &sandbox,
         "fastrand = '=99.0.0', twin = { package = 'io-util', path = 'vendor/io-util' }",
     );
@@ -145,7 +148,7 @@ fn a_crate_that_cargo_cannot_resolve_is_not_added() {
 fn listen_builds_a_template_s_crates_for_every_solution() {
     let sandbox = Sandbox::with("");
     vendor(&sandbox, "one");
-    offer(&sandbox, "fastrand = '2', one.path = 'vendor/one'");
+    give_judge(&sandbox, "fastrand = '2', one.path = 'vendor/one'");
     sandbox.write("crates/template.rich.rs", "use fastrand::u8; use one::ONE; fn main() {}");
     let mut listener = Listener::start(&sandbox);
     listener.log_until("Built fastrand, one for rich");

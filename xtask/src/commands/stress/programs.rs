@@ -2,7 +2,7 @@
 
 use crate::build::BuiltHelper;
 use crate::judge::{
-    Answer, Evaluation, Failure, HelperFailure, HelperOutput, Judge, NoAnswer, Outcome, Refutation,
+    Answer, Evaluation, Failure, HelperFailure, HelperOutput, Judge, Mistake, NoAnswer, Outcome,
     Validity, Verdict, run_helper,
 };
 use crate::workspace::Role;
@@ -27,7 +27,7 @@ pub struct GeneratorArgs {
 }
 
 #[derive(Debug)]
-pub enum Trial {
+pub enum InputResult {
     Passed(Usage),
     /// The solver ran well, and the reference could not decide. Or only the limits count, and the
     /// interactor cut the run short.
@@ -78,29 +78,31 @@ impl StressPrograms<'_> {
         })
     }
 
-    pub fn try_generated(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<Trial> {
+    pub fn try_generated(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<InputResult> {
         let input = match self.generate(runner, args)? {
             HelperOutput::Printed(input) => input,
-            HelperOutput::Failed(how) => return Ok(Trial::broken(Role::Generator, how, None)),
+            HelperOutput::Failed(how) => {
+                return Ok(InputResult::broken(Role::Generator, how, None));
+            }
         };
         if let Validity::Illegal(stderr) = self.judge.validate_input(runner, &input)? {
             let how = HelperFailure { failure: Failure::IllegalOutput, stderr };
-            return Ok(Trial::broken(Role::Generator, how, Some(input)));
+            return Ok(InputResult::broken(Role::Generator, how, Some(input)));
         }
         self.try_input(runner, input)
     }
 
-    pub fn try_input(&self, runner: &mut Runner, input: Vec<u8>) -> Result<Trial> {
+    pub fn try_input(&self, runner: &mut Runner, input: Vec<u8>) -> Result<InputResult> {
         let (answer, is_undecided) = match self.judge.answer(runner, &input)? {
             Answer::Given(answer) => (Some(answer), false),
             Answer::None(NoAnswer::Missing) => (None, false),
             Answer::None(NoAnswer::Undecided) => (None, true),
-            Answer::None(ref why @ NoAnswer::Refuted(Refutation { ref said, .. })) => bail!(
-                "{why}, so it vouches for nothing\nit said:\n{said}\n\
+            Answer::None(ref why @ NoAnswer::Wrong(Mistake { ref said, .. })) => bail!(
+                "{why}, so it confirms nothing\nit said:\n{said}\n\
                  mend it, or have it exit with status 3 where it cannot decide"
             ),
             Answer::None(NoAnswer::Failed(how)) => {
-                return Ok(Trial::broken(Role::Reference, how, Some(input)));
+                return Ok(InputResult::broken(Role::Reference, how, Some(input)));
             }
         };
         let outcome = match self.judge.evaluate(runner, self.solver, input, answer)? {
@@ -108,17 +110,17 @@ impl StressPrograms<'_> {
             Evaluation::NoVerdict(limit) => bail!("{limit}"),
         };
         Ok(match outcome.verdict {
-            _ if is_undecided && outcome.failure.is_none() => Trial::Undecided,
-            Verdict::Accepted | Verdict::Ran => Trial::Passed(outcome.run.usage),
-            Verdict::New => Trial::Undecided,
-            Verdict::JudgeError => Trial::JudgeError(outcome),
-            Verdict::WrongAnswer | Verdict::Presentation if self.is_alone => Trial::Undecided,
-            _ => Trial::Finding(outcome),
+            _ if is_undecided && outcome.failure.is_none() => InputResult::Undecided,
+            Verdict::Accepted | Verdict::Ran => InputResult::Passed(outcome.run.usage),
+            Verdict::New => InputResult::Undecided,
+            Verdict::JudgeError => InputResult::JudgeError(outcome),
+            Verdict::WrongAnswer | Verdict::Presentation if self.is_alone => InputResult::Undecided,
+            _ => InputResult::Finding(outcome),
         })
     }
 }
 
-impl Trial {
+impl InputResult {
     fn broken(role: Role, how: HelperFailure, input: Option<Vec<u8>>) -> Self {
         Self::BrokenHelper(Box::new(BrokenHelper { role, how, input }))
     }
