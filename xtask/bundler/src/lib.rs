@@ -74,12 +74,12 @@ use lint::warnings::find_warnings;
 use prune::reachability::find_live_items;
 use serde::{Deserialize, Serialize};
 
-/// A block holds the code that goes between the markers of main.rs.
+/// The code that goes between the markers of main.rs.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Block {
     pub code: String,
     pub warnings: Vec<BlockWarning>,
-    /// These library files were read, or were looked for and missing.
+    /// The library files that were read, or were looked for and missing.
     pub files: Vec<Utf8PathBuf>,
 }
 

@@ -42,7 +42,7 @@ fn assert_prunes(library: &str, body: &str) {
 fn the_worked_example_is_true() {
     let doc = include_str!("lib.rs").lines().filter_map(|line| line.strip_prefix("//! "));
     let doc: String = doc.map(|line| format!("{line}\n")).collect();
-    let parts: Vec<&str> = doc.split("```").map(|it| it.trim_start_matches("text\n")).collect();
+    let parts: Vec<&str> = doc.split("```").map(|part| part.trim_start_matches("text\n")).collect();
     assert_eq!(bundled(parts[1], "algo::math::lcm(4, 6);"), parts[3]);
 }
 

@@ -29,7 +29,7 @@ const STALLED_AFTER: Duration = Duration::from_millis(500);
 #[derive(Debug)]
 struct Side {
     process: LimitedProcess,
-    /// This carries what the side prints.
+    /// Carries what the side prints.
     pipe: Pipe,
     last_awake: Instant,
 }

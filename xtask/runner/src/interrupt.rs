@@ -6,9 +6,9 @@ use std::sync::Once;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicI32, AtomicUsize};
 
-/// This counts the guards that are alive.
+/// How many guards are alive.
 static GUARDS: AtomicUsize = AtomicUsize::new(0);
-/// This holds the signal that was deferred, or 0.
+/// The signal that was deferred, or 0.
 static PENDING_SIGNAL: AtomicI32 = AtomicI32::new(0);
 
 /// A deferred signal ends the process when the last of these guards is dropped.

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 /// The file of this name holds the current job's input.
 pub const INPUT: &str = "input";
 
-/// This is a runner's temporary folder, which is removed when it is dropped.
+/// A runner's temporary folder, which is removed when it is dropped.
 #[derive(Debug)]
 pub struct IoDir {
     input: File,

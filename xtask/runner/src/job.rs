@@ -13,7 +13,7 @@ pub struct Job {
     pub limits: Limits,
     /// The run keeps this many bytes from the start of stderr, and as many from its end.
     pub stderr_kept: usize,
-    /// These environment variables are added to those that the program inherits.
+    /// Environment variables that are added to those that the program inherits.
     pub env: BTreeMap<String, String>,
     pub connection: Connection,
 }
@@ -38,7 +38,7 @@ pub struct InteractorJob {
     pub accepting_exit: Exit,
 }
 
-/// These are the files that a problem uses instead of stdin and stdout. `None` means the stream.
+/// The files that a problem uses instead of stdin and stdout. `None` means the stream.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct NamedFiles {
     pub input: Option<String>,
@@ -52,7 +52,7 @@ impl NamedFiles {
 }
 
 impl Job {
-    /// This is the default for [`stderr_kept`](Self::stderr_kept).
+    /// The default for [`stderr_kept`](Self::stderr_kept).
     pub const STDERR_KEPT: usize = 8 << 10;
 
     /// Returns a job that reads stdin and writes stdout, with no extra variables.

@@ -29,7 +29,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
-/// This hidden subcommand of xtask must call [`serve`], with its one argument.
+/// The hidden subcommand of xtask that must call [`serve`], with its one argument.
 pub const COMMAND: &str = "__launcher";
 
 /// The launcher answers each job with one of these.
@@ -44,9 +44,9 @@ pub(crate) enum Reply {
 struct Launcher<'a> {
     io_dir: &'a Utf8Path,
     output: File,
-    /// This file is written only to learn whether the temporary folder is full.
+    /// Written only to learn whether the temporary folder is full.
     probe: File,
-    /// This yields each job as a line of JSON, and closes when stdin does.
+    /// Yields each job as a line of JSON, and closes when stdin does.
     jobs: Receiver<String>,
 }
 
@@ -54,7 +54,7 @@ struct Launcher<'a> {
 pub fn serve(io_dir: &Utf8Path) -> Result<()> {
     let (sender, jobs) = mpsc::channel();
     thread::spawn(move || {
-        io::stdin().lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+        io::stdin().lines().map_while(Result::ok).try_for_each(|job| sender.send(job))
     });
     os::adopt_orphans();
     let probe = tempfile::tempfile()?;
@@ -122,7 +122,9 @@ impl Launcher<'_> {
         let mut process = LimitedProcess::spawn(command, job)?;
         while !process.has_ended() {
             os::wait_for_any(&[process.os_process()], POLL_INTERVAL);
-            let written = output_file.and_then(|it| it.metadata().ok()).map_or(0, |it| it.len());
+            let written = output_file
+                .and_then(|file| file.metadata().ok())
+                .map_or(0, |metadata| metadata.len());
             process.check(self.output.metadata()?.len().max(written))?;
             self.ensure_not_stopped()?;
         }

@@ -14,18 +14,18 @@ use std::time::{Duration, Instant};
 /// The limits are checked this often.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-/// This process is killed when a check finds it over a limit, or when it is dropped. Its
+/// A process that is killed when a check finds it over a limit, or when it is dropped. Its
 /// descendants are killed with it.
 #[derive(Debug)]
 pub struct LimitedProcess {
     process: Process,
     limits: Limits,
     start: Instant,
-    /// This yields the process's stderr once the pipe has closed.
+    /// Yields the process's stderr once the pipe has closed.
     stderr: Receiver<String>,
-    /// This is the limit for which it was killed, if any.
+    /// The limit for which it was killed, if any.
     exceeded: Option<Limit>,
-    /// This is the most that any check has found it to use.
+    /// The most that any check has found it to use.
     usage: Usage,
     exit: Option<Exit>,
 }
@@ -57,7 +57,7 @@ impl LimitedProcess {
 
     /// Returns how it exited, or `None` if it is still running or was killed for exceeding a limit.
     pub fn exit_within_limits(&self) -> Option<Exit> {
-        self.exit.filter(|_| self.exceeded.is_none())
+        if self.exceeded.is_some() { None } else { self.exit }
     }
 
     /// Returns the limit for which it was killed, if any.

@@ -4,45 +4,45 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
 
-/// These are the limits on one run. Sizes are in bytes.
+/// The limits on one run. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
-    /// This limits CPU time. The wall-clock limit is derived from it, by [`wall`](Self::wall).
+    /// CPU time. The wall-clock limit is derived from it, by [`wall`](Self::wall).
     pub time: Duration,
     pub memory: u64,
     pub stack: u64,
     pub output: u64,
 }
 
-/// This is what a program has used. Sizes are in bytes.
+/// What a program has used. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
-    /// This is the peak of resident memory, or 0 where the system does not report it.
+    /// The peak of resident memory, or 0 where the system does not report it.
     pub memory: u64,
     pub output: u64,
 }
 
-/// This describes a judge's limit that is more than this machine lets any program have.
+/// A judge's limit that is more than this machine lets any program have.
 #[derive(Clone, Copy, Debug)]
 pub struct MachineLimit {
     pub limit: Limit,
-    /// This and `wanted` are in bytes, or in milliseconds for time.
+    /// Like `wanted`, in bytes, or in milliseconds for time.
     pub granted: u64,
     pub wanted: u64,
-    /// This names the command or flag behind the machine's own limit.
+    /// The command or flag behind the machine's own limit.
     pub setting: &'static str,
 }
 
-/// This names a limit that a program can exceed.
+/// A limit that a program can exceed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Limit {
     Time,
-    /// This limits elapsed time, which includes sleeping and waiting.
+    /// Elapsed time, which includes sleeping and waiting.
     Wall,
     Memory,
-    /// This is the memory limit, when it was mostly the stack that filled it.
+    /// The memory limit, when it was mostly the stack that filled it.
     Stack,
     Output,
 }
@@ -94,13 +94,17 @@ impl Limits {
     /// Returns the limit that `usage` exceeds, or `None` if it is within all of them. If it exceeds
     /// several, the order is memory, output, CPU time, wall-clock time.
     pub fn exceeded_by(&self, usage: &Usage) -> Option<Limit> {
-        let checks = [
-            (usage.memory > self.memory, Limit::Memory),
-            (usage.output > self.output, Limit::Output),
-            (usage.cpu > self.time, Limit::Time),
-            (usage.wall > self.wall(), Limit::Wall),
-        ];
-        checks.into_iter().find_map(|(over, limit)| over.then_some(limit))
+        if usage.memory > self.memory {
+            Some(Limit::Memory)
+        } else if usage.output > self.output {
+            Some(Limit::Output)
+        } else if usage.cpu > self.time {
+            Some(Limit::Time)
+        } else if usage.wall > self.wall() {
+            Some(Limit::Wall)
+        } else {
+            None
+        }
     }
 }
 

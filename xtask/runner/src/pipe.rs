@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 
-/// This joins one program's stdout to another's stdin, through a thread that records each message.
+/// Joins one program's stdout to another's stdin, through a thread that records each message.
 ///
 /// The launcher keeps both ends open. So the reading program sees the end of its input only after
 /// [`close`](Self::close), and the writing program never gets `SIGPIPE`.

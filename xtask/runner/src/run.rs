@@ -3,7 +3,7 @@
 use crate::limits::{Limit, Usage};
 use serde::{Deserialize, Serialize};
 
-/// This says how a process ended.
+/// How a process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Status(i32),
@@ -12,24 +12,24 @@ pub enum Exit {
     Exception(u32),
 }
 
-/// This is the result of running one job.
+/// The result of running one job.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Run {
     pub exit: Exit,
     pub usage: Usage,
     pub exceeded: Option<Limit>,
-    /// This is the output, cut at the output limit. It travels in a file, not in the launcher's
+    /// The output, cut at the output limit. It travels in a file, not in the launcher's
     /// reply.
     #[serde(skip)]
     pub stdout: Vec<u8>,
     pub interaction: Option<Box<Interaction>>,
-    /// This names the output file, if the program failed to create it.
+    /// The output file, if the program failed to create it.
     pub missing_file: Option<String>,
-    /// This holds only the start and the end of a long stderr.
+    /// Only the start and the end of a long stderr.
     pub stderr: String,
 }
 
-/// This is what an interactive run adds to the solver's own result.
+/// What an interactive run adds to the solver's own result.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Interaction {
     pub interactor: Run,
@@ -38,7 +38,7 @@ pub struct Interaction {
     pub dialogue: Dialogue,
 }
 
-/// This says why the solver was idle when it ran out of wall-clock time.
+/// Why the solver was idle when it ran out of wall-clock time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stall {
     /// The interactor was idle too, as when the solver does not flush.
@@ -47,10 +47,10 @@ pub enum Stall {
     BusyInteractor,
 }
 
-/// A dialogue holds the last turns of the two sides, in order.
+/// The last turns of the two sides, in order.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Dialogue {
-    /// This is true if the start was left out.
+    /// Whether the start was left out.
     pub is_truncated: bool,
     pub turns: Vec<(Speaker, String)>,
 }

@@ -41,7 +41,7 @@ pub struct Runner {
     pub io_dir: IoDir,
 }
 
-/// This is a shared handle to the launcher's stdin. Closing it makes the launcher kill its program
+/// A shared handle to the launcher's stdin. Closing it makes the launcher kill its program
 /// and exit.
 #[derive(Clone, Debug)]
 struct JobSender(Arc<Mutex<Option<ChildStdin>>>);

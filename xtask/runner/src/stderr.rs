@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-/// This stands for the part that was left out.
+/// Stands for the part that was left out.
 const GAP: &str = "…\n…";
 
 /// Reads `pipe` to its end, and returns its first and last `end_len` bytes. The middle is read too,

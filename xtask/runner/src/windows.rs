@@ -45,14 +45,14 @@ unsafe extern "system" {
 pub struct Process {
     child: Child,
     job: JobObject,
-    /// This is the number of CPU cycles that its processes had used at the last poll.
+    /// The number of CPU cycles that its processes had used at the last poll.
     cycles: Cell<u64>,
 }
 
 #[derive(Debug)]
 struct JobObject(OwnedHandle);
 
-/// This is `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one process.
+/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one process.
 #[derive(Debug)]
 #[repr(C)]
 struct ProcessIdList {
@@ -96,7 +96,8 @@ pub fn machine_limits_below(_: &Limits) -> Vec<MachineLimit> {
 
 /// Sleeps for `timeout`, or until one of the processes exits.
 pub fn wait_for_any(processes: &[&Process], timeout: Duration) {
-    let handles: Vec<HANDLE> = processes.iter().map(|it| it.child.as_raw_handle()).collect();
+    let handles: Vec<HANDLE> =
+        processes.iter().map(|process| process.child.as_raw_handle()).collect();
     let count = handles.len() as u32;
     let milliseconds = timeout.as_millis() as u32;
     // SAFETY: there are `count` handles, and they are open.
@@ -140,8 +141,8 @@ impl Process {
         let members: Vec<_> = self.job.members().iter().map(memory_counters).collect();
         // Once it has exited, it is no longer among the members.
         let own = memory_counters(&self.child).PeakWorkingSetSize;
-        let largest = members.iter().map(|it| it.PeakWorkingSetSize).fold(own, usize::max);
-        let memory = largest.max(members.iter().map(|it| it.WorkingSetSize).sum()) as u64;
+        let largest = members.iter().map(|member| member.PeakWorkingSetSize).fold(own, usize::max);
+        let memory = largest.max(members.iter().map(|member| member.WorkingSetSize).sum()) as u64;
         Usage { cpu: self.job.cpu(), memory, ..Usage::default() }
     }
 

@@ -7,8 +7,8 @@ use crate::store::Store;
 use crate::workspace::Problem;
 use anyhow::{Context, Result, bail};
 use camino::Utf8PathBuf;
+use std::env;
 use std::env::consts::EXE_SUFFIX;
-use std::env::{self};
 use std::process::Command;
 use xtask_runner::{Program, ProgramKind};
 

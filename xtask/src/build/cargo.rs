@@ -86,7 +86,7 @@ impl EmptyPackage {
         let old_features = old["features"].as_array().cloned().unwrap_or_default();
         new["features"] = old_features
             .into_iter()
-            .chain(dependency.features.iter().map(|it| json!(it)))
+            .chain(dependency.features.iter().map(|feature| json!(feature)))
             .collect();
         new["default-features"] =
             json!(dependency.uses_default_features || old["default-features"] == true);
@@ -172,14 +172,17 @@ pub fn ask(cargo: &mut Command) -> Result<String> {
 /// Lists the dependencies of an empty package that are folders of the user's, and not downloads.
 pub fn local_packages(metadata: &Metadata) -> impl Iterator<Item = &Package> {
     let packages = metadata.packages.iter();
-    packages.filter(|it| it.source.is_none() && !metadata.workspace_members.contains(&it.id))
+    packages.filter(|package| {
+        package.source.is_none() && !metadata.workspace_members.contains(&package.id)
+    })
 }
 
 /// Lists a package's direct dependencies, each with the name that its code gives it.
 pub fn externs<'a>(metadata: &'a Metadata, user: &Package) -> Vec<(&'a str, &'a Package)> {
     let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
     let edges = nodes.filter(|node| node.id == user.id).flat_map(|node| &node.deps);
-    let normal = edges.filter(|it| it.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
+    let normal = edges
+        .filter(|edge| edge.dep_kinds.iter().any(|usage| usage.kind == DependencyKind::Normal));
     normal.map(|edge| (edge.name.as_str(), &metadata[&edge.pkg])).collect()
 }
 

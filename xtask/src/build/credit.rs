@@ -28,7 +28,9 @@ pub fn line(package: &Package) -> String {
 /// Finds a package's address. A fork's manifest names the original, so cargo's git address comes first.
 fn address(package: &Package) -> Option<&str> {
     let source = package.source.as_ref().map(|source| source.repr.as_str());
-    let git = source.and_then(|it| it.strip_prefix("git+")).filter(|it| !it.starts_with("file:"));
+    let git = source
+        .and_then(|source| source.strip_prefix("git+"))
+        .filter(|url| !url.starts_with("file:"));
     let git = git.and_then(|address| address.split(['?', '#']).next());
     git.or(package.repository.as_deref()).or(package.homepage.as_deref())
 }

@@ -112,7 +112,10 @@ fn in_tree<'a>(metadata: &'a Metadata, tree: &str) -> Result<Vec<ResolvedPackage
             }
         }
     }
-    let macros = metadata.packages.iter().filter(|it| it.targets.iter().any(Target::is_proc_macro));
+    let macros = metadata
+        .packages
+        .iter()
+        .filter(|package| package.targets.iter().any(Target::is_proc_macro));
     resolved.extend(macros.map(featureless));
     Ok(resolved)
 }
@@ -127,9 +130,10 @@ fn externs(
     let mut externs = BTreeMap::new();
     for (name, package) in cargo::externs(metadata, user) {
         let mut requests = cargo::dependencies(user, DependencyKind::Normal);
-        let is_on_judge =
-            requests.any(|it| package.name == it.name && judge.crates.serves(user, it));
-        if !is_on_judge && let Some(id) = resolved.iter().position(|it| it.package.id == package.id)
+        let is_on_judge = requests
+            .any(|request| package.name == request.name && judge.crates.serves(user, request));
+        if !is_on_judge
+            && let Some(id) = resolved.iter().position(|known| known.package.id == package.id)
         {
             externs.insert(name.into(), id);
         }
@@ -138,7 +142,8 @@ fn externs(
 }
 
 fn describe(workspace: &Workspace, package: &Package) -> Crate {
-    let Some(library) = package.targets.iter().find(|it| it.is_lib() || it.is_rlib()) else {
+    let Some(library) = package.targets.iter().find(|target| target.is_lib() || target.is_rlib())
+    else {
         return unbundleable(&package.name, Unbundleable::ProceduralMacro);
     };
     if SYSTEM_RANDOMNESS.contains(&package.name.as_str()) {

@@ -33,9 +33,12 @@ pub fn build(store: &Store, rustc: &Rustc, package: &EmptyPackage) -> Result<Lib
         let artifacts = compile(&cargo, rustc)?;
         let own_id = &cargo::root_package(&metadata)?.id;
         let (own, built): (Vec<_>, Vec<_>) =
-            artifacts.into_iter().partition(|it| it.package_id == *own_id);
-        let own_file =
-            own.iter().flat_map(|it| &it.filenames).next().context("cargo built nothing")?;
+            artifacts.into_iter().partition(|artifact| artifact.package_id == *own_id);
+        let own_file = own
+            .iter()
+            .flat_map(|artifact| &artifact.filenames)
+            .next()
+            .context("cargo built nothing")?;
 
         let mut sources = cargo.manifests(&metadata);
         // Beside a library that it was asked for, cargo lists the local sources of that and its own.

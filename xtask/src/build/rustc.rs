@@ -48,10 +48,15 @@ impl Rustc {
 
     /// Lists the flags that link a program whose main thread has a stack of this size.
     pub fn link_flags(&self, stack: u64) -> Vec<String> {
-        let stack = stack::link_arg(self.host(), stack).map(|arg| format!("-Clink-arg={arg}"));
+        let mut flags = Vec::new();
+        if let Some(arg) = stack::link_arg(self.host(), stack) {
+            flags.push(format!("-Clink-arg={arg}"));
+        }
         // Without the debug information of `std`, a binary is a tenth of the size, and links sooner.
-        let strip = (self.minor_version() >= Some(CAN_STRIP)).then(|| "-Cstrip=debuginfo".into());
-        stack.into_iter().chain(strip).collect()
+        if self.minor_version() >= Some(CAN_STRIP) {
+            flags.push("-Cstrip=debuginfo".into());
+        }
+        flags
     }
 
     fn minor_version(&self) -> Option<u32> {

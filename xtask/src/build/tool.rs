@@ -25,6 +25,7 @@ pub fn run_until(cancel: &CancelToken, command: &mut Command) -> Result<(ExitSta
     let weak_child = Arc::downgrade(&child);
     cancel.on_cancel(move || {
         if let Some(child) = weak_child.upgrade() {
+            // It may have ended by itself just now.
             child.lock().expect("no build panics").kill().ok();
         }
     });

@@ -64,7 +64,7 @@ fn words(command: &str, url: Option<&str>, file: &str) -> Result<Vec<String>> {
         "it takes a `url`, and the problem has none"
     );
     let fill = |word: &String| {
-        let parts: Vec<_> = word.split("{url}").map(|it| it.replace("{file}", file)).collect();
+        let parts: Vec<_> = word.split("{url}").map(|part| part.replace("{file}", file)).collect();
         parts.join(url.unwrap_or(""))
     };
     Ok(words.iter().map(fill).collect())
@@ -85,7 +85,10 @@ mod tests {
             (" ", url, "it is empty"),
         ] {
             let found = words(command, url, "a b/{url}.rs");
-            assert_eq!(found.map_or_else(|it| it.to_string(), |it| it.join("|")), expected);
+            assert_eq!(
+                found.map_or_else(|error| error.to_string(), |words| words.join("|")),
+                expected
+            );
         }
     }
 }

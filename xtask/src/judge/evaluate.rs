@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
             && solver.kind != ProgramKind::Checked
         {
             let mut limits = xtask_runner::machine_limits_below(&job.limits).into_iter();
-            if let Some(limit) = limits.find(|it| failure.may_follow_from(it.limit)) {
+            if let Some(limit) = limits.find(|limit| failure.may_follow_from(limit.limit)) {
                 return Ok(Evaluation::NoVerdict(limit));
             }
         }

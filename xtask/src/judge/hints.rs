@@ -90,7 +90,7 @@ fn layout_advice(forgiving: Rule, expected: &[u8], output: &[u8]) -> &'static st
 
 /// Finds the least change to the comparison that would pass the output.
 fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<Comparison> {
-    let passes = |it: &Comparison| it.accepts(expected, output);
+    let passes = |looser: &Comparison| looser.accepts(expected, output);
     let loosest = Comparison { rule: Rule::Tokens, tolerance: TOLERANCES.last().copied() };
     if !passes(&loosest) && !passes(&Comparison { rule: Rule::Tokens, ..comparison }) {
         return None;

@@ -29,14 +29,17 @@ pub fn run(
     let run = runner.run(&Job { connection, ..job.clone() }, b"")?;
 
     let result = interactor_result(&call, &run, &job.limits);
-    let ended_first =
-        run.interaction.as_ref().is_some_and(|it| it.first_to_end == Speaker::Interactor);
-    let mut outcome = if ended_first && result.as_ref().is_some_and(|it| !it.verdict.passes()) {
-        // The solver was stopped because of that, so how it ended means nothing.
-        Outcome::new(input, expected, run, None)
-    } else {
-        failure::outcome_from_exit(job, run, input, expected)
-    };
+    let ended_first = run
+        .interaction
+        .as_ref()
+        .is_some_and(|dialogue| dialogue.first_to_end == Speaker::Interactor);
+    let mut outcome =
+        if ended_first && result.as_ref().is_some_and(|result| !result.verdict.passes()) {
+            // The solver was stopped because of that, so how it ended means nothing.
+            Outcome::new(input, expected, run, None)
+        } else {
+            failure::outcome_from_exit(job, run, input, expected)
+        };
     let Some(mut result) = result else { return Ok(outcome) };
     if outcome.failure.is_some() && result.verdict != Verdict::JudgeError {
         return Ok(outcome);

@@ -25,22 +25,22 @@ pub fn find(
     for (index, case) in official.iter().enumerate() {
         let input = files::read_text(&case.input)?;
         let answer = cases::expected(case)?.unwrap_or_default();
-        let found = |failure, said: &str| {
+        let mistake = |failure, said: &str| {
             let said = said.trim().chars().take(SHOWN_CHARACTERS).collect();
             Ok(Some(Mistake { case: case.name.clone(), failure, said }))
         };
         match reference.answer(runner, &input)? {
             Answer::Given(output) => {
                 if !is_right(runner, &Texts { input: &input, output: &output, answer: &answer })? {
-                    return found(None, &String::from_utf8_lossy(&output));
+                    return mistake(None, &String::from_utf8_lossy(&output));
                 }
             }
-            Answer::None(NoAnswer::Failed(it)) if it.failure.may_pass_with_higher_limits() => {
+            Answer::None(NoAnswer::Failed(how)) if how.failure.may_pass_with_higher_limits() => {
                 too_large += 1
             }
             // A brute force may well overflow on the judge's large data, but not on a sample.
-            Answer::None(NoAnswer::Failed(it)) if index == 0 || case.is_sample() => {
-                return found(Some(it.failure), &it.stderr);
+            Answer::None(NoAnswer::Failed(how)) if index == 0 || case.is_sample() => {
+                return mistake(Some(how.failure), &how.stderr);
             }
             Answer::None(_) => {}
         }
@@ -52,5 +52,5 @@ pub fn find(
 }
 
 fn size(case: &Case) -> u64 {
-    case.input.metadata().map_or(0, |it| it.len())
+    case.input.metadata().map_or(0, |metadata| metadata.len())
 }

@@ -121,7 +121,6 @@ impl Failure {
         }
     }
 
-    /// Tells whether more time or memory might have helped.
     pub fn is_tle_or_mle(&self) -> bool {
         matches!(self.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
     }
@@ -249,7 +248,7 @@ impl fmt::Display for NoAnswer {
         match self {
             Self::Missing => write!(f, "there is no reference"),
             Self::Undecided => write!(f, "the reference could not decide"),
-            Self::Failed(it) => write!(f, "the reference {}", it.failure),
+            Self::Failed(how) => write!(f, "the reference {}", how.failure),
             Self::Wrong(Mistake { case, failure: None, .. }) => {
                 write!(f, "the reference disagrees with the official answer to `{case}`")
             }

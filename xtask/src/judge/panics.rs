@@ -92,7 +92,8 @@ mod tests {
         ] {
             let panic =
                 parse(&format!("noise\nthread 'main' panicked at {report}"), "p/main.rs", &source);
-            let found = panic.map(|it| format!("{} {} {}", it.line, it.code, it.message));
+            let found =
+                panic.map(|panic| format!("{} {} {}", panic.line, panic.code, panic.message));
             assert_eq!(found.as_deref(), expected, "{report}");
         }
     }

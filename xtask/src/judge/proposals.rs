@@ -162,7 +162,7 @@ fn first_confirmed_failure<'a>(
 ) -> Result<Option<&'a Case>> {
     let if_confirmed_failure = |runner: &mut Runner, case, outcome| {
         let Some(failed) = FailedCase::of(case, outcome) else { return Ok(None) };
-        Ok(examine(judge, runner, &failed)?.is_confirmed.then_some(case))
+        Ok(if examine(judge, runner, &failed)?.is_confirmed { Some(case) } else { None })
     };
     judge.run_cases(pool, solver, cases, if_confirmed_failure, |results| {
         for result in results {

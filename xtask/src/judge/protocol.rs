@@ -70,20 +70,23 @@ impl Call {
         };
         let (verdict, message) = match &self.feedback {
             Feedback::Testlib { .. } => (
-                status.and_then(|it| testlib_verdict(it, &run.stderr, &self.full_marks)),
+                status.and_then(|status| testlib_verdict(status, &run.stderr, &self.full_marks)),
                 run.stderr.clone(),
             ),
             Feedback::Kattis { folder } => (
-                status.and_then(|it| kattis_verdict(it, folder, &self.full_marks)),
+                status.and_then(|status| kattis_verdict(status, folder, &self.full_marks)),
                 kattis_message(folder, &run.stderr),
             ),
         };
-        let broke = || failure::of(run, &self.job.limits).unwrap_or(Failure::Crash(run.exit));
+        let mut failure = None;
+        if verdict.is_none() {
+            failure = Some(failure::of(run, &self.job.limits).unwrap_or(Failure::Crash(run.exit)));
+        }
         CheckerResult {
             role: self.role,
             verdict: verdict.unwrap_or(Verdict::JudgeError),
             message: message.trim().into(),
-            failure: verdict.is_none().then(broke),
+            failure,
         }
     }
 
@@ -107,10 +110,12 @@ fn testlib_verdict(status: i32, stderr: &str, full_marks: &[f64]) -> Option<Verd
     // Python exits with 1 when it crashes.
     let python_signs =
         ["Traceback (most recent call last)", "SyntaxError", "IndentationError", "TabError"];
+    if status != 0 && python_signs.into_iter().any(says) {
+        return None;
+    }
     let score = points(status, stderr);
     match status {
-        _ if status != 0 && python_signs.into_iter().any(says) => None,
-        0 | 7 if score.is_some_and(|it| is_full(it, full_marks)) => Some(Verdict::Accepted),
+        0 | 7 if score.is_some_and(|score| is_full(score, full_marks)) => Some(Verdict::Accepted),
         0 if score.is_some() => Some(Verdict::WrongAnswer),
         0 => Some(Verdict::Accepted),
         1 | 7 => Some(Verdict::WrongAnswer),
@@ -134,7 +139,7 @@ fn kattis_verdict(status: i32, feedback: &Utf8Path, full_marks: &[f64]) -> Optio
     let number = |file: &str| read(&feedback.join(file)).trim().parse::<f64>().ok();
     let is_low =
         |score| if full_marks.is_empty() { score == 0.0 } else { !is_full(score, full_marks) };
-    let is_partial = number("score_multiplier.txt").is_some_and(|it| it < 1.0)
+    let is_partial = number("score_multiplier.txt").is_some_and(|multiplier| multiplier < 1.0)
         || number("score.txt").is_some_and(is_low);
     match status {
         42 if feedback.join("nextpass.in").exists() => Some(Verdict::JudgeError),
@@ -149,8 +154,8 @@ fn kattis_verdict(status: i32, feedback: &Utf8Path, full_marks: &[f64]) -> Optio
 fn is_full(score: f64, full_marks: &[f64]) -> bool {
     const ROUNDING: f64 = 1e-5;
     let highest = full_marks.iter().copied().reduce(f64::max);
-    highest.is_some_and(|it| score > it)
-        || full_marks.iter().any(|it| (score - it).abs() <= ROUNDING * it)
+    highest.is_some_and(|highest| score > highest)
+        || full_marks.iter().any(|mark| (score - mark).abs() <= ROUNDING * mark)
 }
 
 /// Returns all that a Kattis helper has said, in its feedback folder and on stderr.

@@ -14,7 +14,7 @@ const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));
 
 #[derive(Debug)]
 pub struct Reference<'a> {
-    /// This is `None` if nothing would use an answer.
+    /// `None` if nothing would use an answer.
     builder: Option<&'a Builder<'a>>,
     pub problem: &'a Problem,
     /// Most runs never ask it, so it is built when it is first needed.
@@ -69,10 +69,10 @@ impl<'a> Reference<'a> {
         }
         Ok(match run_helper(runner, &job, input)? {
             HelperOutput::Printed(answer) => Answer::Given(answer),
-            HelperOutput::Failed(it) if it.failure == UNDECIDED => {
+            HelperOutput::Failed(how) if how.failure == UNDECIDED => {
                 Answer::None(NoAnswer::Undecided)
             }
-            HelperOutput::Failed(it) => Answer::None(NoAnswer::Failed(it)),
+            HelperOutput::Failed(how) => Answer::None(NoAnswer::Failed(how)),
         })
     }
 }

@@ -20,7 +20,7 @@ const NOT_PLAIN: &str = "it is not one plain file";
 
 #[derive(Debug)]
 pub struct Archive {
-    /// Lists every file but the hidden ones. A link is listed as the file that it leads to.
+    /// Every file but the hidden ones. A link is listed as the file that it leads to.
     pub entries: Vec<Entry>,
     reader: Reader,
 }
@@ -29,7 +29,7 @@ pub struct Archive {
 pub struct Entry {
     /// The path has `/` between its parts on every system.
     pub path: String,
-    /// Says where the bytes are, or why they cannot be read.
+    /// Where the bytes are, or why they cannot be read.
     content: Result<Content, &'static str>,
 }
 
@@ -89,10 +89,14 @@ impl Archive {
             if is_dir {
                 walk.skip_current_dir();
             }
-            let content = match fs::metadata(&path) {
-                _ if !is_inside => Err(BAD_LINK),
-                Ok(file) if file.is_file() => Ok(Content { index: paths.len(), size: file.len() }),
-                _ => Err(NOT_PLAIN),
+            let content = if !is_inside {
+                Err(BAD_LINK)
+            } else if let Ok(file) = fs::metadata(&path)
+                && file.is_file()
+            {
+                Ok(Content { index: paths.len(), size: file.len() })
+            } else {
+                Err(NOT_PLAIN)
             };
             entries.push(Entry { path: name, content });
             paths.push(path);
@@ -138,7 +142,8 @@ impl Archive {
         // A link to a link has to wait until that one has been followed.
         for _ in 0..MAX_LINKS {
             for (path, target) in std::mem::take(&mut pending) {
-                let aliases = target.as_ref().map_or(Vec::new(), |it| self.aliases(&path, it));
+                let aliases =
+                    target.as_ref().map_or(Vec::new(), |target| self.aliases(&path, target));
                 if aliases.is_empty() {
                     pending.push((path, target));
                 }

@@ -11,13 +11,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 const MAX_KEYS_BYTES: usize = 4 << 20;
-/// These files bear on no verdict in any format. The patterns are those of [`Files::ignore`].
-const DOCUMENTS: &str = "*.md *.tex *.pdf *.png *.jpg *.jpeg *.svg README README.txt LICENSE";
+/// Files that bear on no verdict in any format. The patterns are those of [`Files::ignore`].
+const DOCUMENTS: &[&str] = &[
+    "*.md",
+    "*.tex",
+    "*.pdf",
+    "*.png",
+    "*.jpg",
+    "*.jpeg",
+    "*.svg",
+    "README",
+    "README.txt",
+    "LICENSE",
+];
 
 #[derive(Debug)]
 pub struct Files {
     pub archive: Archive,
-    /// Holds the files by their paths from the package's top folder.
+    /// The files by their paths from the package's top folder.
     entries: BTreeMap<String, Entry>,
     used: BTreeSet<String>,
     key_files: Vec<(String, Rc<Node>)>,
@@ -26,8 +37,10 @@ pub struct Files {
 impl Files {
     pub fn new(archive: Archive, top: &str) -> Self {
         let inside = |entry: &Entry| {
-            let path =
-                entry.path.strip_prefix(top).filter(|it| it.split('/').all(is_plain_part))?;
+            let path = entry
+                .path
+                .strip_prefix(top)
+                .filter(|inside| inside.split('/').all(is_plain_part))?;
             Some((path.to_string(), entry.with_path(path)))
         };
         let entries = archive.entries.iter().filter_map(inside).collect();
@@ -70,11 +83,11 @@ impl Files {
         Ok(root)
     }
 
-    /// Counts files as used, since they bear on no verdict. The patterns have whitespace between
-    /// them, and each is a file, a folder, or `*` and the end of a name.
-    pub fn ignore(&mut self, patterns: &str) {
+    /// Counts files as used, since they bear on no verdict. A pattern is a file, a folder, or
+    /// `*` and the end of a name.
+    pub fn ignore(&mut self, patterns: &[&str]) {
         let matches = |path: &&String| {
-            patterns.split_whitespace().any(|pattern| match pattern.strip_prefix('*') {
+            patterns.iter().any(|pattern| match pattern.strip_prefix('*') {
                 Some(end) => path.ends_with(end),
                 None => is_at_or_under(path, pattern),
             })
@@ -89,17 +102,25 @@ impl Files {
         let mut named = BTreeSet::new();
         for (file, root) in &self.key_files {
             let keys =
-                Vec::from_iter(root.unread().into_iter().filter(|it| named.insert(it.clone())));
+                Vec::from_iter(root.unread().into_iter().filter(|key| named.insert(key.clone())));
             if !keys.is_empty() {
                 caveats.push(Caveat::UnusedKeys { file: file.clone(), keys });
             }
         }
-        let used_folders: BTreeSet<&str> = self.used.iter().flat_map(|it| folders(it)).collect();
+        let used_folders: BTreeSet<&str> =
+            self.used.iter().flat_map(|path| folders(path)).collect();
         let mut unused = BTreeSet::new();
         for (path, entry) in self.entries.iter().filter(|(path, _)| !self.used.contains(*path)) {
-            match (folders(path).find(|it| !used_folders.contains(it)), entry.why_unreadable()) {
-                (Some(folder), _) => _ = unused.insert(folder.to_string()),
-                (None, None) => _ = unused.insert(path.clone()),
+            match (
+                folders(path).find(|folder| !used_folders.contains(folder)),
+                entry.why_unreadable(),
+            ) {
+                (Some(folder), _) => {
+                    unused.insert(folder.to_string());
+                }
+                (None, None) => {
+                    unused.insert(path.clone());
+                }
                 (None, Some(why)) => caveats.push(Caveat::unusable(path, why)),
             }
         }

@@ -12,9 +12,22 @@ pub(super) const FORMAT: Format =
     Format { name: "hydro", descriptors: &["config.yaml", "config.yml"], read };
 
 /// The files that `judge_extra_files` names are accounted for as files.
-const HARMLESS_KEYS: &str = "detail score judge_extra_files checker/lang interactor/lang \
-    validator/lang cases/-/score cases/-/id subtasks/-/id subtasks/-/score subtasks/-/type \
-    subtasks/-/if subtasks/-/cases/-/score subtasks/-/cases/-/id";
+const HARMLESS_KEYS: &[&str] = &[
+    "detail",
+    "score",
+    "judge_extra_files",
+    "checker/lang",
+    "interactor/lang",
+    "validator/lang",
+    "cases/-/score",
+    "cases/-/id",
+    "subtasks/-/id",
+    "subtasks/-/score",
+    "subtasks/-/type",
+    "subtasks/-/if",
+    "subtasks/-/cases/-/score",
+    "subtasks/-/cases/-/id",
+];
 const MILLISECONDS: &[(&str, f64)] = &[("", 1.0), ("ms", 1.0), ("s", 1000.0), ("us", 0.001)];
 const MEGABYTES: &[(&str, f64)] = &[("", 1.0), ("k", 1.0 / 1024.0), ("m", 1.0), ("g", 1024.0)];
 /// Hydro reads a checker's score as a fraction, or as a percentage if it is above 1.
@@ -55,7 +68,7 @@ fn read(package: &mut Package) -> Result<()> {
     }
 
     let milliseconds = largest_limit(package, config, "time", MILLISECONDS)?;
-    package.set_time_limit(milliseconds.map(|it| it / 1000.0))?;
+    package.set_time_limit(milliseconds.map(|milliseconds| milliseconds / 1000.0))?;
     if let Some(megabytes) = largest_limit(package, config, "memory", MEGABYTES)? {
         package.config.memory_limit_mb = limit("memory", megabytes)?;
     }
@@ -92,11 +105,13 @@ fn largest_limit(
 ) -> Result<Option<f64>> {
     let own = config.text(key);
     let mut texts: Vec<&str> =
-        config.all("cases/-").iter().filter_map(|it| it.text(key).or(own)).collect();
+        config.all("cases/-").iter().filter_map(|case| case.text(key).or(own)).collect();
     for subtask in config.all("subtasks/-") {
         let inherited = subtask.text(key).or(own);
-        texts.extend(subtask.all("cases/-").iter().filter_map(|it| it.text(key).or(inherited)));
-        texts.extend(inherited.filter(|_| subtask.first("cases/-").is_none()));
+        texts.extend(subtask.all("cases/-").iter().filter_map(|case| case.text(key).or(inherited)));
+        if subtask.first("cases/-").is_none() {
+            texts.extend(inherited);
+        }
     }
     if texts.is_empty() {
         texts.extend(own);

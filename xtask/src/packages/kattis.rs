@@ -19,7 +19,7 @@ use xtask_text::Rule;
 pub(super) const FORMAT: Format = Format { name: "kattis", descriptors: &["problem.yaml"], read };
 
 const VERSIONS: [&str; 5] = ["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09"];
-/// These values of `type` and `validation` can be judged here, unlike `multi-pass` and
+/// The values of `type` and `validation` that can be judged here, unlike `multi-pass` and
 /// `submit-answer`.
 const SUPPORTED_KINDS: [&str; 6] =
     ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
@@ -27,15 +27,44 @@ const DEFAULT_MEMORY_MB: f64 = 2048.0;
 const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
 const DEFAULT_MAX_SCORE: f64 = 100.0;
 const INCLUDED: &str = "the judge compiles it with a solution, which here stands alone";
-const HARMLESS_FILES: &str = "statement problem_statement solution problem_slide \
-    data/invalid_input data/invalid_inputs data/invalid_output data/invalid_outputs \
-    data/invalid_answer data/invalid_answers data/valid_output \
-    *.desc *.hint *.interaction *.statement *.download";
-/// Among them are the keys by which the authors chose the time limit.
-const HARMLESS_KEYS: &str = "name uuid version author credits source source_url license \
-    rights_owner keywords embargo_until grading/show_test_data_groups \
-    scoring/show_test_data_groups limits/time_multiplier limits/time_multipliers \
-    limits/time_safety_margin limits/time_resolution";
+const HARMLESS_FILES: &[&str] = &[
+    "statement",
+    "problem_statement",
+    "solution",
+    "problem_slide",
+    "data/invalid_input",
+    "data/invalid_inputs",
+    "data/invalid_output",
+    "data/invalid_outputs",
+    "data/invalid_answer",
+    "data/invalid_answers",
+    "data/valid_output",
+    "*.desc",
+    "*.hint",
+    "*.interaction",
+    "*.statement",
+    "*.download",
+];
+/// These include the keys by which the authors chose the time limit.
+const HARMLESS_KEYS: &[&str] = &[
+    "name",
+    "uuid",
+    "version",
+    "author",
+    "credits",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "keywords",
+    "embargo_until",
+    "grading/show_test_data_groups",
+    "scoring/show_test_data_groups",
+    "limits/time_multiplier",
+    "limits/time_multipliers",
+    "limits/time_safety_margin",
+    "limits/time_resolution",
+];
 
 fn read(package: &mut Package) -> Result<()> {
     let problem = &package.files.keys("problem.yaml", yaml::parse)?;
@@ -44,7 +73,7 @@ fn read(package: &mut Package) -> Result<()> {
     let version = problem.text("problem_format_version").unwrap_or(VERSIONS[0]);
     ensure!(VERSIONS.contains(&version), "its format, {version:?}, is neither legacy nor 2025-09");
     let kinds = [problem.words("type"), problem.words("validation")].concat();
-    let has_kind = |kind: &str| kinds.iter().any(|it| it == kind);
+    let has_kind = |kind: &str| kinds.iter().any(|other| other == kind);
     if let Some(kind) = kinds.iter().find(|kind| !SUPPORTED_KINDS.contains(&kind.as_str())) {
         bail!("it is a {kind} problem, which cannot be judged here");
     }
@@ -70,13 +99,13 @@ fn read(package: &mut Package) -> Result<()> {
         }
         None => default_validator(package, &args)?,
     };
-    let helper = helper.map(|it| Helper { args, time_limit_ms, ..it });
+    let helper = helper.map(|helper| Helper { args, time_limit_ms, ..helper });
     match role {
         Role::Interactor => package.config.interactor = helper,
         _ => package.config.checker = helper,
     }
     package.config.validator =
-        input_validator(package, &groups).map(|it| Helper { time_limit_ms, ..it });
+        input_validator(package, &groups).map(|helper| Helper { time_limit_ms, ..helper });
     for source in package.sources.values_mut() {
         *source = constants.expand(source);
     }
@@ -92,10 +121,14 @@ fn full_marks(problem: &Node, groups: &Groups) -> Option<Vec<f64>> {
     if problem.text("scoring/objective").or(problem.text("grading/objective")) == Some("min") {
         return Some(vec![0.0]);
     }
-    if problem.text("problem_format_version").is_some_and(|it| !it.starts_with("legacy")) {
+    if problem.text("problem_format_version").is_some_and(|version| !version.starts_with("legacy"))
+    {
         return groups.full_marks(Some(DEFAULT_MAX_SCORE));
     }
-    groups.full_marks(None).filter(|_| problem.words("validation").contains(&"score".into()))
+    if !problem.words("validation").contains(&"score".into()) {
+        return None;
+    }
+    groups.full_marks(None)
 }
 
 /// Returns the title, in English if it is given in several languages.
@@ -106,15 +139,26 @@ fn title(name: &Node) -> Option<&str> {
 fn set_limits(package: &mut Package, problem: &Node) -> Result<()> {
     // A legacy package has no key for the time limit, but the tools that write one add a file.
     let ini = package.files.keys("domjudge-problem.ini", Node::from_ini)?;
-    ini.ignore("name probid externalid short-name color points allow_submit allow_judge");
-    let file = package.files.keys(".timelimit", |it| Node::from_ini(&format!("timelimit={it}")))?;
+    ini.ignore(&[
+        "name",
+        "probid",
+        "externalid",
+        "short-name",
+        "color",
+        "points",
+        "allow_submit",
+        "allow_judge",
+    ]);
+    let file =
+        package.files.keys(".timelimit", |text| Node::from_ini(&format!("timelimit={text}")))?;
     let by_tools = file.number("timelimit")?.or(ini.number("timelimit")?);
     package.set_time_limit(problem.number("limits/time_limit")?.or(by_tools))?;
 
     let memory = problem.number("limits/memory")?.unwrap_or(DEFAULT_MEMORY_MB);
     package.config.memory_limit_mb = limit("memory", memory)?;
     let output = problem.number("limits/output")?;
-    package.config.output_limit_mb = output.map(|it| limit("output", it)).transpose()?;
+    package.config.output_limit_mb =
+        output.map(|megabytes| limit("output", megabytes)).transpose()?;
     Ok(())
 }
 
@@ -145,7 +189,10 @@ fn output_validator(package: &Package) -> Result<Option<String>> {
     // The legacy folder holds programs, where the newer one is a program.
     let mut programs = programs(package, "output_validators");
     ensure!(programs.len() <= 1, "it has several output validators, and a problem here has one");
-    Ok(programs.pop_first().or(has("output_validators").then(|| "output_validators".into())))
+    if programs.is_empty() && has("output_validators") {
+        return Ok(Some("output_validators".into()));
+    }
+    Ok(programs.pop_first())
 }
 
 /// Adds the first input validator that can be used, or returns `None` if none can.
@@ -214,7 +261,7 @@ mod tests {
             ("lenient", Some("the default validator has no flag \"lenient\"")),
         ] {
             let result = check_flags(&Node::new("", flags).words(""));
-            assert_eq!(result.err().map(|it| it.to_string()).as_deref(), error, "{flags}");
+            assert_eq!(result.err().map(|error| error.to_string()).as_deref(), error, "{flags}");
         }
     }
 }

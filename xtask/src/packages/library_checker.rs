@@ -18,8 +18,8 @@ fn read(package: &mut Package) -> Result<()> {
     let info = &package.files.keys("info.toml", toml::parse)?;
     // The parameters are in the generated params.h, and the two programs without an extension are
     // compiled from sources that are used.
-    info.ignore("forum solutions tests params");
-    package.files.ignore("hash.json checker verifier *.exe *.html");
+    info.ignore(&["forum", "solutions", "tests", "params"]);
+    package.files.ignore(&["hash.json", "checker", "verifier", "*.exe", "*.html"]);
     package.set_title(info.text("title"));
     package.set_time_limit(info.number("timelimit")?)?;
     package.config.memory_limit_mb = limit("memory", MEMORY_MB)?;
@@ -47,7 +47,7 @@ fn read(package: &mut Package) -> Result<()> {
 fn add_common_headers(package: &mut Package) -> Result<()> {
     let origin = package.origin.canonicalize_utf8()?;
     let mut folders = origin.ancestors().take(3).map(|folder| folder.join("common"));
-    let place = folders.find(|it| it.join("testlib.h").is_file()).unwrap_or(origin);
+    let place = folders.find(|folder| folder.join("testlib.h").is_file()).unwrap_or(origin);
     let mut archive = Archive::open(&place)?;
     for entry in archive.entries.clone() {
         let path = place.join(&entry.path);

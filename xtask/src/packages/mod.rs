@@ -37,7 +37,7 @@ struct Format {
     read: fn(&mut Package) -> Result<()>,
 }
 
-/// Holds a package's files, and what its format's reader makes of them.
+/// A package's files, and what its format's reader makes of them.
 #[derive(Debug)]
 pub struct Package {
     /// The folder or the zip that the user gave.
@@ -45,12 +45,12 @@ pub struct Package {
     files: Files,
     pub config: ProblemConfig,
     cases: Vec<CaseFiles>,
-    /// Holds the sources of its helpers, by their paths in the new crate.
+    /// The sources of its helpers, by their paths in the new crate.
     sources: BTreeMap<Utf8PathBuf, Vec<u8>>,
     pub caveats: Vec<Caveat>,
 }
 
-/// Says where the new problem is not all that the package is, or what else the user must know.
+/// Where the new problem is not all that the package is, or what else the user must know.
 #[derive(Debug)]
 pub enum Caveat {
     Scored,
@@ -88,11 +88,12 @@ pub fn read(
 ) -> Result<Package> {
     let archive = Archive::open(path)?;
     let (format, top) = only_package(&archive)?;
-    let own_judge = Some(format.name).filter(|it| workspace.profiles.get(it).is_ok());
+    let own_judge =
+        if workspace.profiles.get(format.name).is_ok() { format.name } else { Profiles::DEFAULT };
     let mut package = Package {
         origin: path.into(),
         files: Files::new(archive, &top),
-        config: ProblemConfig::new(name, judge.or(own_judge).unwrap_or(Profiles::DEFAULT)),
+        config: ProblemConfig::new(name, judge.unwrap_or(own_judge)),
         cases: Vec::new(),
         sources: BTreeMap::new(),
         caveats: Vec::new(),
@@ -102,7 +103,7 @@ pub fn read(
     let Package { files, config, cases, caveats, .. } = &mut package;
     if cases.is_empty() {
         // A link to them that cannot be followed is the better thing to name.
-        for entry in files.under("").iter().filter(|it| it.why_unreadable().is_some()) {
+        for entry in files.under("").iter().filter(|entry| entry.why_unreadable().is_some()) {
             files.read(entry).context("it has no cases")?;
         }
         bail!("it has no cases");
@@ -138,7 +139,7 @@ fn only_package(archive: &Archive) -> Result<(Format, String)> {
         bail!("it holds several problems, such as {top:?} and {other:?}; give one");
     }
     // Hydro exports a problem with a problem.yaml that holds only its title and tags.
-    if archive.entries.iter().any(|it| it.path == format!("{top}testdata/config.yaml")) {
+    if archive.entries.iter().any(|entry| entry.path == format!("{top}testdata/config.yaml")) {
         return Ok((hydro::FORMAT, format!("{top}testdata/")));
     }
     Ok((format, top.into()))
@@ -149,8 +150,9 @@ fn descriptors(archive: &Archive) -> Vec<(Format, &str)> {
     let mut found = Vec::new();
     for format in FORMATS {
         for descriptor in format.descriptors {
-            let folders = archive.entries.iter().filter_map(|it| it.path.strip_suffix(descriptor));
-            let folders = folders.filter(|it| it.is_empty() || it.ends_with('/'));
+            let folders =
+                archive.entries.iter().filter_map(|entry| entry.path.strip_suffix(descriptor));
+            let folders = folders.filter(|folder| folder.is_empty() || folder.ends_with('/'));
             found.extend(folders.map(|folder| (format, folder)));
         }
     }
@@ -194,16 +196,18 @@ impl Package {
 
     fn set_time_limit(&mut self, seconds: Option<f64>) -> Result<()> {
         match seconds {
-            Some(it) => self.config.time_limit_ms = limit("time limit", (1000.0 * it).round())?,
+            Some(seconds) => {
+                self.config.time_limit_ms = limit("time limit", (1000.0 * seconds).round())?
+            }
             None => self.caveats.push(Caveat::NoTimeLimit),
         }
         Ok(())
     }
 }
 
+/// Rounds a limit up to a whole number, and refuses one that a problem's table cannot hold.
 fn limit(name: &str, value: f64) -> Result<NonZeroU32> {
-    let rounded = Some(value.ceil()).filter(|it| *it <= f64::from(u32::MAX));
-    rounded
-        .and_then(|it| NonZeroU32::new(it as u32))
-        .with_context(|| format!("its {name} is {value}"))
+    let rounded = value.ceil();
+    ensure!((1.0..=f64::from(u32::MAX)).contains(&rounded), "its {name} is {value}");
+    Ok(NonZeroU32::try_from(rounded as u32)?)
 }

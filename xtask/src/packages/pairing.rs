@@ -7,17 +7,17 @@ use crate::workspace::naming::{self, CaseFile, FileKind, Prefer};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
-/// This limit leaves room for a suffix within the usual 255 bytes.
+/// Leaves room for a suffix within the usual 255 bytes.
 const MAX_NAME_BYTES: usize = 200;
 
 #[derive(Debug)]
 pub struct Pairing {
     pub pairs: Vec<CaseFiles>,
-    /// Lists the paths of all the other files.
+    /// The paths of all the other files.
     pub unpaired: Vec<String>,
 }
 
-/// Holds the files of one case.
+/// The files of one case.
 #[derive(Debug)]
 pub struct CaseFiles {
     /// The name is safe to use as a file name.
@@ -27,14 +27,14 @@ pub struct CaseFiles {
     pub answer: Option<Entry>,
 }
 
-/// Collects the files that have the same case path.
+/// The files that have the same case path.
 #[derive(Debug, Default)]
 struct Group {
     inputs: Vec<Entry>,
     answers: Vec<Entry>,
 }
 
-/// Holds the folders and the stem that an input shares with its answer.
+/// The folders and the stem that an input shares with its answer.
 type CasePath = Vec<String>;
 
 /// Pairs files by their own names first, and then the rest by their folders' names. A `.sol` is the
@@ -59,7 +59,7 @@ pub fn pair(entries: &[Entry]) -> Pairing {
     }
     pairs.sort_by(|a, b| natord::compare(&a.name, &b.name));
     let mut unpaired: Vec<String> =
-        rest.into_iter().chain(validator_tests).map(|it| it.path).collect();
+        rest.into_iter().chain(validator_tests).map(|entry| entry.path).collect();
     unpaired.sort_by(|a, b| natord::compare(a, b));
     Pairing { pairs, unpaired }
 }
@@ -84,7 +84,8 @@ pub fn case_name(text: &str) -> String {
 
 fn classify_with_sol(path: &str) -> Option<CaseFile> {
     let path = path.to_lowercase();
-    let renamed = path.trim_end_matches(".txt").strip_suffix(".sol").map(|it| format!("{it}.ans"));
+    let renamed =
+        path.trim_end_matches(".txt").strip_suffix(".sol").map(|stem| format!("{stem}.ans"));
     naming::classify(&renamed.unwrap_or(path), Prefer::FileName)
 }
 
@@ -155,7 +156,8 @@ mod tests {
         ] {
             let entries: Vec<Entry> = files.split(' ').map(Entry::empty).collect();
             let pairing = pair(&entries);
-            let found = pairing.pairs.iter().map(|it| format!("{}:{}", it.name, it.input.path));
+            let found =
+                pairing.pairs.iter().map(|case| format!("{}:{}", case.name, case.input.path));
             assert_eq!(found.collect::<Vec<_>>().join(" "), cases);
             assert_eq!(pairing.unpaired.join(" "), unpaired);
         }

@@ -10,14 +10,51 @@ use camino::Utf8Path;
 
 pub(super) const FORMAT: Format = Format { name: "polygon", descriptors: &["problem.xml"], read };
 
-const HARMLESS_FILES: &str = "statements statement-sections scripts stresses files/tests tags \
-    doall.sh wipe.sh *.bat *.exe *.jar *.pys3 *.sty *.ftl *.desc";
+const HARMLESS_FILES: &[&str] = &[
+    "statements",
+    "statement-sections",
+    "scripts",
+    "stresses",
+    "files/tests",
+    "tags",
+    "doall.sh",
+    "wipe.sh",
+    "*.bat",
+    "*.exe",
+    "*.jar",
+    "*.pys3",
+    "*.sty",
+    "*.ftl",
+    "*.desc",
+];
 /// The files that these keys name are accounted for as files.
-const HARMLESS_KEYS: &str = "revision short-name url names statements tutorials documents \
-    materials tags properties stresses judging/cpu-name judging/cpu-speed files/executables \
-    files/attachments files/resources/file/path files/resources/file/type assets/solutions \
-    assets/validators assets/checker/name assets/checker/type assets/checker/testset \
-    judging/testset/name judging/testset/groups judging/testset/tests";
+const HARMLESS_KEYS: &[&str] = &[
+    "revision",
+    "short-name",
+    "url",
+    "names",
+    "statements",
+    "tutorials",
+    "documents",
+    "materials",
+    "tags",
+    "properties",
+    "stresses",
+    "judging/cpu-name",
+    "judging/cpu-speed",
+    "files/executables",
+    "files/attachments",
+    "files/resources/file/path",
+    "files/resources/file/type",
+    "assets/solutions",
+    "assets/validators",
+    "assets/checker/name",
+    "assets/checker/type",
+    "assets/checker/testset",
+    "judging/testset/name",
+    "judging/testset/groups",
+    "judging/testset/tests",
+];
 
 fn read(package: &mut Package) -> Result<()> {
     let problem = &package.files.keys("problem.xml", xml::parse)?;
@@ -44,8 +81,8 @@ fn read(package: &mut Package) -> Result<()> {
     if problem.text("judging/treat-points-from-checker-as-percent") == Some("true") {
         package.set_scored(vec![100.0]);
     } else if !points.is_empty() {
-        let numbers = points.iter().filter_map(|it| it.text("")?.parse().ok());
-        package.set_scored(numbers.filter(|it| *it > 0.0).collect());
+        let numbers = points.iter().filter_map(|node| node.text("")?.parse().ok());
+        package.set_scored(numbers.filter(|points| *points > 0.0).collect());
     }
     add_cases(package, testset)
 }
@@ -53,7 +90,7 @@ fn read(package: &mut Package) -> Result<()> {
 /// Returns the testset called `tests`, or else the first one.
 fn main_testset<'a>(package: &mut Package, problem: &'a Node) -> Result<&'a Node> {
     let mut testsets = problem.all("judging/testset");
-    testsets.sort_by_key(|it| it.text("name") != Some("tests"));
+    testsets.sort_by_key(|testset| testset.text("name") != Some("tests"));
     let (main, others) = testsets.split_first().context("problem.xml has no <testset>")?;
     for other in others {
         other.ignore_all();
@@ -66,7 +103,7 @@ fn main_testset<'a>(package: &mut Package, problem: &'a Node) -> Result<&'a Node
 /// Returns the English title, or else the first one.
 fn title(problem: &Node) -> Option<&str> {
     let names = problem.all("names/name");
-    let english = names.iter().find(|it| it.text("language") == Some("english"));
+    let english = names.iter().find(|name| name.text("language") == Some("english"));
     english.or(names.first())?.text("value")
 }
 
@@ -99,7 +136,8 @@ fn add_cases(package: &mut Package, testset: &Node) -> Result<()> {
         add_samples(package, testset, &mut missing);
     }
     ensure!(!package.cases.is_empty(), "its tests are not in it; take Polygon's full package");
-    if package.config.reference.is_none() && package.cases.iter().any(|it| it.answer.is_none()) {
+    if package.config.reference.is_none() && package.cases.iter().any(|case| case.answer.is_none())
+    {
         package.caveats.push(Caveat::NoAnswers);
     }
     if !missing.is_empty() {
@@ -115,11 +153,12 @@ fn add_samples(package: &mut Package, testset: &Node, missing: &mut Vec<usize>) 
     let samples = tests.filter(|(test, _)| test.text("sample") == Some("true"));
     let statements = package.files.under("statements");
     for ((_, number), example) in samples.zip(1..) {
-        let find = |name: String| statements.iter().find(|it| it.path.ends_with(&name)).cloned();
+        let find =
+            |name: String| statements.iter().find(|entry| entry.path.ends_with(&name)).cloned();
         let Some(input) = find(format!("/example.{example:02}")) else { continue };
         let answer = package.files.get(&format!("{}.a", input.path));
         package.cases.push(CaseFiles { name: format!("sample-{example}"), input, answer });
-        missing.retain(|it| *it != number);
+        missing.retain(|other| *other != number);
     }
 }
 
@@ -135,9 +174,9 @@ fn test_path(pattern: &str, number: usize) -> Result<String> {
 /// Adds the checker or the interactor, or returns `None` if the problem has none.
 fn add_helper(package: &mut Package, problem: &Node, role: Role) -> Result<Option<Helper>> {
     let Some(asset) = problem.first(&format!("assets/{role}")) else { return Ok(None) };
-    asset.ignore("source copy binary");
+    asset.ignore(&["source", "copy", "binary"]);
     let mut path = required(asset, "source/path")?;
-    if let Some(copy) = asset.text("copy/path").and_then(|it| package.files.get(it)) {
+    if let Some(copy) = asset.text("copy/path").and_then(|copy| package.files.get(copy)) {
         package.files.mark_used(&copy);
         if package.files.get(path).is_none() {
             path = required(asset, "copy/path")?;
@@ -159,10 +198,11 @@ fn add_validator(package: &mut Package, problem: &Node, testset: &Node) -> Optio
 /// Adds the main solution, or else another right one. Returns `None` if none can be used.
 fn add_reference(package: &mut Package, problem: &Node) -> Option<Helper> {
     let solutions = problem.all("assets/solutions/solution");
-    let tagged = |tag| solutions.iter().filter(move |it| it.text("tag") == Some(tag));
-    let is_python_2 =
-        |it: &&&Node| matches!(it.text("source/type"), Some("python.2" | "python.pypy2"));
-    let right = tagged("main").chain(tagged("accepted")).filter(|it| !is_python_2(it));
+    let tagged = |tag| solutions.iter().filter(move |solution| solution.text("tag") == Some(tag));
+    let is_python_2 = |solution: &&&Node| {
+        matches!(solution.text("source/type"), Some("python.2" | "python.pypy2"))
+    };
+    let right = tagged("main").chain(tagged("accepted")).filter(|solution| !is_python_2(solution));
     right
         .filter_map(|solution| solution.text("source/path"))
         .find_map(|path| package.try_program(Role::Reference, path, Protocol::Testlib))

@@ -11,7 +11,7 @@ use std::fmt::Display;
 
 const TESTLIB: &str = "testlib.h";
 
-/// Holds the files of one program, by their paths in the crate.
+/// The files of one program, by their paths in the crate.
 #[derive(Debug)]
 struct ProgramFiles {
     source: Utf8PathBuf,
@@ -43,10 +43,10 @@ impl Package {
     ) -> Option<Helper> {
         match self.read_program(role, path) {
             Err(error) => self.leave_out(path, error),
-            Ok(it) if self.lacks_testlib(&it) => {
+            Ok(program) if self.lacks_testlib(&program) => {
                 self.leave_out(path, "the package lacks testlib.h")
             }
-            Ok(it) if it.is_python_2() => self.leave_out(path, "it is in Python 2"),
+            Ok(program) if program.is_python_2() => self.leave_out(path, "it is in Python 2"),
             Ok(program) => return Some(self.keep(program, protocol)),
         }
         None
@@ -54,7 +54,9 @@ impl Package {
 
     /// Reports a file or a folder as left out for a reason.
     pub(super) fn leave_out(&mut self, path: &str, why: impl Display) {
-        self.files.under(path).iter().for_each(|entry| self.files.mark_used(entry));
+        for entry in self.files.under(path) {
+            self.files.mark_used(&entry);
+        }
         self.caveats.push(Caveat::unusable(path, why));
     }
 
@@ -68,10 +70,13 @@ impl Package {
         } else {
             let inside = self.files.under(path);
             let first = inside.first().context("it is not in the package")?;
-            let holds_all = |folder: &&str| inside.iter().all(|it| it.path.starts_with(folder));
+            let holds_all =
+                |folder: &&str| inside.iter().all(|entry| entry.path.starts_with(folder));
             let folder = folders(&first.path).rfind(holds_all).unwrap_or("");
             entries.extend(
-                inside.iter().map(|it| (source.join(&it.path[folder.len()..]), it.clone())),
+                inside
+                    .iter()
+                    .map(|entry| (source.join(&entry.path[folder.len()..]), entry.clone())),
             );
         }
         let mut files = Vec::new();
@@ -85,7 +90,8 @@ impl Package {
             );
             files.push((copy, bytes));
         }
-        let own = files.iter().map(|(copy, _)| copy.clone()).filter(|it| it.starts_with(&source));
+        let own =
+            files.iter().map(|(copy, _)| copy.clone()).filter(|copy| copy.starts_with(&source));
         Sources::from_files(&source, own.collect())?;
         Ok(ProgramFiles { source, files })
     }

@@ -19,7 +19,7 @@ fn from_table(key: &str, table: &dyn TableLike, depth: usize) -> Result<Node> {
         Item::Value(value) => from_value(key, value, depth + 1),
         Item::Table(table) => from_table(key, table, depth + 1),
         Item::ArrayOfTables(list) => {
-            parent(key, list.iter().map(|it| from_table(ITEM, it, depth + 2)))
+            parent(key, list.iter().map(|table| from_table(ITEM, table, depth + 2)))
         }
         Item::None => Ok(Node::default()),
     };
@@ -29,7 +29,9 @@ fn from_table(key: &str, table: &dyn TableLike, depth: usize) -> Result<Node> {
 fn from_value(key: &str, value: &Value, depth: usize) -> Result<Node> {
     match value {
         Value::InlineTable(table) => from_table(key, table, depth),
-        Value::Array(list) => parent(key, list.iter().map(|it| from_value(ITEM, it, depth + 1))),
+        Value::Array(list) => {
+            parent(key, list.iter().map(|item| from_value(ITEM, item, depth + 1)))
+        }
         Value::String(text) => Ok(Node::new(key, text.value())),
         Value::Integer(number) => Ok(Node::new(key, &number.value().to_string())),
         Value::Float(number) => Ok(Node::new(key, &number.value().to_string())),

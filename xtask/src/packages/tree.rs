@@ -1,4 +1,4 @@
-//! Holds the keys of a YAML, XML, TOML or ini file, and remembers which of them have been read.
+//! The keys of a YAML, XML, TOML or ini file, and which of them have been read.
 //!
 //! A path such as `subtasks/-/time` has `/` between its keys, and `-` for the items of a list. An
 //! XML element's attributes and children are both its keys.
@@ -37,7 +37,11 @@ impl Node {
     pub fn all(&self, path: &str) -> Vec<&Self> {
         let mut found = vec![self];
         for key in path.split('/').filter(|key| !key.is_empty()) {
-            found = found.iter().flat_map(|it| &it.children).filter(|it| it.key == key).collect();
+            found = found
+                .iter()
+                .flat_map(|node| &node.children)
+                .filter(|child| child.key == key)
+                .collect();
         }
         found
     }
@@ -62,25 +66,31 @@ impl Node {
     /// Reads the items of a list, or the words of a string.
     pub fn words(&self, path: &str) -> Vec<String> {
         let words = self.text(path).unwrap_or("").split_whitespace();
-        let items = self.all(&format!("{path}/{ITEM}")).into_iter().filter_map(|it| it.text(""));
+        let items =
+            self.all(&format!("{path}/{ITEM}")).into_iter().filter_map(|item| item.text(""));
         words.chain(items).map(String::from).collect()
     }
 
-    /// Counts everything at and under these paths as read, since it bears on no verdict. The paths
-    /// have whitespace between them.
-    pub fn ignore(&self, paths: &str) {
-        paths.split_whitespace().flat_map(|path| self.all(path)).for_each(Self::ignore_all);
+    /// Counts everything at and under these paths as read, since it bears on no verdict.
+    pub fn ignore(&self, paths: &[&str]) {
+        for node in paths.iter().flat_map(|path| self.all(path)) {
+            node.ignore_all();
+        }
     }
 
     pub fn ignore_all(&self) {
         self.is_read.set(true);
-        self.children.iter().for_each(Self::ignore_all);
+        for child in &self.children {
+            child.ignore_all();
+        }
     }
 
     /// Lists the keys whose values have not been read, as in `limits.code`.
     pub fn unread(&self) -> BTreeSet<String> {
         let mut found = BTreeSet::new();
-        self.children.iter().for_each(|child| child.find_unread("", &mut found));
+        for child in &self.children {
+            child.find_unread("", &mut found);
+        }
         found
     }
 
@@ -90,7 +100,9 @@ impl Node {
             ITEM => parent.into(),
             key => format!("{parent:.200}.{key:.60}"),
         };
-        self.children.iter().for_each(|child| child.find_unread(&path, found));
+        for child in &self.children {
+            child.find_unread(&path, found);
+        }
         if !self.is_read.get() && !self.text.trim().is_empty() {
             found.insert(path);
         }
@@ -115,7 +127,7 @@ mod tests {
         assert_eq!(root.text("list/-/x"), Some("1"));
         assert_eq!(root.text("map/key"), None);
         assert_eq!(root.text("one"), None);
-        root.ignore("by absent");
+        root.ignore(&["by", "absent"]);
         assert_eq!(Vec::from_iter(root.unread()), ["a.c", "list.y", "map", "one"]);
     }
 }

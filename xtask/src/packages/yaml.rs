@@ -89,10 +89,12 @@ fn copy(original: &Node, key: &str, depth: usize, copied: &mut usize) -> Result<
 
 /// Keeps the last entry of each key, after putting those of `<<` first.
 fn merged(entries: Vec<Node>) -> Vec<Node> {
-    let (merges, own): (Vec<Node>, Vec<Node>) = entries.into_iter().partition(|it| it.key == "<<");
-    let entries = merges.into_iter().flat_map(|it| it.children).chain(own);
+    let (merges, own): (Vec<Node>, Vec<Node>) =
+        entries.into_iter().partition(|entry| entry.key == "<<");
+    let entries = merges.into_iter().flat_map(|merge| merge.children).chain(own);
     let mut seen = HashSet::new();
-    let mut kept: Vec<Node> = entries.rev().filter(|it| seen.insert(it.key.clone())).collect();
+    let mut kept: Vec<Node> =
+        entries.rev().filter(|entry| seen.insert(entry.key.clone())).collect();
     kept.reverse();
     kept
 }

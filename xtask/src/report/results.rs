@@ -15,7 +15,7 @@ type Xml = Writer<Vec<u8>>;
 #[derive(Debug, Default)]
 pub struct RunResults {
     problems: Vec<ProblemRecord>,
-    /// Counts the problems that were left out as unsolved.
+    /// How many problems were left out as unsolved.
     pub unsolved: usize,
 }
 
@@ -158,8 +158,13 @@ fn write_suite(xml: &mut Xml, problem: &ProblemRecord) -> io::Result<()> {
     let class = visible(&problem.name);
     let suite = xml.create_element("testsuite").with_attribute(("name", class.as_str()));
     Totals::of(std::slice::from_ref(problem)).add_to(suite).write_inner_content(|xml| {
-        problem.cases.iter().try_for_each(|it| write_case(xml, &class, it))?;
-        problem.faults.iter().try_for_each(|it| write_fault(xml, &class, &visible(it)))
+        for case in &problem.cases {
+            write_case(xml, &class, case)?;
+        }
+        for fault in &problem.faults {
+            write_fault(xml, &class, &visible(fault))?;
+        }
+        Ok(())
     })?;
     Ok(())
 }

@@ -112,6 +112,7 @@ impl Terminal {
 
     fn write(&mut self, text: &str) {
         if self.is_stdout_reserved {
+            // If stderr fails, there is nowhere left to say so.
             self.stderr.write_all(text.as_bytes()).ok();
         } else {
             self.data(text);

@@ -60,7 +60,10 @@ mod tests {
     use super::*;
 
     fn direct(path: &str, args: &[&str]) -> CommandLine {
-        CommandLine::Direct { path: path.into(), args: args.iter().map(|&it| it.into()).collect() }
+        CommandLine::Direct {
+            path: path.into(),
+            args: args.iter().map(|&arg| arg.into()).collect(),
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Debug)]
 pub enum Shell {
     Posix,
-    /// These are the rules of `cmd`. PowerShell agrees, unless a word contains `$` or a quote.
+    /// The rules of `cmd`. PowerShell agrees, unless a word contains `$` or a quote.
     Windows,
 }
 

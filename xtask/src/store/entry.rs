@@ -73,6 +73,7 @@ impl<'a> Entry<'a> {
         if record.key != self.key || record.files.iter().any(|(file, old)| digest(file) != *old) {
             return None;
         }
+        // The time only tells the sweep what to drop first.
         let file = File::options().write(true).open(path);
         file.and_then(|file| file.set_modified(SystemTime::now())).ok();
         Some(record.value)
@@ -89,7 +90,9 @@ impl Draft<'_> {
         let files: Vec<_> = files.into_iter().map(|file| (file.clone(), digest(&file))).collect();
         let meanwhile = self.started..=SystemTime::now();
         let was_saved = |file: &Utf8Path| {
-            file.metadata().and_then(|it| it.modified()).is_ok_and(|time| meanwhile.contains(&time))
+            file.metadata()
+                .and_then(|metadata| metadata.modified())
+                .is_ok_and(|time| meanwhile.contains(&time))
         };
         if files.iter().any(|(file, _)| was_saved(file)) {
             return;

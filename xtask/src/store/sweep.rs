@@ -23,7 +23,9 @@ pub fn cache(dir: &Utf8Path, capacity: u64) {
         total += latest.as_ref().map_or(0, |(_, entry)| size(entry));
         match latest {
             Some((_, entry)) if total <= capacity => all_but(&slot, entry.file_name().as_slice()),
-            _ => _ = fs::remove_dir_all(&slot),
+            _ => {
+                fs::remove_dir_all(&slot).ok();
+            }
         }
     }
 }
@@ -35,7 +37,8 @@ fn latest_entry(slot: &Utf8Path) -> Option<(SystemTime, Utf8PathBuf)> {
 }
 
 fn size(folder: &Utf8Path) -> u64 {
-    let files = WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file());
+    let files =
+        WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     files.filter_map(|file| Some(file.metadata().ok()?.len())).sum()
 }
 

@@ -27,6 +27,7 @@ pub struct Batch<'a> {
     staging: Utf8PathBuf,
     /// The names of the files in `staging`, in the order that they are to move in.
     staged: Vec<String>,
+    // These three are held only for what their drop does, in this order.
     _scratch: TempDir,
     _lock: File,
     _store: Store,
@@ -45,9 +46,9 @@ pub enum Added {
 
 impl<'a> Batch<'a> {
     pub fn new(workspace: &Workspace, problem: &'a Problem) -> Result<Self> {
-        let _store = Store::open(&workspace.target_dir)?;
-        let _lock = _store.lock("testdata")?;
-        let _scratch = _store.scratch_folder()?;
+        let store = Store::open(&workspace.target_dir)?;
+        let lock = store.lock("testdata")?;
+        let scratch = store.scratch_folder()?;
         let files = cases::file_names(problem)?;
         let stems = files.iter().filter_map(|file| Utf8Path::new(file.to_str()?).file_stem());
         let names = stems.map(str::to_lowercase).collect();
@@ -58,16 +59,16 @@ impl<'a> Batch<'a> {
                 .or_default()
                 .push(case);
         }
-        let staging = _scratch.path().to_owned().try_into()?;
+        let staging = scratch.path().to_owned().try_into()?;
         Ok(Self {
             problem,
             names,
             cases: by_input,
             staging,
             staged: Vec::new(),
-            _scratch,
-            _lock,
-            _store,
+            _scratch: scratch,
+            _lock: lock,
+            _store: store,
         })
     }
 
@@ -107,8 +108,8 @@ impl<'a> Batch<'a> {
         let comparison = self.problem.comparison();
         let description = Snapshot::REFERENCES_ANSWER.into();
         let digest = xtask_text::digest(input);
-        let Some(snapshot) =
-            answer.and_then(|it| Snapshot::from_output(digest, it, comparison, description))
+        let Some(snapshot) = answer
+            .and_then(|answer| Snapshot::from_output(digest, answer, comparison, description))
         else {
             return self.add_new(&name, input, answer).map(Added::New);
         };
@@ -125,7 +126,8 @@ impl<'a> Batch<'a> {
     /// Marks a new case as one whose output is not judged until it has a golden.
     pub fn hold_only_to_limits(&mut self, name: &str) -> Result<()> {
         let text = "While this file is here and the case has no golden, only the limits count.\n";
-        self.stage(format!("{name}.{}", layout::LIMITS_ONLY), text.as_bytes()).map(drop)
+        self.stage(format!("{name}.{}", layout::LIMITS_ONLY), text.as_bytes())?;
+        Ok(())
     }
 
     /// Returns the first of `stem-1`, `stem-2` and so on that is free.
@@ -141,7 +143,9 @@ impl<'a> Batch<'a> {
         files::remove(&dir.join(INCOMING))?;
         for (done, file) in self.staged.iter().enumerate() {
             if let Err(error) = move_in(&self.staging.join(file), &dir.join(file)) {
-                self.staged[..done].iter().try_for_each(|file| files::remove(&dir.join(file)))?;
+                for moved in &self.staged[..done] {
+                    files::remove(&dir.join(moved))?;
+                }
                 return Err(error.context(format!("cannot write {file} in {dir}")));
             }
         }

@@ -77,7 +77,9 @@ pub fn none_matches(text: &str) -> String {
 pub fn file_names(problem: &Problem) -> Result<Vec<OsString>> {
     let names = match fs::read_dir(&problem.testdata) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        entries => entries.and_then(|entries| entries.map(|it| Ok(it?.file_name())).collect()),
+        entries => {
+            entries.and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect())
+        }
     };
     let mut names: Vec<OsString> =
         names.with_context(|| format!("cannot list {}", problem.testdata))?;
@@ -128,15 +130,15 @@ impl Listing {
 
     /// Deletes every pending snapshot, for when the solver is known to be wrong.
     pub fn withdraw_pending(&self) -> Result<()> {
-        self.cases
-            .iter()
-            .chain(&self.others)
-            .try_for_each(|case| files::remove(&layout::pending(case)))
+        for case in self.cases.iter().chain(&self.others) {
+            files::remove(&layout::pending(case))?;
+        }
+        Ok(())
     }
 
     fn add(&mut self, problem: &Problem, name: String, files: &[Utf8PathBuf]) {
         let is_input = |path: &Utf8PathBuf| {
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case(layout::INPUT))
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(layout::INPUT))
         };
         let (inputs, goldens): (Vec<_>, Vec<_>) = files.iter().cloned().partition(is_input);
         let two = |kind: &str, one, other| {

@@ -40,7 +40,9 @@ pub fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
     let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
     ["con", "prn", "aux", "nul"].contains(&stem.as_str())
-        || port.is_some_and(|it| it.chars().count() == 1 && it.starts_with(char::is_numeric))
+        || port.is_some_and(|number| {
+            number.chars().count() == 1 && number.starts_with(char::is_numeric)
+        })
 }
 
 #[cfg(test)]

@@ -27,7 +27,7 @@ pub struct Helper {
     #[serde(default, skip_serializing_if = "is_default")]
     pub args: Vec<String>,
     pub time_limit_ms: Option<NonZeroU32>,
-    /// Lists the scores from a checker or an interactor that are AC.
+    /// The scores from a checker or an interactor that are AC.
     #[serde(default, skip_serializing_if = "is_default")]
     pub full_marks: Vec<f64>,
 }

@@ -17,9 +17,9 @@ pub enum Language {
 #[derive(Debug)]
 pub struct Sources {
     pub language: Language,
-    /// Holds the file where the program starts, or for C and C++ every file that is compiled.
+    /// The file where the program starts, or for C and C++ every file that is compiled.
     pub roots: Vec<Utf8PathBuf>,
-    /// Lists every file of the helper, which may be a whole folder.
+    /// Every file of the helper, which may be a whole folder.
     pub all: Vec<Utf8PathBuf>,
 }
 
@@ -29,7 +29,7 @@ pub fn find(problem: &Problem, role: Role) -> Option<Helper> {
         return Some(Helper { source: problem.dir.join(&helper.source), ..helper.clone() });
     }
     let default = layout::helper(problem, role);
-    default.exists().then(|| Helper::new(default, Protocol::Testlib))
+    if default.exists() { Some(Helper::new(default, Protocol::Testlib)) } else { None }
 }
 
 impl Language {
@@ -64,12 +64,15 @@ impl Sources {
             return Ok(Self { language: Language::Scripts, roots: vec![path.into()], all });
         }
         let mut roots: Vec<Utf8PathBuf> =
-            all.iter().filter(|it| Language::of(it).is_some()).cloned().collect();
+            all.iter().filter(|file| Language::of(file).is_some()).cloned().collect();
         let language = roots
             .first()
-            .and_then(|it| Language::of(it))
+            .and_then(|file| Language::of(file))
             .context("it is not Rust, C, C++ or Python")?;
-        ensure!(roots.iter().all(|it| Language::of(it) == Some(language)), "it mixes languages");
+        ensure!(
+            roots.iter().all(|file| Language::of(file) == Some(language)),
+            "it mixes languages"
+        );
         if roots.len() > 1 && matches!(language, Language::Rust | Language::Python) {
             roots.retain(|root| matches!(root.file_stem(), Some("main" | "__main__")));
             ensure!(roots.len() == 1, "of its several files, exactly one must be called main");

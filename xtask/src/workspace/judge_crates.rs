@@ -42,7 +42,7 @@ impl JudgeCrates {
     /// Lists the crates that a package asks for in another version than the judge's.
     pub fn mismatches(&self, judge: &str, user: &Package) -> Vec<VersionMismatch> {
         let mismatch = |dependency: &Dependency| {
-            let krate = self.find(dependency).filter(|it| !it.suits(&dependency.req))?;
+            let krate = self.find(dependency).filter(|krate| !krate.suits(&dependency.req))?;
             Some(VersionMismatch {
                 judge: judge.into(),
                 package: krate.package.clone(),
@@ -53,22 +53,24 @@ impl JudgeCrates {
                 asked: dependency.req.clone(),
             })
         };
-        let normal = user.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
+        let normal =
+            user.dependencies.iter().filter(|dependency| dependency.kind == DependencyKind::Normal);
         normal.filter_map(mismatch).collect()
     }
 
     /// Tells whether one of them takes the place of a dependency. A local package always gets the
     /// judge's version, and a download only if that is one that it asks for.
     pub fn serves(&self, user: &Package, dependency: &Dependency) -> bool {
-        self.find(dependency).is_some_and(|it| user.source.is_none() || it.suits(&dependency.req))
+        self.find(dependency)
+            .is_some_and(|krate| user.source.is_none() || krate.suits(&dependency.req))
     }
 
     /// Finds the judge's own copy of a dependency. A user's library of the same name is not one.
     fn find(&self, dependency: &Dependency) -> Option<&JudgeCrate> {
         let source = dependency.source.as_ref();
         let is_published = source.is_some_and(|source| !source.repr.starts_with("git+"));
-        let found = self.0.iter().find(|it| it.package == dependency.name)?;
-        (is_published || found.version.is_none()).then_some(found)
+        let found = self.0.iter().find(|krate| krate.package == dependency.name)?;
+        if is_published || found.version.is_none() { Some(found) } else { None }
     }
 }
 
@@ -93,21 +95,24 @@ impl JudgeCrate {
 
     /// Tells whether a package depends on it, or on another crate that has its name in code.
     pub fn is_declared_by(&self, user: &Package) -> bool {
-        let mut normal = user.dependencies.iter().filter(|it| it.kind == DependencyKind::Normal);
-        normal.any(|it| {
-            let key = it.rename.as_ref().unwrap_or(&it.name);
-            it.name == self.package || self.is_called(&key.replace('-', "_"))
+        let mut normal =
+            user.dependencies.iter().filter(|dependency| dependency.kind == DependencyKind::Normal);
+        normal.any(|dependency| {
+            let key = dependency.rename.as_ref().unwrap_or(&dependency.name);
+            dependency.name == self.package || self.is_called(&key.replace('-', "_"))
         })
     }
 
     /// Drops the `=` before its version, if the workspace has a later one in the same range. Cargo
     /// takes only one version from a range, and xtask itself may need the later.
     pub fn unpin_if_behind(&mut self, package: &str, locked: &Version) {
-        let Some(on_judge) = self.version.as_ref().filter(|_| self.package == package) else {
+        if self.package != package {
             return;
-        };
+        }
+        let Some(on_judge) = &self.version else { return };
         let loose = lowest(on_judge).to_string();
-        if !on_judge.matches(locked) && VersionReq::parse(&loose).is_ok_and(|it| it.matches(locked))
+        if !on_judge.matches(locked)
+            && VersionReq::parse(&loose).is_ok_and(|range| range.matches(locked))
         {
             self.table.insert("version".into(), loose.into());
         }
@@ -145,7 +150,9 @@ impl TryFrom<BTreeMap<String, Value>> for JudgeCrates {
 
 fn lowest(requirement: &VersionReq) -> Version {
     match requirement.comparators.first() {
-        Some(it) => Version::new(it.major, it.minor.unwrap_or(0), it.patch.unwrap_or(0)),
+        Some(bound) => {
+            Version::new(bound.major, bound.minor.unwrap_or(0), bound.patch.unwrap_or(0))
+        }
         None => Version::new(0, 0, 0),
     }
 }

@@ -12,7 +12,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 pub const INPUT: &str = "in";
 pub const ANSWER: &str = "ans";
-/// This extension is read like [`ANSWER`], and never written.
+/// Read like [`ANSWER`], and never written.
 pub const OTHER_ANSWER: &str = "out";
 pub const SNAPSHOT: &str = "snap";
 pub const PENDING: &str = "snap.new";

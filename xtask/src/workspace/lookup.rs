@@ -29,7 +29,7 @@ pub enum Resolved<'a> {
     Contest(Vec<&'a Package>),
 }
 
-/// Holds the two parts of a short name such as `cf2999-b`.
+/// The two parts of a short name such as `cf2999-b`.
 #[derive(Debug)]
 struct ContestLetter {
     contest: String,
@@ -51,35 +51,28 @@ impl<'a> Lookup<'a> {
 
     pub fn resolve(&self, argument: &str) -> Result<Resolved<'a>> {
         let lower = argument.to_lowercase();
-        let is_called = |package: &Package, title: &str| {
-            self.short_name(package, title).is_some_and(|it| it.name == lower)
-        };
-        let found = (self.iter().find(|it| it.name == argument))
-            .or_else(|| self.iter().find(|it| is_called(it, title(it))))
-            .or_else(|| {
-                self.iter().find(|it| is_called(it, "") || it.name.to_lowercase() == lower)
-            });
-        if let Some(problem) = found {
+        if let Some(problem) = self.by_name(argument) {
             return Ok(Resolved::Problem(problem));
         }
         // A task of two contests may be named after the other one, as `arc058-a` in `abc042` is.
         let is_member = |package: &&Package| {
             let place = self.contest_letter(package);
-            place.is_some_and(|it| it.contest == lower || is_named_after(package, &lower))
+            place.is_some_and(|place| place.contest == lower || is_named_after(package, &lower))
         };
         let contest: Vec<&Package> = self.iter().filter(is_member).collect();
         if !contest.is_empty() {
             return Ok(Resolved::Contest(contest));
         }
         let latest = self.latest_contest();
-        let has_letter =
-            |it: &&Package| self.contest_letter(it).is_some_and(|it| it.letter == lower);
+        let has_letter = |package: &&Package| {
+            self.contest_letter(package).is_some_and(|place| place.letter == lower)
+        };
         let by_letter = latest.iter().copied().find(has_letter);
         if let Some(problem) = by_letter.or_else(|| self.containing(argument.into())) {
             return Ok(Resolved::Problem(problem));
         }
         if is_letter(&lower) && !latest.is_empty() {
-            let names: Vec<&str> = latest.iter().map(|it| it.name.as_str()).collect();
+            let names: Vec<&str> = latest.iter().map(|package| package.name.as_str()).collect();
             let names = names.join(", ");
             bail!("there is no problem `{argument}` in the latest contest, which has: {names}");
         }
@@ -89,15 +82,33 @@ impl<'a> Lookup<'a> {
     /// Returns the problem whose crate or test data holds the path, or `None` if there is none.
     pub fn containing(&self, path: &Utf8Path) -> Option<&'a Package> {
         let path = fs::canonicalize(path).ok()?;
-        let holds =
-            |folder: &Utf8Path| fs::canonicalize(folder).is_ok_and(|it| path.starts_with(it));
-        self.iter().find(|it| {
-            holds(&it.manifest_path.with_file_name("")) || holds(&self.workspace.testdata(&it.name))
+        let holds = |folder: &Utf8Path| {
+            fs::canonicalize(folder).is_ok_and(|folder| path.starts_with(folder))
+        };
+        self.iter().find(|package| {
+            holds(&package.manifest_path.with_file_name(""))
+                || holds(&self.workspace.testdata(&package.name))
         })
     }
 
     pub fn saved_last(&self) -> &'a Package {
-        self.iter().max_by_key(|it| saved_at(it)).expect("there is a problem")
+        self.iter().max_by_key(|package| saved_at(package)).expect("there is a problem")
+    }
+
+    /// Finds a problem by its crate's name or its short name, the most exact match first.
+    fn by_name(&self, name: &str) -> Option<&'a Package> {
+        let lower = name.to_lowercase();
+        let has_short_name = |package: &Package, title: &str| {
+            self.short_name(package, title).is_some_and(|short| short.name == lower)
+        };
+        if let Some(package) = self.iter().find(|package| package.name == name) {
+            return Some(package);
+        }
+        if let Some(package) = self.iter().find(|package| has_short_name(package, title(package))) {
+            return Some(package);
+        }
+        self.iter()
+            .find(|package| has_short_name(package, "") || package.name.to_lowercase() == lower)
     }
 
     fn iter(&self) -> impl Iterator<Item = &'a Package> {
@@ -107,9 +118,11 @@ impl<'a> Lookup<'a> {
     /// Returns the problems of the contest in which a main.rs was saved last.
     fn latest_contest(&self) -> Vec<&'a Package> {
         let contest = |package: &Package| Some(self.contest_letter(package)?.contest);
-        let in_contests = self.iter().filter(|it| contest(it).is_some());
-        let Some(latest) = in_contests.max_by_key(|it| saved_at(it)) else { return Vec::new() };
-        self.iter().filter(|it| contest(it) == contest(latest)).collect()
+        let in_contests = self.iter().filter(|package| contest(package).is_some());
+        let Some(latest) = in_contests.max_by_key(|package| saved_at(package)) else {
+            return Vec::new();
+        };
+        self.iter().filter(|package| contest(package) == contest(latest)).collect()
     }
 
     /// Returns the name that the problem's URL gives it together with this title.
@@ -120,18 +133,19 @@ impl<'a> Lookup<'a> {
     /// Returns a problem's place in its contest, or `None` if it is in none.
     fn contest_letter(&self, package: &Package) -> Option<ContestLetter> {
         if let Some(short_name) = self.short_name(package, title(package)) {
-            return ContestLetter::of(&short_name.name).filter(|_| short_name.has_contest);
+            return if short_name.has_contest { ContestLetter::of(&short_name.name) } else { None };
         }
         // A name such as `vitamin-c` is no contest's, unless other names start in the same way.
         let place = ContestLetter::of(&package.name)?;
         let is_numbered = place.contest.ends_with(|c: char| c.is_ascii_digit());
-        let members = self.iter().filter(|it| is_named_after(it, &place.contest));
-        (is_numbered || members.count() > 1).then_some(place)
+        let members = self.iter().filter(|other| is_named_after(other, &place.contest));
+        if is_numbered || members.count() > 1 { Some(place) } else { None }
     }
 
     /// Returns the end of an error message, which lists the names most like `word`.
     fn suggestions(&self, word: &str) -> String {
-        let mut names: Vec<&str> = self.problems.iter().map(|it| it.name.as_str()).collect();
+        let mut names: Vec<&str> =
+            self.problems.iter().map(|package| package.name.as_str()).collect();
         if names.len() <= MAX_SUGGESTIONS {
             return format!("the problems are: {}", names.join(", "));
         }
@@ -146,12 +160,15 @@ impl ContestLetter {
     fn of(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         let (contest, letter) = name.rsplit_once(['-', '_'])?;
-        is_letter(letter).then(|| Self { contest: contest.into(), letter: letter.into() })
+        if !is_letter(letter) {
+            return None;
+        }
+        Some(Self { contest: contest.into(), letter: letter.into() })
     }
 }
 
 fn is_named_after(package: &Package, contest: &str) -> bool {
-    ContestLetter::of(&package.name).is_some_and(|it| it.contest == contest)
+    ContestLetter::of(&package.name).is_some_and(|place| place.contest == contest)
 }
 
 fn title(package: &Package) -> &str {

@@ -119,15 +119,16 @@ impl Workspace {
     /// Lists the user's libraries. xtask's own are none of theirs.
     pub fn libraries(&self) -> impl Iterator<Item = &Package> {
         let own_source = layout::xtask_source(&self.root);
-        self.packages.iter().filter(move |it| {
-            it.targets.iter().any(Target::is_lib) && !it.manifest_path.starts_with(&own_source)
+        self.packages.iter().filter(move |package| {
+            package.targets.iter().any(Target::is_lib)
+                && !package.manifest_path.starts_with(&own_source)
         })
     }
 
     /// Lists the user's libraries that have one of these names in code.
     pub fn libraries_among(&self, names: &BTreeSet<String>) -> Vec<&Package> {
         let is_named = |target: &Target| target.is_lib() && names.contains(&target.name);
-        self.libraries().filter(|it| it.targets.iter().any(is_named)).collect()
+        self.libraries().filter(|library| library.targets.iter().any(is_named)).collect()
     }
 
     pub fn testdata(&self, problem: &str) -> Utf8PathBuf {

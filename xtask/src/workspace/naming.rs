@@ -6,7 +6,7 @@ pub enum FileKind {
     Answer,
 }
 
-/// Says which name decides a file's kind, if its own and its folder's both give one.
+/// Which name decides a file's kind, if its own and its folder's both give one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Prefer {
     FileName,
@@ -15,12 +15,12 @@ pub enum Prefer {
 
 #[derive(Debug, PartialEq)]
 pub struct CaseFile {
-    /// Holds its folders and its stem in lower case, which an input shares with its answer.
+    /// Its folders and its stem in lower case, which an input shares with its answer.
     pub case_path: Vec<String>,
     pub kind: FileKind,
 }
 
-/// These words give a file's kind. Each comes before its own prefixes.
+/// The words that give a file's kind. Each comes before its own prefixes.
 const WORDS: [(&str, FileKind); 7] = [
     ("input", FileKind::Input),
     ("output", FileKind::Answer),

@@ -27,7 +27,7 @@ pub struct Profile {
     pub source_limit: SourceLimit,
     pub stack_mb: Stack,
     pub output_limit_mb: NonZeroU32,
-    /// These variables are set for the compiler and for the solver.
+    /// The variables that are set for the compiler and for the solver.
     #[serde(default)]
     pub env: BTreeMap<String, String>,
     pub compare: Rule,
@@ -228,7 +228,7 @@ mod tests {
             ("open.kattis.com/contests/x/problems/hello", "A - Hello", Some("kattis-hello")),
         ] {
             let found = profiles.short_name(&format!("https://{place}"), title);
-            assert_eq!(found.map(|it| it.name).as_deref(), name, "{place}");
+            assert_eq!(found.map(|short| short.name).as_deref(), name, "{place}");
         }
     }
 

@@ -29,13 +29,13 @@ impl Snapshot {
     pub fn is_confirmed(&self) -> bool {
         self.description
             .as_ref()
-            .is_some_and(|it| !it.is_empty() && !it.starts_with(Self::UNCHECKED))
+            .is_some_and(|text| !text.is_empty() && !text.starts_with(Self::UNCHECKED))
     }
 
     /// Tells whether it rests on the word of the reference alone.
     pub fn is_from_reference(&self) -> bool {
         let from_reference = [Self::REFERENCE_AGREES, Self::REFERENCES_ANSWER];
-        self.description.as_deref().is_some_and(|it| from_reference.contains(&it))
+        self.description.as_deref().is_some_and(|text| from_reference.contains(&text))
     }
 
     /// Tells whether the input is known to have been edited since the snapshot was made.
@@ -52,11 +52,10 @@ impl Snapshot {
         description: String,
     ) -> Option<Self> {
         let text = normalized(&String::from_utf8_lossy(output));
-        comparison.accepts(text.as_bytes(), output).then_some(Self {
-            text,
-            description: Some(description),
-            input: Some(input_digest),
-        })
+        if !comparison.accepts(text.as_bytes(), output) {
+            return None;
+        }
+        Some(Self { text, description: Some(description), input: Some(input_digest) })
     }
 
     pub fn read(path: &Utf8Path) -> Result<Self> {
@@ -74,11 +73,12 @@ impl Snapshot {
         let header = YamlLoader::load_from_str(&(header.join("\n") + "\n"))?.pop();
         let header = header.filter(Yaml::is_hash).context("its header has no keys")?;
         ensure!(header["snapshot_kind"].as_str() != Some("binary"), "it holds no text");
-        let digest = header["expression"].as_str().and_then(|it| it.strip_prefix(DIGEST_PREFIX));
+        let digest =
+            header["expression"].as_str().and_then(|text| text.strip_prefix(DIGEST_PREFIX));
         Ok(Self {
             text: normalized(&body.join("\n")),
             description: header["description"].as_str().map(String::from),
-            input: digest.and_then(|it| u64::from_str_radix(it, 16).ok()),
+            input: digest.and_then(|hex| u64::from_str_radix(hex, 16).ok()),
         })
     }
 
@@ -116,13 +116,15 @@ mod tests {
         ] {
             let file = tempfile::NamedTempFile::with_suffix(".snap").unwrap();
             std::fs::write(&file, saved).unwrap();
-            let expected = insta::Snapshot::from_file(file.path()).ok().and_then(|it| {
+            let expected = insta::Snapshot::from_file(file.path()).ok().and_then(|snapshot| {
                 Some((
-                    format!("{}\n", it.as_text()?),
-                    it.metadata().description().map(String::from),
+                    format!("{}\n", snapshot.as_text()?),
+                    snapshot.metadata().description().map(String::from),
                 ))
             });
-            let read = Snapshot::parse(saved.as_bytes()).ok().map(|it| (it.text, it.description));
+            let read = Snapshot::parse(saved.as_bytes())
+                .ok()
+                .map(|snapshot| (snapshot.text, snapshot.description));
             assert_eq!(read, expected, "{saved:?}");
         }
     }

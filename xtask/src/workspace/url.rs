@@ -28,7 +28,8 @@ pub fn short_name(
     patterns: &BTreeMap<String, String>,
 ) -> Option<ShortName> {
     let without_query = url.split(['?', '#']).next()?;
-    let path: Vec<&str> = without_query.split('/').skip(3).filter(|it| !it.is_empty()).collect();
+    let path: Vec<&str> =
+        without_query.split('/').skip(3).filter(|part| !part.is_empty()).collect();
     let letter = letter_in(title);
     let (template, name) = patterns
         .iter()

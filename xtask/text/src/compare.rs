@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// This is added to a tolerance, as in testlib, so that an error of exactly the tolerance passes.
+/// Added to a tolerance, as in testlib, so that an error of exactly the tolerance passes.
 const ROUNDING: f64 = 1e-15;
 
 /// A rule says which differences in whitespace and case a judge ignores.
@@ -70,7 +70,7 @@ impl Comparison {
 }
 
 impl Rule {
-    /// Lists every rule but `None`, strictest first: no rule comes after one that accepts all that
+    /// Every rule but `None`, strictest first: no rule comes after one that accepts all that
     /// it does.
     pub const ALL: [Self; 6] = [
         Self::Exact,
@@ -217,7 +217,9 @@ mod tests {
         for (index, &later) in Rule::ALL.iter().enumerate() {
             for &earlier in &Rule::ALL[..index] {
                 assert!(
-                    outputs.iter().any(|it| accepts(later, it) && !accepts(earlier, it)),
+                    outputs
+                        .iter()
+                        .any(|output| accepts(later, output) && !accepts(earlier, output)),
                     "{later:?} accepts nothing that {earlier:?} rejects"
                 );
             }

@@ -6,7 +6,9 @@ pub fn unify_line_ends(text: &mut Vec<u8>) {
         return;
     }
     if !text.contains(&b'\n') {
-        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        for byte in text.iter_mut().filter(|byte| **byte == b'\r') {
+            *byte = b'\n';
+        }
         return;
     }
     let mut kept = 0;

@@ -12,12 +12,14 @@ pub enum Layout {
 
 /// Returns the gap to write before the token at the cursor, given the one that it has.
 pub fn gap_before(at: Cursor, gap: Gap, layout: Layout) -> Gap {
-    match gap {
+    if gap == Gap::None {
         // A macro's expansion can put two words side by side.
-        Gap::None if is_word(at.before(1)) && is_word(at.text()) => Gap::Space,
-        _ if gap == Gap::None || layout == Layout::Readable => gap,
-        _ if can_touch(at.before(1), at.text()) => Gap::None,
-        _ => Gap::Space,
+        return if is_word(at.before(1)) && is_word(at.text()) { Gap::Space } else { Gap::None };
+    }
+    match layout {
+        Layout::Readable => gap,
+        Layout::Squeezed if can_touch(at.before(1), at.text()) => Gap::None,
+        Layout::Squeezed => Gap::Space,
     }
 }
 

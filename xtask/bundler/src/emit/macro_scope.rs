@@ -39,7 +39,7 @@ pub fn solution_macros(tree: &ItemTree) -> impl Iterator<Item = &str> {
 }
 
 fn defined_name(at: Cursor<'_>) -> Option<&str> {
-    (at.text() == "macro_rules" && at.after(1) == "!").then(|| at.after(2))
+    if at.starts_with(&["macro_rules", "!"]) { Some(at.after(2)) } else { None }
 }
 
 /// Tells whether braces around the cursor hold an earlier macro of the name that it is at.
@@ -56,7 +56,8 @@ pub fn is_in_textual_scope(tree: &ItemTree, definition: ItemId, item: ItemId) ->
     let position = |id| tree.enclosing(id).last();
     let scope = (tree.ancestors(tree.items[definition].module))
         .find(|&module| !contains(&tree.items[tree.declaration(module)].tokens, "macro_use"));
-    position(definition) <= position(item) && scope.is_some_and(|it| tree.is_inside(item, it))
+    position(definition) <= position(item)
+        && scope.is_some_and(|module| tree.is_inside(item, module))
 }
 
 /// Tells whether an item's module has a name, or its crate has a `#[macro_use] extern crate`.

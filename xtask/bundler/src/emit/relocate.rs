@@ -83,8 +83,10 @@ impl Relocator<'_> {
         let is_imported = at.before(1) == "use";
         let has_more_segments = at.after(1) == "::";
         if at.before(2) == "macro_rules" && at.before(1) == "!" {
-            let is_renamed = is_exported_definition(at);
-            return is_renamed.then(|| exported_name(self.tree, self.krate(), word));
+            if !is_exported_definition(at) {
+                return None;
+            }
+            return Some(exported_name(self.tree, self.krate(), word));
         }
         let may_be_macro = at.is_macro_call() || is_imported && !has_more_segments;
         if may_be_macro && let Some(path) = self.macro_path(at) {
@@ -124,12 +126,16 @@ impl Relocator<'_> {
         }
         // The bare name of an imported macro would clash with the solution's macro of that name.
         let is_imported = !is_in_textual_scope(tree, id, self.item) && !self.is_in_macro();
-        (is_imported && solution_macros(tree).any(|it| it == name)).then(|| format!("self::{name}"))
+        if is_imported && solution_macros(tree).any(|defined| defined == name) {
+            return Some(format!("self::{name}"));
+        }
+        None
     }
 
     /// Tells whether a macro may see the item's `gen`, and so tell it from `r#gen`.
     fn shows_gen_to_a_macro(&self) -> bool {
-        self.is_in_macro() || self.item().references.macro_arguments.iter().any(|it| it == "gen")
+        self.is_in_macro()
+            || self.item().references.macro_arguments.iter().any(|word| word == "gen")
     }
 
     fn is_in_macro(&self) -> bool {
@@ -157,7 +163,7 @@ fn spelling_in_2024(at: Cursor) -> Option<String> {
     match at.text() {
         "extern" if at.before(1) != "unsafe" => {
             let has_body = at.after(1) == "{" || is_string(at.after(1)) && at.after(2) == "{";
-            has_body.then(|| "unsafe extern".into())
+            if has_body { Some("unsafe extern".into()) } else { None }
         }
         "no_mangle" | "export_name" | "link_section" if at.before(1) == "[" => {
             Some(format!("unsafe({}", at.text()))

@@ -14,7 +14,7 @@ use crate::parse::imports::{Import, build_use_statement};
 use crate::prune::live_set::LiveSet;
 use std::ops::Range;
 
-/// Lists the traits that the prelude gained in 2021: the module, the trait, and the method that
+/// The traits that the prelude gained in 2021: the module, the trait, and the method that
 /// code may call without naming the trait.
 const PRELUDE_2021: [(&str, &str, &str); 3] = [
     ("convert", "TryFrom", "try_from"),
@@ -154,7 +154,8 @@ impl<'a> Writer<'a> {
         let tree = self.tree;
         for name in solution_macros(tree) {
             let mut items = tree.library_ids().flat_map(|id| self.live.in_crate(tree, id));
-            if items.any(|id| tree.items[id].references.macros.iter().any(|it| it == name)) {
+            if items.any(|id| tree.items[id].references.macros.iter().any(|called| called == name))
+            {
                 let rule = format!("($($t:tt)*) => {{ ::std::{name}! {{ $($t)* }} }}");
                 self.write_line(&format!("macro_rules! {name} {{ {rule} }}"));
             }
@@ -171,7 +172,8 @@ impl<'a> Writer<'a> {
         let code =
             items.iter().filter(|id| self.live.contains(id)).map(|&id| &tree.items[id].tokens);
         for (parent, name, method) in PRELUDE_2021 {
-            let is_used = code.clone().any(|it| contains(it, name) || contains(it, method));
+            let is_used =
+                code.clone().any(|tokens| contains(tokens, name) || contains(tokens, method));
             if is_used && !names.contains_key(name) {
                 self.write_line(&format!("use std::{parent}::{name};"));
             }

@@ -8,11 +8,47 @@ use crate::parse::imports::{GLOB, Import};
 use crate::parse::paths::parse_path;
 use anyhow::{Result, bail};
 
-/// These are the compiler's own attributes and derives, as far as the lexer keeps them.
-const BUILT_IN: &str = "allow automatically_derived bench cfg cfg_attr clippy cold default deprecated \
-    derive diagnostic expect export_name global_allocator inline link link_name link_section \
-    macro_export macro_use no_mangle non_exhaustive path repr target_feature test track_caller unsafe \
-    used Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
+/// The compiler's own attributes and derives, as far as the lexer keeps them.
+const BUILT_IN: &[&str] = &[
+    "allow",
+    "automatically_derived",
+    "bench",
+    "cfg",
+    "cfg_attr",
+    "clippy",
+    "cold",
+    "default",
+    "deprecated",
+    "derive",
+    "diagnostic",
+    "expect",
+    "export_name",
+    "global_allocator",
+    "inline",
+    "link",
+    "link_name",
+    "link_section",
+    "macro_export",
+    "macro_use",
+    "no_mangle",
+    "non_exhaustive",
+    "path",
+    "repr",
+    "target_feature",
+    "test",
+    "track_caller",
+    "unsafe",
+    "used",
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Eq",
+    "Hash",
+    "Ord",
+    "PartialEq",
+    "PartialOrd",
+];
 
 pub fn ensure_no_procedural_attribute(tree: &ItemTree) -> Result<()> {
     let code = Cursor::each(&tree.items[SOLUTION_CODE].tokens);
@@ -48,14 +84,14 @@ fn refuse(at: Cursor, attribute: &str, advice: &str) -> Result<()> {
 /// Tells whether the path at the cursor leads into a library that would be bundled.
 fn is_from_a_library(tree: &ItemTree, at: Cursor) -> bool {
     let first = at.text();
-    if !is_word(first) || BUILT_IN.split(' ').any(|it| it == first) {
+    if !is_word(first) || BUILT_IN.contains(&first) {
         return false;
     }
     let libraries = &tree.crates[SOLUTION].externs;
     let is_library_s =
-        |import: &Import| import.path().first().is_some_and(|it| libraries.contains_key(it));
+        |import: &Import| import.path().first().is_some_and(|first| libraries.contains_key(first));
     let imports = tree.items[SOLUTION_CODE].references.imports.iter();
-    let mut by_name = imports.clone().filter(|it| it.name() == first).peekable();
+    let mut by_name = imports.clone().filter(|import| import.name() == first).peekable();
     if by_name.peek().is_some() {
         return by_name.all(is_library_s);
     }
@@ -63,6 +99,6 @@ fn is_from_a_library(tree: &ItemTree, at: Cursor) -> bool {
         return libraries.contains_key(first);
     }
     let mut linked = tree.links.iter().flatten().map(|&id| &tree.crates[id].unbundleable);
-    linked.any(|it| matches!(it, Some(Unbundleable::ProceduralMacro)))
-        && imports.filter(|it| it.name() == GLOB).any(is_library_s)
+    linked.any(|cause| matches!(cause, Some(Unbundleable::ProceduralMacro)))
+        && imports.filter(|import| import.name() == GLOB).any(is_library_s)
 }

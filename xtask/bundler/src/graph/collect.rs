@@ -15,7 +15,7 @@ use crate::parse::paths::Path;
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 
-/// These inner attributes of a module are kept. The others are for a crate's root, or may deny
+/// The inner attributes of a module that are kept. The others are for a crate's root, or may deny
 /// warnings that bundling causes.
 const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
 
@@ -24,7 +24,7 @@ const INNER_ATTRIBUTES: [&str; 3] = ["allow", "cfg", "macro_use"];
 struct ItemCollector<'a> {
     tree: &'a mut ItemTree,
     container: Container,
-    /// Tells where the files of child modules are. It is `None` inside a macro's expansion.
+    /// Where the files of child modules are. It is `None` inside a macro's expansion.
     dirs: Option<ModuleDirs>,
 }
 
@@ -165,7 +165,7 @@ impl ItemCollector<'_> {
         parse_use_tree(leaves, Path::new(), &mut found);
         // The `self` of `use base::{self}` must bind `base`, whatever that crate's module is called.
         let externs = &self.tree.crates[self.tree.modules[self.container.module].krate].externs;
-        for import in found.iter_mut().filter(|it| it.leaf == Leaf::Parent) {
+        for import in found.iter_mut().filter(|import| import.leaf == Leaf::Parent) {
             if let [name] = &import.parent[..]
                 && externs.contains_key(name)
             {
@@ -179,7 +179,8 @@ impl ItemCollector<'_> {
     }
 
     fn add_macro(&mut self, item: ParsedItem) {
-        let is_exported = attributes(item.tokens).any(|it| it.text() == "macro_export");
+        let is_exported =
+            attributes(item.tokens).any(|attribute| attribute.text() == "macro_export");
         let visibility =
             if is_exported { MacroVisibility::Exported } else { MacroVisibility::OwnCrate };
         self.tree.add_macro(self.container, item.name(), visibility, item.tokens.to_vec());

@@ -9,7 +9,7 @@ pub type CrateId = usize;
 /// The solution is always the first crate.
 pub const SOLUTION: CrateId = 0;
 
-/// Holds what cargo knows about the solution or one of its libraries.
+/// What cargo knows about the solution or one of its libraries.
 #[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Crate {
     /// The crate becomes a module of this name.
@@ -21,14 +21,14 @@ pub struct Crate {
     pub features: BTreeSet<String>,
     /// Maps the names that the crate's code uses to its dependencies.
     pub externs: BTreeMap<String, CrateId>,
-    /// Tells why the crate cannot be bundled. That is an error only if the solution reaches it.
+    /// Why the crate cannot be bundled. That is an error only if the solution reaches it.
     pub unbundleable: Option<Unbundleable>,
     pub has_build_script: bool,
-    /// This line names the crate's authors, if it may be somebody else's work.
+    /// A line that names the crate's authors, if it may be somebody else's work.
     pub credit: Option<String>,
 }
 
-/// Tells why a crate, or an item in it, cannot be bundled.
+/// Why a crate, or an item in it, cannot be bundled.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub enum Unbundleable {
     /// Cargo could not get the package, and gave this message.

@@ -1,4 +1,4 @@
-//! Names Rust's editions. A library is written for its own, but is compiled in the judge's.
+//! Rust's editions. A library is written for its own, but is compiled in the judge's.
 
 use serde::{Deserialize, Serialize};
 

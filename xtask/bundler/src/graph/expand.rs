@@ -13,12 +13,12 @@ use crate::parse::macros::MacroDefinition;
 use anyhow::{Result, ensure};
 use std::ops::Range;
 
-/// A sub-call is a macro call reduced to one independent range of its arguments.
+/// A macro call reduced to one independent range of its arguments.
 #[derive(Debug)]
 struct SubCall {
-    /// Locates its arguments among the tokens of the whole call.
+    /// Where its arguments are among the tokens of the whole call.
     range: Range<usize>,
-    /// This is the call with only those arguments.
+    /// The call with only those arguments.
     call: Vec<Token>,
     expansion: Vec<Token>,
 }
@@ -30,8 +30,10 @@ pub fn expand_macro_calls(tree: &mut ItemTree) -> Result<()> {
     let mut pending: Vec<(ItemId, usize)> = tree.item_ids().rev().map(|id| (id, 0)).collect();
     while let Some((call, depth)) = pending.pop() {
         let Some(sub_calls) = split_call(tree, call) else { continue };
-        expanded_tokens +=
-            sub_calls.iter().map(|it| it.call.len() + it.expansion.len()).sum::<usize>();
+        expanded_tokens += sub_calls
+            .iter()
+            .map(|sub_call| sub_call.call.len() + sub_call.expansion.len())
+            .sum::<usize>();
         ensure!(
             depth < MAX_MACRO_DEPTH && expanded_tokens <= MAX_EXPANDED_TOKENS,
             "`{}!` expands more than {MAX_MACRO_DEPTH} calls deep, \
@@ -89,7 +91,7 @@ fn definition_of(tree: &ItemTree, id: ItemId, call: ParsedItem) -> Option<ItemId
         is_crate && at.after(1) == "::"
     };
     let is_elsewhere = Cursor::each(call.head()).any(names_a_crate);
-    (!is_elsewhere || tree.crate_of(only) != tree.crate_of(id)).then_some(only)
+    if is_elsewhere && tree.crate_of(only) == tree.crate_of(id) { None } else { Some(only) }
 }
 
 /// Replaces `$crate` by the name that the caller knows the macro's crate by.
@@ -123,14 +125,16 @@ fn must_be_inlined(tree: &ItemTree, id: ItemId) -> bool {
     item.is_top_level()
         && !has_attributes
         && Cursor::each(call.body().unwrap_or_default()).any(is_dependency)
-        && definition_of(tree, id, call).is_some_and(|it| !contains(&tree.items[it].tokens, "expr"))
+        && definition_of(tree, id, call)
+            .is_some_and(|rules| !contains(&tree.items[rules].tokens, "expr"))
 }
 
 /// Puts a call's expansion in its module, in place of the call.
 fn inline(tree: &mut ItemTree, call: ItemId, sub_calls: Vec<SubCall>) -> Result<()> {
     let module = tree.items[call].module;
     tree.modules[module].items.retain(|&id| id != call);
-    let mut tokens: Vec<Token> = sub_calls.into_iter().flat_map(|it| it.expansion).collect();
+    let mut tokens: Vec<Token> =
+        sub_calls.into_iter().flat_map(|sub_call| sub_call.expansion).collect();
     for token in tokens.iter_mut().filter(|token| token.text == "$crate") {
         token.text = "crate".into();
     }

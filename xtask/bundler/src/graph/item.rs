@@ -1,4 +1,4 @@
-//! Defines the item, which is the unit that pruning keeps or drops.
+//! The item, which is the unit that pruning keeps or drops.
 
 use crate::lex::tokens::Token;
 use crate::parse::imports::Import;
@@ -13,11 +13,11 @@ pub type ItemId = usize;
 #[derive(Debug)]
 pub struct Item {
     pub module: ModuleId,
-    /// This is the trait, impl, macro call or sub-call that the item is a part of.
+    /// The trait, impl, macro call or sub-call that the item is a part of.
     pub parent: Option<ItemId>,
     pub children: Vec<ItemId>,
     pub kind: ItemKind,
-    /// Holds the item's code. That of a module, a trait or an impl ends with its `{`, and that of
+    /// The item's code. That of a module, a trait or an impl ends with its `{`, and that of
     /// an import with its `use`.
     pub tokens: Vec<Token>,
     pub references: References,
@@ -26,37 +26,37 @@ pub struct Item {
 #[derive(Debug)]
 pub enum ItemKind {
     Module(ModuleId),
-    /// The item is one leaf of a `use` statement. `statement` is the first leaf of the same one.
+    /// One leaf of a `use` statement. `statement` is the first leaf of the same one.
     Import {
         import: Import,
         statement: ItemId,
     },
-    /// The item is a `use` inside another item. It is written with that one, and helps to resolve
+    /// A `use` inside another item. It is written with that one, and helps to resolve
     /// its paths.
     InnerImport(Import),
-    /// The item is a struct, an enum or a union.
+    /// A struct, an enum or a union.
     Type,
     Alias,
     Trait,
     Impl(ImplHeader),
-    /// The item is a function or a constant in a trait or an impl.
+    /// A function or a constant in a trait or an impl.
     Member(String),
     Macro {
         name: String,
         visibility: MacroVisibility,
     },
-    /// The item is an `extern` block, a `const _` or a macro call that is not expanded. What it
+    /// An `extern` block, a `const _` or a macro call that is not expanded. What it
     /// defines can only be estimated.
     Opaque,
-    /// The item is a macro call, and its children are its sub-calls.
+    /// A macro call, and its children are its sub-calls.
     ExpandedCall,
     /// The item stands for this range of its call's tokens, and its children are its expansion.
     SubCall(Range<usize>),
-    /// The item is a function, a constant, a static or an associated type.
+    /// A function, a constant, a static or an associated type.
     Other,
 }
 
-/// Tells where a macro can be called from.
+/// Where a macro can be called from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MacroVisibility {
     Exported,
@@ -91,13 +91,17 @@ impl Item {
         };
         self.references.paths.iter().any(starts_path)
             || self.references.imports.iter().any(|import| import.path() == [word])
-            || self.references.macro_arguments.iter().any(|it| it == word)
+            || self.references.macro_arguments.iter().any(|argument| argument == word)
     }
 
     /// Tells whether a word on its own in this item may refer to `other`, which has that name.
     pub fn may_refer_to(&self, word: &str, other: &Self) -> bool {
         match other.kind {
-            ItemKind::Macro { .. } if self.references.macros.iter().any(|it| it == word) => true,
+            ItemKind::Macro { .. }
+                if self.references.macros.iter().any(|called| called == word) =>
+            {
+                true
+            }
             ItemKind::Macro { .. } | ItemKind::Module(_) => self.may_name_a_module(word),
             _ => true,
         }

@@ -4,7 +4,7 @@ use crate::lex::tokens::{Cursor, attributes};
 use crate::parse::items::ParsedItem;
 use camino::{Utf8Path, Utf8PathBuf};
 
-/// Holds the directories in which a module looks for its child modules.
+/// The directories in which a module looks for its child modules.
 #[derive(Debug)]
 pub struct ModuleDirs {
     /// A `#[path]` is relative to this directory.
@@ -13,12 +13,12 @@ pub struct ModuleDirs {
     for_children: Utf8PathBuf,
 }
 
-/// Tells where a child module is.
+/// Where a child module is.
 #[derive(Debug)]
 pub enum ModuleLocation {
     /// A `#[path]` gives this location.
     PathAttribute(Utf8PathBuf),
-    /// This directory is named after the module.
+    /// The directory that is named after the module.
     Default(Utf8PathBuf),
 }
 

@@ -82,10 +82,10 @@ impl SingleFileValidator<'_> {
 
     fn check_module(&self, name: &str, items: &[ParsedItem]) -> Result<()> {
         let mut in_scope: Vec<String> =
-            items.iter().flat_map(|&it| names_that_shadow_crates(it)).collect();
+            items.iter().flat_map(|&item| names_that_shadow_crates(item)).collect();
         let code = items
             .iter()
-            .filter(|it| !matches!(it.kind, SyntaxKind::Module | SyntaxKind::MacroRules));
+            .filter(|item| !matches!(item.kind, SyntaxKind::Module | SyntaxKind::MacroRules));
         for import in code.clone().flat_map(|item| imports_within(item.tokens)) {
             if import.path().first().is_some_and(|first| !self.libraries.contains_key(first)) {
                 in_scope.push(import.name().into());
@@ -107,7 +107,10 @@ impl SingleFileValidator<'_> {
                 );
             }
         }
-        items.iter().try_for_each(|&item| self.check_item(item))
+        for &item in items {
+            self.check_item(item)?;
+        }
+        Ok(())
     }
 
     fn check_leading_colons(&self, item: ParsedItem) -> Result<()> {
@@ -142,7 +145,8 @@ fn names_that_shadow_crates(item: ParsedItem) -> Vec<String> {
     ) {
         return vec![item.name().into()];
     }
-    let is_new = |import: &Import| import.path().first().is_some_and(|it| it != import.name());
+    let is_new =
+        |import: &Import| import.path().first().is_some_and(|first| first != import.name());
     let imports = imports_of(item).into_iter().filter(is_new);
     imports.map(|import| import.name().to_string()).filter(|name| name != GLOB).collect()
 }

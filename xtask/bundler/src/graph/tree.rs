@@ -1,4 +1,4 @@
-//! Holds the solution and its libraries as one tree of modules and items.
+//! The solution and its libraries as one tree of modules and items.
 
 use super::crates::{Crate, CrateId, SOLUTION};
 use super::edition::Edition;
@@ -21,7 +21,7 @@ pub struct ItemTree {
     pub items: Vec<Item>,
     /// Lists, for each crate, the dependencies that its code names. Only those are linked.
     pub links: Vec<Vec<CrateId>>,
-    /// These files were read, or were looked for and missing.
+    /// The files that were read, or were looked for and missing.
     pub files: Vec<Utf8PathBuf>,
     macros: HashMap<String, Vec<ItemId>>,
 }
@@ -30,7 +30,7 @@ pub struct ItemTree {
 pub struct Module {
     pub krate: CrateId,
     pub parent: Option<ModuleId>,
-    /// This `mod` item declares the module. Only the solution's root has none.
+    /// The `mod` item that declares the module. Only the solution's root has none.
     pub declaration: Option<ItemId>,
     pub items: Vec<ItemId>,
     pub names: HashMap<String, Vec<ItemId>>,

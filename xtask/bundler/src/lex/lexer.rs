@@ -15,7 +15,7 @@ pub const TAB_WIDTH: usize = 4;
 #[derive(Debug)]
 struct Flattener<'a> {
     text: &'a str,
-    /// This is the text after the last token.
+    /// The text after the last token.
     rest: &'a str,
     line: usize,
     depth: usize,
@@ -102,10 +102,10 @@ impl Flattener<'_> {
     /// Returns the context that the next group starts, or `None` if it inherits the current one.
     fn context_of_group(&self) -> Option<LexContext> {
         let open = Cursor::start(&self.tokens).skip(self.tokens.len());
-        match (open.before(2), open.before(1)) {
-            ("cfg", "!") | (_, "cfg" | "cfg_attr") => Some(LexContext::Condition),
-            (name, "!") if is_word(name) && !is_keyword(name) => Some(LexContext::Arguments),
-            _ if open.before(3) == "macro_rules" => Some(LexContext::Rules),
+        match (open.before(3), open.before(2), open.before(1)) {
+            (_, "cfg", "!") | (_, _, "cfg" | "cfg_attr") => Some(LexContext::Condition),
+            (_, name, "!") if is_word(name) && !is_keyword(name) => Some(LexContext::Arguments),
+            ("macro_rules", _, _) => Some(LexContext::Rules),
             _ => None,
         }
     }
@@ -196,8 +196,10 @@ fn unconditional_attribute(name: Cursor<'_>) -> Option<&[Token]> {
     let condition = Cursor::start(name.skip(1).inside());
     let inner = condition.find(&[","]).skip(1);
     let is_single = !inner.is_at_end() && inner.find(&[","]).is_at_end();
-    (name.text() == "cfg_attr" && eval_cfg(condition) == CfgValue::True && is_single)
-        .then(|| inner.rest())
+    if name.text() == "cfg_attr" && eval_cfg(condition) == CfgValue::True && is_single {
+        return Some(inner.rest());
+    }
+    None
 }
 
 /// Tells whether the attribute at the cursor makes no difference to a judge's build, or can only

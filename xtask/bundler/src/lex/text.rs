@@ -1,4 +1,4 @@
-//! Answers questions about source text for the crate's users, who see no tokens.
+//! Tells a file that is half typed from one that cannot be bundled.
 
 /// Tells whether a text splits into Rust's tokens, with every bracket closed.
 pub fn has_tokens(source: &str) -> bool {

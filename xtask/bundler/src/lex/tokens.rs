@@ -1,6 +1,6 @@
-//! Holds code as a flat list of tokens that remember their spacing, with a cursor to read it.
+//! Code as a flat list of tokens that remember their spacing, with a cursor to read it.
 
-/// These words cannot be names in a library of any edition, `dyn` in 2015 aside.
+/// Words that cannot be names in a library of any edition, `dyn` in 2015 aside.
 const KEYWORDS: [&str; 36] = [
     "as", "break", "const", "continue", "crate", "dyn", "else", "enum", "extern", "false", "fn",
     "for", "if", "impl", "in", "let", "loop", "match", "mod", "move", "mut", "pub", "ref",
@@ -8,7 +8,7 @@ const KEYWORDS: [&str; 36] = [
     "use", "where", "while",
 ];
 
-/// These words are reserved in the latest edition, but an older library may use some as names.
+/// Words that the latest edition reserves. An older library may use some as names.
 const OTHER_RESERVED_WORDS: [&str; 16] = [
     "abstract", "async", "await", "become", "box", "do", "final", "gen", "macro", "override",
     "priv", "try", "typeof", "unsized", "virtual", "yield",
@@ -24,7 +24,7 @@ pub struct Token {
     pub line: usize,
 }
 
-/// A gap is the whitespace before a token.
+/// The whitespace before a token.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gap {
     None,
@@ -32,7 +32,7 @@ pub enum Gap {
     Line { indent: usize },
 }
 
-/// A cursor is a position in a list of tokens. Past either end, the text is empty.
+/// A position in a list of tokens. Past either end, the text is empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'a> {
     tokens: &'a [Token],
@@ -79,6 +79,11 @@ impl<'a> Cursor<'a> {
             Some(index) => Self { index, ..self }.text(),
             None => "",
         }
+    }
+
+    /// Tells whether the tokens from here on have these texts.
+    pub fn starts_with(self, texts: &[&str]) -> bool {
+        texts.iter().enumerate().all(|(distance, text)| self.after(distance) == *text)
     }
 
     pub fn skip(self, count: usize) -> Self {

@@ -13,8 +13,8 @@ pub fn dbg_lines(source: &str) -> Vec<usize> {
     let mut lines = Vec::new();
     let mut at = Cursor::start(&tokens);
     while !at.is_at_end() {
-        let is_debug_only = at.after(2) == "cfg" && at.after(4) == "debug_assertions";
-        if at.text() == "#" && (is_debug_only || is_cfg_disabled(at.rest())) {
+        let is_debug_only = at.starts_with(&["#", "[", "cfg", "(", "debug_assertions"]);
+        if is_debug_only || at.text() == "#" && is_cfg_disabled(at.rest()) {
             at = at.skip(ParsedItem::first_of(at.rest()).tokens.len());
             continue;
         }

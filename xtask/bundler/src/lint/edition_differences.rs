@@ -8,7 +8,7 @@ use crate::graph::tree::ItemTree;
 use crate::lex::tokens::{Cursor, Token, is_metavariable, is_word};
 use crate::prune::live_set::LiveSet;
 
-/// Lists each difference with the first edition that has the new meaning.
+/// Each difference with the first edition that has the new meaning.
 const DIFFERENCES: [(EditionDifference, Edition); 4] = [
     (EditionDifference::ArrayIntoIter, Edition::E2021),
     (EditionDifference::BoxedSliceIntoIter, Edition::E2024),
@@ -48,16 +48,15 @@ fn first_affected_item(
         own.find(|&id| Cursor::each(&tree.items[id].tokens).any(is_found))
     };
     match difference {
-        EditionDifference::ArrayIntoIter => {
-            first_with(calls_into_iter).filter(|_| first_with(makes_an_array).is_some())
-        }
-        EditionDifference::BoxedSliceIntoIter => {
-            first_with(calls_into_iter).filter(|_| first_with(makes_a_boxed_slice).is_some())
+        EditionDifference::ArrayIntoIter if first_with(makes_an_array).is_none() => None,
+        EditionDifference::BoxedSliceIntoIter if first_with(makes_a_boxed_slice).is_none() => None,
+        EditionDifference::ArrayIntoIter | EditionDifference::BoxedSliceIntoIter => {
+            first_with(calls_into_iter)
         }
         EditionDifference::GuardInIfLet => first_with(holds_guard_into_else),
-        EditionDifference::PatFragment => first_with(|at| {
-            is_metavariable(at.text()) && at.after(1) == ":" && at.after(2) == "pat"
-        }),
+        EditionDifference::PatFragment => {
+            first_with(|at| is_metavariable(at.text()) && at.skip(1).starts_with(&[":", "pat"]))
+        }
     }
 }
 
@@ -100,7 +99,7 @@ fn makes_a_boxed_slice(at: Cursor) -> bool {
 
 /// Returns true at an `if let … else` whose scrutinee takes a borrow or a lock.
 fn holds_guard_into_else(at: Cursor) -> bool {
-    if at.text() != "if" || at.after(1) != "let" {
+    if !at.starts_with(&["if", "let"]) {
         return false;
     }
     let value = at.find(&["="]);

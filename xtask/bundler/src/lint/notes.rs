@@ -1,8 +1,8 @@
-//! Defines what the user is told about a generated block.
+//! What the user is told about a generated block.
 
 use serde::{Deserialize, Serialize};
 
-/// A warning tells why the file may not do on the judge what its author expects.
+/// Why the file may not do on the judge what its author expects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum BlockWarning {
     /// The library has a build script, which the judge does not run.
@@ -21,7 +21,7 @@ pub enum BlockWarning {
     },
 }
 
-/// Names code that compiles in two editions, but may do something else in each.
+/// Code that compiles in two editions, but may do something else in each.
 #[derive(Clone, Debug, Copy, Serialize, Deserialize)]
 pub enum EditionDifference {
     ArrayIntoIter,

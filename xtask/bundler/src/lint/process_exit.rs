@@ -16,7 +16,7 @@ pub fn may_exit_unflushed(code: &[Token]) -> bool {
         match (at.text(), at.after(1)) {
             ("{", _) => depth += 1,
             ("}", _) => {
-                depth_of_drop = depth_of_drop.filter(|&it| it < depth);
+                depth_of_drop = depth_of_drop.filter(|&dropped_at| dropped_at < depth);
                 depth -= 1;
             }
             ("drop", "(") if owns_an_io(at.after(2), at.passed()) => {
@@ -35,7 +35,9 @@ pub fn may_exit_unflushed(code: &[Token]) -> bool {
 fn owns_an_io(name: &str, code: &[Token]) -> bool {
     let declarations =
         Cursor::each(code).filter(|at| at.text() == name && matches!(at.after(1), ":" | "="));
-    declarations.last().is_some_and(|at| parse_path(at.skip(2)).iter().any(|it| it == "Io"))
+    declarations
+        .last()
+        .is_some_and(|at| parse_path(at.skip(2)).iter().any(|segment| segment == "Io"))
 }
 
 #[cfg(test)]

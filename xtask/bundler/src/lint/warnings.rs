@@ -17,7 +17,9 @@ pub fn find_warnings(tree: &ItemTree, live: &LiveSet) -> Vec<BlockWarning> {
         if krate.has_build_script && live.contains(&tree.declaration(id)) {
             warnings.push(BlockWarning::BuildScript { package: krate.package.clone() });
         }
-        for item in live.in_crate(tree, id).filter(|&it| exports_a_feature_test(&tree.items[it])) {
+        for item in
+            live.in_crate(tree, id).filter(|&item| exports_a_feature_test(&tree.items[item]))
+        {
             warnings.push(BlockWarning::FeatureInMacro { item: tree.path_of(item) });
         }
         warnings.extend(edition_warnings(tree, live, id));
@@ -32,7 +34,5 @@ pub fn find_warnings(tree: &ItemTree, live: &LiveSet) -> Vec<BlockWarning> {
 fn exports_a_feature_test(item: &Item) -> bool {
     let rules = Cursor::start(&item.tokens).find(&["macro_rules"]).rest();
     matches!(item.kind, ItemKind::Macro { visibility: MacroVisibility::Exported, .. })
-        && Cursor::each(rules).any(|at| {
-            at.text() == "all" && at.after(1) == "(" && at.after(2) == ")" && at.before(1) != "."
-        })
+        && Cursor::each(rules).any(|at| at.starts_with(&["all", "(", ")"]) && at.before(1) != ".")
 }

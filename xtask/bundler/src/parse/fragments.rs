@@ -4,7 +4,7 @@ use super::items::{ParsedItem, skip_visibility};
 use crate::lex::limits::MAX_TYPE_TOKENS;
 use crate::lex::tokens::{Cursor, Gap, is_keyword, is_word};
 
-/// These operators are one token to a macro, but several here. The longest come first.
+/// Operators that are one token to a macro, but several here. The longest come first.
 const OPERATORS: [&str; 22] = [
     "<<=", ">>=", "...", "..=", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "+=",
     "-=", "*=", "/=", "%=", "^=", "&=", "|=",
@@ -13,11 +13,16 @@ const OPERATORS: [&str; 22] = [
 /// Returns the position after the fragment at the cursor, or `None` if none of this kind starts
 /// there.
 pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
+    if kind == "vis" {
+        // It is the one fragment that may be empty.
+        return Some(skip_visibility(at));
+    }
+    if at.is_at_end() {
+        return None;
+    }
     let text = at.text();
     let near = Cursor::start(at.up_to(at.skip(MAX_TYPE_TOKENS)));
     let end = match kind {
-        "vis" => return Some(skip_visibility(at)),
-        _ if at.is_at_end() => return None,
         "tt" => skip_token_tree(at),
         "ident" if is_word(text) && text != "_" => at.skip(1),
         "lifetime" if is_lifetime(text) => at.skip(1),
@@ -32,7 +37,7 @@ pub fn skip_fragment<'a>(kind: &str, at: Cursor<'a>) -> Option<Cursor<'a>> {
         "expr" | "expr_2021" | "stmt" if !matches!(text, "@" | "~" | "=") => skip_expression(at),
         _ => return None,
     };
-    (end.index > at.index).then_some(end)
+    if end.index > at.index { Some(end) } else { None }
 }
 
 /// Skips a group, or one token as rustc counts them.

@@ -17,7 +17,7 @@ pub struct Import {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Leaf {
     Name(String),
-    /// This is the `self` of `use a::{self};`.
+    /// The `self` of `use a::{self};`.
     Parent,
     Glob,
 }
@@ -143,8 +143,10 @@ mod tests {
         let tokens = tokens_of("use ::a::{self, b::{c as d, *}, e::{}, f,};");
         let mut imports = Vec::new();
         let end = parse_use_tree(Cursor::start(&tokens).skip(1), Path::new(), &mut imports);
-        let leaves: Vec<String> =
-            imports.iter().map(|it| format!("{} as {}", it.path().join("::"), it.name())).collect();
+        let leaves: Vec<String> = imports
+            .iter()
+            .map(|import| format!("{} as {}", import.path().join("::"), import.name()))
+            .collect();
         assert_eq!(leaves, ["a as a", "a::b::c as d", "a::b as *", "a::f as f"]);
         assert_eq!(end.text(), ";");
     }

@@ -6,15 +6,15 @@ use super::references::References;
 use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::tokens::{Cursor, Token, is_string};
 
-/// A parsed item is an item of a module, or a member of a trait or an impl.
+/// An item of a module, or a member of a trait or an impl.
 #[derive(Clone, Copy, Debug)]
 pub struct ParsedItem<'a> {
     pub kind: SyntaxKind,
     pub tokens: &'a [Token],
-    /// This is the first token after the attributes, the visibility and qualifiers such as
+    /// The first token after the attributes, the visibility and qualifiers such as
     /// `unsafe`.
     pub keyword: Cursor<'a>,
-    /// This is the index of the bracket that opens the body, or a macro's rules or arguments.
+    /// The index of the bracket that opens the body, or a macro's rules or arguments.
     open: Option<usize>,
 }
 
@@ -26,23 +26,23 @@ pub enum SyntaxKind {
     ExternBlock,
     Impl,
     Trait,
-    /// The item is a struct, an enum or a union.
+    /// A struct, an enum or a union.
     Type,
     Alias,
     Function,
-    /// The item is a constant or a static.
+    /// A constant or a static.
     Value,
     MacroRules,
     MacroCall,
     Unknown,
 }
 
-/// Holds the paths in a header such as `impl<T> Add<Wide> for Matrix<T>`, without its parameters.
+/// The paths in a header such as `impl<T> Add<Wide> for Matrix<T>`, without its parameters.
 #[derive(Clone, Debug)]
 pub struct ImplHeader {
-    /// This is the trait, `Add`, or `None` for an inherent impl.
+    /// The trait, `Add`, or `None` for an inherent impl.
     pub of_trait: Option<Path>,
-    /// These are `Add`, `Wide` and `Matrix`. An inherent impl lists only its type, because a call
+    /// `Add`, `Wide` and `Matrix`. An inherent impl lists only its type, because a call
     /// of one of its members may be all that leads to the type's arguments.
     pub paths: Vec<Path>,
 }
@@ -104,7 +104,7 @@ impl<'a> ParsedItem<'a> {
         match self.kind {
             SyntaxKind::MacroCall => self.keyword.find(&["!"]).before(1),
             SyntaxKind::MacroRules | SyntaxKind::ExternCrate => self.keyword.after(2),
-            _ if self.keyword.after(1) == "mut" => self.keyword.after(2),
+            SyntaxKind::Value if self.keyword.after(1) == "mut" => self.keyword.after(2),
             _ => self.keyword.after(1),
         }
     }
@@ -227,7 +227,7 @@ mod tests {
         for (text, kind) in table {
             let tokens = tokens_of(&format!("#![allow(unused)] {text} {text}"));
             let found: Vec<_> =
-                parse_items(&tokens).iter().map(|it| (it.kind, it.name())).collect();
+                parse_items(&tokens).iter().map(|item| (item.kind, item.name())).collect();
             assert_eq!(found, [(kind, "a"); 2], "{text}");
         }
     }
@@ -244,7 +244,7 @@ mod tests {
         ];
         for (text, of_trait, types) in table {
             let header = parse_items(&tokens_of(text))[0].impl_header();
-            let mut paths: Vec<String> = header.paths.iter().map(|it| it.join("::")).collect();
+            let mut paths: Vec<String> = header.paths.iter().map(|path| path.join("::")).collect();
             paths.retain(|path| path != of_trait);
             assert_eq!(header.of_trait.unwrap_or_default().join("::"), of_trait);
             assert_eq!(paths.join(" "), types);

@@ -1,7 +1,7 @@
 //! Parses the matcher and the transcriber of a `macro_rules!` rule.
 
 use super::fragments::skip_token_tree;
-use crate::lex::tokens::{Cursor, Token, is_metavariable};
+use crate::lex::tokens::{Cursor, Token};
 
 #[derive(Debug)]
 pub enum RuleNode<'a> {
@@ -55,12 +55,12 @@ pub fn parse_nodes(tokens: &[Token], part: RulePart) -> Vec<RuleNode<'_>> {
                 nodes: parse_nodes(at.inside(), part),
                 close: &tokens[end.index - 1],
             },
-            _ if !is_metavariable(&token.text) => RuleNode::Token(token),
-            _ if part == RulePart::Transcriber => RuleNode::Metavariable { token, fragment: None },
-            _ => {
+            [b'$', ..] if part == RulePart::Matcher => {
                 end = at.skip(3);
                 RuleNode::Metavariable { token, fragment: Some(at.after(2)) }
             }
+            [b'$', ..] => RuleNode::Metavariable { token, fragment: None },
+            _ => RuleNode::Token(token),
         });
         at = end;
     }

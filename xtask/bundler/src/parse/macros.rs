@@ -21,7 +21,7 @@ struct MacroRule<'a> {
     transcriber: Vec<RuleNode<'a>>,
 }
 
-/// Records the tokens that a matcher's metavariables are bound to.
+/// The tokens that a matcher's metavariables are bound to.
 #[derive(Debug, Default)]
 struct Bindings<'a> {
     variables: Vec<(&'a str, &'a [Token])>,
@@ -29,7 +29,7 @@ struct Bindings<'a> {
     repetitions: Vec<(&'a Repetition<'a>, Vec<Iteration<'a>>)>,
 }
 
-/// An iteration is one match of a repetition, over a range of the arguments.
+/// One match of a repetition, over a range of the arguments.
 #[derive(Debug)]
 struct Iteration<'a> {
     range: Range<usize>,
@@ -71,7 +71,8 @@ impl<'a> MacroDefinition<'a> {
     /// Splits the arguments of a rule such as `($($t:ty),*) => { $(…)* }`.
     fn split_repetition(&self, arguments: &[Token]) -> Option<Vec<Range<usize>>> {
         let (rule, bindings) = self.match_rule(arguments)?;
-        let mut lists = bindings.repetitions.iter().filter(|(it, _)| has_metavariables(&it.nodes));
+        let mut lists =
+            bindings.repetitions.iter().filter(|(list, _)| has_metavariables(&list.nodes));
         let (Some((_, iterations)), None) = (lists.next(), lists.next()) else { return None };
         let only_repeats = |node: &RuleNode| matches!(node, RuleNode::Repetition(_));
         let before = &arguments[..iterations.first()?.range.start];
@@ -82,7 +83,10 @@ impl<'a> MacroDefinition<'a> {
         };
         let is_list = self.rules[rule].transcriber.iter().all(only_repeats)
             && iterations.iter().all(matches_alone);
-        is_list.then(|| iterations.iter().map(|iteration| iteration.range.clone()).collect())
+        if !is_list {
+            return None;
+        }
+        Some(iterations.iter().map(|iteration| iteration.range.clone()).collect())
     }
 
     /// Splits the arguments of a tt muncher: `(… $($rest:tt)*) => { … m!($($rest)*); }`, with the
@@ -115,11 +119,14 @@ impl<'a> MacroDefinition<'a> {
 
     /// Returns the index and the bindings of the first rule that matches.
     fn match_rule<'m>(&'m self, arguments: &'m [Token]) -> Option<(usize, Bindings<'m>)> {
-        self.rules.iter().enumerate().find_map(|(index, rule)| {
+        for (index, rule) in self.rules.iter().enumerate() {
             let mut bindings = Bindings::default();
-            let end = bindings.match_nodes(&rule.matcher, Cursor::start(arguments))?;
-            end.is_at_end().then_some((index, bindings))
-        })
+            let end = bindings.match_nodes(&rule.matcher, Cursor::start(arguments));
+            if end.is_some_and(Cursor::is_at_end) {
+                return Some((index, bindings));
+            }
+        }
+        None
     }
 }
 
@@ -155,7 +162,10 @@ impl<'a> Bindings<'a> {
                 RuleNode::Token(token) if at.text() == token.text => at.skip(1),
                 RuleNode::Group { open, nodes, .. } if at.text() == open.text => {
                     let end = self.match_nodes(nodes, Cursor::start(at.inside()))?;
-                    end.is_at_end().then(|| at.skip_group())?
+                    if !end.is_at_end() {
+                        return None;
+                    }
+                    at.skip_group()
                 }
                 RuleNode::Metavariable { token, fragment } => {
                     let end = skip_fragment((*fragment)?, at)?;
@@ -223,7 +233,7 @@ fn transcribe_repetition(repetition: &Repetition, scope: &[&Bindings], expansion
     let is_entered = |iterations: &[Iteration]| {
         iterations
             .iter()
-            .any(|iteration| scope.iter().any(|&it| std::ptr::eq(it, &iteration.bindings)))
+            .any(|iteration| scope.iter().any(|&outer| std::ptr::eq(outer, &iteration.bindings)))
     };
     let lists: Vec<&[Iteration]> = (scope.iter().flat_map(|bindings| &bindings.repetitions))
         .filter(|(list, iterations)| {
@@ -286,7 +296,8 @@ mod tests {
         for (rules, arguments, expected) in table {
             let arguments = tokens_of(arguments);
             let ranges = MacroDefinition::new("m", &tokens_of(rules)).split_arguments(&arguments);
-            let ranges: Vec<String> = ranges.into_iter().map(|it| text(&arguments[it])).collect();
+            let ranges: Vec<String> =
+                ranges.into_iter().map(|range| text(&arguments[range])).collect();
             assert_eq!(ranges.join(" | "), expected, "{rules}");
         }
     }

@@ -4,7 +4,7 @@ use crate::lex::tokens::{Cursor, is_metavariable, is_word};
 
 pub type Path = Vec<String>;
 
-/// This segment ends a path that continues with a metavariable, as `a::$f` does.
+/// The end of a path that continues with a metavariable, as `a::$f` does.
 pub const ANY_SEGMENT: &str = "*";
 
 /// Reads the path that starts at the cursor, up to any generic arguments.

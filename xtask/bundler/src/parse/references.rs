@@ -5,7 +5,7 @@ use super::imports::{Import, parse_use_tree};
 use super::paths::{Path, parse_path};
 use crate::lex::tokens::{Cursor, Token, is_keyword, is_metavariable, is_string, is_word};
 
-/// These macros take ordinary code, and give its words no new meaning.
+/// Macros that take ordinary code, and give its words no new meaning.
 pub const STANDARD_MACROS: [&str; 17] = [
     "assert",
     "assert_eq",
@@ -26,19 +26,19 @@ pub const STANDARD_MACROS: [&str; 17] = [
     "writeln",
 ];
 
-/// Lists everything that a piece of code may refer to.
+/// Everything that a piece of code may refer to.
 #[derive(Debug, Default)]
 pub struct References {
     pub paths: Vec<Path>,
-    /// These are the macros that it calls, each by its last segment.
+    /// The macros that it calls, each by its last segment.
     pub macros: Vec<String>,
-    /// These words may name methods or associated items.
+    /// Words that may name methods or associated items.
     pub members: Vec<String>,
-    /// These words are passed to macros, which may use them as any kind of name.
+    /// Words that are passed to macros, which may use them as any kind of name.
     pub macro_arguments: Vec<String>,
-    /// These words follow a `$module::`, and so could be in any module.
+    /// Words that follow a `$module::`, and so could be in any module.
     pub in_any_module: Vec<String>,
-    /// These are the leaves of the `use` statements inside it.
+    /// The leaves of the `use` statements inside it.
     pub imports: Vec<Import>,
 }
 
@@ -134,7 +134,7 @@ mod tests {
         ];
         for (body, expected) in table {
             let paths: Vec<String> =
-                references(body).paths.iter().map(|it| it.join("::")).collect();
+                references(body).paths.iter().map(|path| path.join("::")).collect();
             assert_eq!(paths.join(" "), expected, "{body}");
         }
     }

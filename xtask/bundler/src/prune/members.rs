@@ -6,12 +6,12 @@ use crate::graph::tree::ItemTree;
 use crate::lex::tokens::{Cursor, contains, words_after};
 use std::collections::HashMap;
 
-/// A pending member belongs to a needed trait or impl, and waits for its name to be used.
+/// A member that belongs to a needed trait or impl, and waits for its name to be used.
 #[derive(Debug)]
 pub struct PendingMember<'a> {
     pub item: ItemId,
     pub name: &'a str,
-    /// Tells whether it is in a trait or a trait's impl. If a live impl defines `f`, the trait and
+    /// Whether it is in a trait or a trait's impl. If a live impl defines `f`, the trait and
     /// its other impls must keep `f` too.
     pub is_of_trait: bool,
 }
@@ -38,11 +38,17 @@ impl<'a> MemberTracker<'a> {
     /// function or in main.rs.
     pub fn note_definitions(&mut self, tree: &'a ItemTree, id: ItemId) {
         let item = &tree.items[id];
-        let tokens = match &item.kind {
-            ItemKind::Member(_) if tree.is_in_sub_call(id) => &item.tokens,
-            ItemKind::Macro { .. } | ItemKind::Opaque => &item.tokens,
-            _ if contains(&item.tokens, "impl") => Cursor::start(&item.tokens).find(&["{"]).rest(),
-            _ => return,
+        let is_from_a_macro = match item.kind {
+            ItemKind::Member(_) => tree.is_in_sub_call(id),
+            ItemKind::Macro { .. } | ItemKind::Opaque => true,
+            _ => false,
+        };
+        let tokens = if is_from_a_macro {
+            &item.tokens
+        } else if contains(&item.tokens, "impl") {
+            Cursor::start(&item.tokens).find(&["{"]).rest()
+        } else {
+            return;
         };
         for name in words_after(tokens, &["fn", "const"]) {
             self.defined.entry(name).or_insert(id);
@@ -53,7 +59,7 @@ impl<'a> MemberTracker<'a> {
     pub fn take_needed(&mut self) -> Vec<(ItemId, ItemId)> {
         let mut needed = Vec::new();
         for member in std::mem::take(&mut self.pending) {
-            let definer = self.defined.get(member.name).filter(|_| member.is_of_trait);
+            let definer = if member.is_of_trait { self.defined.get(member.name) } else { None };
             match self.referenced.get(member.name).or(definer) {
                 Some(&referrer) => needed.push((member.item, referrer)),
                 None => self.pending.push(member),

@@ -53,6 +53,6 @@ pub fn names_possibly_defined(tree: &ItemTree, call: ItemId) -> Vec<&str> {
 }
 
 /// Tells whether a word is neither a keyword nor a primitive type.
-pub fn can_be_defined(word: &str) -> bool {
+fn can_be_defined(word: &str) -> bool {
     !is_keyword(word) && !PRIMITIVES.contains(&word)
 }

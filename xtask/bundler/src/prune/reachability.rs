@@ -35,11 +35,11 @@ struct Pruner<'a> {
     live: LiveSet,
     pending_impls: Vec<PendingImpl>,
     members: MemberTracker<'a>,
-    /// These visits are yet to be made.
+    /// The visits that are yet to be made.
     worklist: VecDeque<Visit>,
-    /// Holds every visit that was ever queued, so that none is made twice.
+    /// Every visit that was ever queued, so that none is made twice.
     queued: HashSet<Visit>,
-    /// These lookups of traits have been made already.
+    /// The lookups of traits that have been made already.
     trait_lookups: HashSet<(ModuleId, ScopeKey<'a>)>,
     linked: HashSet<CrateId>,
 }

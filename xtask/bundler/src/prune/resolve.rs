@@ -28,7 +28,7 @@ pub struct Resolution {
     pub definitions: BTreeSet<ItemId>,
 }
 
-/// Holds the state of the lookup of one key, in a module and through its glob imports.
+/// The state of the lookup of one key, in a module and through its glob imports.
 #[derive(Debug)]
 struct Lookup<'a> {
     key: ScopeKey<'a>,
@@ -36,7 +36,7 @@ struct Lookup<'a> {
     origin: ModuleId,
     seen: HashSet<ModuleId>,
     candidates: Vec<ItemId>,
-    /// These glob imports led to a candidate.
+    /// The glob imports that led to a candidate.
     globs: Vec<ItemId>,
 }
 
@@ -71,7 +71,9 @@ impl<'a> Resolver<'a> {
             if position == 0 {
                 candidates.extend(self.dependency_named(name, krate, scope));
             } else if candidates.is_empty() {
-                resolution.traversed.extend(modules.iter().flat_map(|&it| self.unloaded_globs(it)));
+                resolution
+                    .traversed
+                    .extend(modules.iter().flat_map(|&module| self.unloaded_globs(module)));
             }
             resolution.traversed.extend(&candidates);
             resolution.definitions = self.definitions(&candidates);

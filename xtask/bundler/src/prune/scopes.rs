@@ -1,4 +1,4 @@
-//! Holds the symbol table of each module.
+//! The symbol table of each module.
 
 use super::opaque::names_possibly_defined;
 use crate::graph::item::{ItemId, ItemKind, ModuleId};
@@ -20,7 +20,7 @@ pub enum ScopeKey<'a> {
 pub struct Scopes<'a> {
     tree: &'a ItemTree,
     by_module: Vec<HashMap<ScopeKey<'a>, Vec<ItemId>>>,
-    /// Holds the keys of all modules. Most words are not among them, and need no lookup.
+    /// The keys of all modules. Most words are not among them, and need no lookup.
     known: HashSet<ScopeKey<'a>>,
 }
 

@@ -11,12 +11,12 @@ use anyhow::{Result, bail};
 /// library that uses the crate, and the features that may have brought it in.
 pub fn ensure_bundleable(tree: &ItemTree, live: &LiveSet, id: ItemId) -> Result<()> {
     let item = &tree.items[id];
-    let (krate, cause) = match item.kind {
-        ItemKind::Module(root) if item.module == SOLUTION => {
-            (root, tree.crates[root].unbundleable.clone())
-        }
-        _ if item.module == SOLUTION => return Ok(()),
-        _ => (tree.crate_of(id), find_unsupported(&item.tokens)),
+    let (krate, cause) = if item.module != SOLUTION {
+        (tree.crate_of(id), find_unsupported(&item.tokens))
+    } else if let ItemKind::Module(root) = item.kind {
+        (root, tree.crates[root].unbundleable.clone())
+    } else {
+        return Ok(());
     };
     let Some(cause) = cause else { return Ok(()) };
     let package = &tree.crates[krate].package;

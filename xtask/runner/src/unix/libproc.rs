@@ -13,7 +13,7 @@ struct Timebase {
 }
 
 unsafe extern "C" {
-    /// This is declared here because libc has deprecated its own declaration.
+    /// Declared here because libc has deprecated its own declaration.
     safe fn mach_timebase_info(timebase: &mut Timebase) -> libc::c_int;
 }
 

@@ -18,7 +18,7 @@ use std::time::Duration;
 /// `ru_maxrss` counts in units of this many bytes.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
-/// This is a child process. To be killed, it must lead a process group of its own.
+/// A child process. To be killed, it must lead a process group of its own.
 #[derive(Debug)]
 pub struct Process {
     pid: Pid,
@@ -84,7 +84,7 @@ pub fn machine_limits_below(limits: &Limits) -> Vec<MachineLimit> {
     ]
     .into_iter()
     .map(|(limit, granted, wanted, setting)| MachineLimit { limit, granted, wanted, setting })
-    .filter(|it| it.granted < it.wanted)
+    .filter(|limit| limit.granted < limit.wanted)
     .collect()
 }
 

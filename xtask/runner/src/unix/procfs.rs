@@ -11,7 +11,7 @@ use std::time::Duration;
 /// The kernel sets this flag from a process's `fork` until its `exec`.
 const PF_FORKNOEXEC: u64 = 0x40;
 
-/// This holds the fields of `/proc/PID/stat` after the name. It is empty if the file is missing.
+/// The fields of `/proc/PID/stat` after the name. It is empty if the file is missing.
 #[derive(Debug)]
 struct Stat(String);
 
@@ -65,7 +65,7 @@ pub fn stack(pid: Pid) -> Option<u64> {
 /// Returns the launcher's child processes, even on a kernel that has no `children` files.
 pub fn children() -> impl Iterator<Item = Pid> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let pids = entries.filter_map(|it| Pid::from_raw(it.file_name().to_str()?.parse().ok()?));
+    let pids = entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?));
     pids.filter(|&pid| Stat::of(pid).parent() == u64::from(std::process::id()))
 }
 
@@ -125,7 +125,7 @@ impl Stat {
 mod tests {
     use super::*;
 
-    /// These are fields 4 to 25 of a line.
+    /// Fields 4 to 25 of a line.
     const NUMBERS: &[u8] = b"77 5 6 0 -1 9 10 11 12 13 100 20 3 1 20 0 1 0 22 23 640 25\n";
 
     #[test]

@@ -29,7 +29,8 @@ pub fn run(Args { dir }: &Args, terminal: &mut Terminal) -> Result<Status> {
 
 /// Makes a workspace in `root`, or nothing. The folder may exist, and hold files of other names.
 fn create(root: &Utf8Path) -> Result<()> {
-    let new_folders: Vec<&Utf8Path> = root.ancestors().take_while(|it| !it.exists()).collect();
+    let new_folders: Vec<&Utf8Path> =
+        root.ancestors().take_while(|folder| !folder.exists()).collect();
     let _guard = interrupt::defer();
     populate(root).inspect_err(|_| {
         for folder in new_folders {

@@ -15,7 +15,7 @@ const READ_TIMEOUT: Duration = Duration::from_secs(5);
 #[serde(rename_all = "camelCase")]
 pub struct CompanionProblem {
     pub name: String,
-    /// Names the judge, and may go on with " - " and a category.
+    /// The judge's name, which may go on with " - " and a category.
     #[serde(default)]
     pub group: String,
     #[serde(default)]
@@ -36,15 +36,15 @@ pub struct Sample {
     pub output: String,
 }
 
-/// Says where the solver reads or writes.
+/// Where the solver reads or writes.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct IoSpec {
-    /// Names the file, if the judge uses one instead of a standard stream.
+    /// The file, if the judge uses one instead of a standard stream.
     pub file_name: Option<String>,
 }
 
-/// Says why a request was refused, and with which HTTP status.
+/// Why a request was refused, and with which HTTP status.
 #[derive(Debug)]
 pub struct HttpError {
     status: &'static str,

@@ -33,6 +33,7 @@ pub fn create<T>(
 
     let _guard = interrupt::defer();
     let dir = workspace.root.join(DRAFT);
+    // A `new` that was killed has left its draft here.
     fs::remove_dir_all(&dir).ok();
     let folder =
         tempfile::Builder::new().prefix(DRAFT).rand_bytes(0).tempdir_in(&workspace.root)?;
@@ -92,11 +93,20 @@ fn libraries(workspace: &Workspace, source: &str) -> Vec<(String, String)> {
 }
 
 fn readme(config: &ProblemConfig) -> String {
-    let escape = |text: &str| -> String {
-        let escaped = |c| "\\`*_[]<>&#~$|".contains(c).then_some('\\').into_iter().chain([c]);
-        one_line(text).chars().flat_map(escaped).collect()
-    };
-    let url =
-        config.url.as_ref().map_or(String::new(), |url| format!("\nStatement: {}\n", escape(url)));
-    format!("# {}\n{url}", escape(&config.title))
+    let mut text = format!("# {}\n", as_markdown(&config.title));
+    if let Some(url) = &config.url {
+        text += &format!("\nStatement: {}\n", as_markdown(url));
+    }
+    text
+}
+
+fn as_markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in one_line(text).chars() {
+        if "\\`*_[]<>&#~$|".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
 }

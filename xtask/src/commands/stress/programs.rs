@@ -109,8 +109,10 @@ impl StressPrograms<'_> {
             Evaluation::Judged(outcome) => outcome,
             Evaluation::NoVerdict(limit) => bail!("{limit}"),
         };
+        if is_undecided && outcome.failure.is_none() {
+            return Ok(InputResult::Undecided);
+        }
         Ok(match outcome.verdict {
-            _ if is_undecided && outcome.failure.is_none() => InputResult::Undecided,
             Verdict::Accepted | Verdict::Ran => InputResult::Passed(outcome.run.usage),
             Verdict::New => InputResult::Undecided,
             Verdict::JudgeError => InputResult::JudgeError(outcome),

@@ -34,8 +34,11 @@ fn upgrade(root: &Utf8Path) -> Result<usize> {
     let mut conflicts = Vec::new();
     for path in BTreeSet::from_iter(old.io_util.keys().chain(new.io_util.keys())) {
         let file = dir.join(path);
-        let text = file.exists().then(|| files::read_text(&file)).transpose()?;
-        let current = text.map(|text| version_file::digest(&text));
+        let current = if file.exists() {
+            Some(version_file::digest(&files::read_text(&file)?))
+        } else {
+            None
+        };
         let before = old.io_util.get(path);
         let after = new.io_util.get(path);
         if current.as_ref() == after {

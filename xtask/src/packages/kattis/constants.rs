@@ -5,19 +5,22 @@ use anyhow::{Result, ensure};
 
 const MAX_VALUE_BYTES: usize = 4096;
 
-/// Holds each placeholder with its value.
+/// Each placeholder with its value.
 #[derive(Debug)]
 pub struct Constants(Vec<(String, String)>);
 
 impl Constants {
     pub fn read(problem: &Node) -> Result<Self> {
         let mut values = Vec::new();
-        for constant in problem.all("constants").iter().flat_map(|it| &it.children) {
+        for constant in problem.all("constants").iter().flat_map(|node| &node.children) {
             let name = &constant.key;
             let value = constant.text("").or(constant.text("value"));
             let mut spellings = vec![(name.clone(), value), (format!("{name}.value"), value)];
             spellings.extend(
-                constant.children.iter().map(|it| (format!("{name}.{}", it.key), it.text(""))),
+                constant
+                    .children
+                    .iter()
+                    .map(|variant| (format!("{name}.{}", variant.key), variant.text(""))),
             );
             for (spelling, value) in spellings {
                 let mut value = value.unwrap_or("").to_string();
@@ -27,7 +30,7 @@ impl Constants {
                 );
                 // YAML reads 1_000 as a number, and C++ does not.
                 if value.replace('_', "").parse::<i64>().is_ok() {
-                    value.retain(|it| it != '_');
+                    value.retain(|c| c != '_');
                 }
                 values.push((["{{", &spelling, "}}"].concat(), value));
             }
@@ -40,7 +43,7 @@ impl Constants {
         for piece in text.split_inclusive(|&byte| byte == b'}') {
             expanded.extend(piece);
             if let Some((name, value)) =
-                self.0.iter().find(|(it, _)| expanded.ends_with(it.as_bytes()))
+                self.0.iter().find(|(name, _)| expanded.ends_with(name.as_bytes()))
             {
                 expanded.splice(expanded.len() - name.len().., value.bytes());
             }

@@ -10,17 +10,32 @@ use std::rc::Rc;
 
 pub const SAMPLES: &str = "data/sample";
 pub const SECRETS: &str = "data/secret";
-/// Among them are the keys that only add up the cases' verdicts.
-const HARMLESS_KEYS: &str = "description hint full_feedback input_visualizer_args \
-    output_visualizer_args on_reject accept_score reject_score require_pass grading range max_score \
-    score_aggregation grader_flags scoring/score scoring/aggregation";
+/// These include the keys that only add up the cases' verdicts.
+const HARMLESS_KEYS: &[&str] = &[
+    "description",
+    "hint",
+    "full_feedback",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "on_reject",
+    "accept_score",
+    "reject_score",
+    "require_pass",
+    "grading",
+    "range",
+    "max_score",
+    "score_aggregation",
+    "grader_flags",
+    "scoring/score",
+    "scoring/aggregation",
+];
 /// Each version of the format has its own key for these.
 const MAXIMUM: &[&str] = &["max_score", "scoring/score", "range"];
 const AGGREGATION: &[&str] = &["score_aggregation", "scoring/aggregation", "grader_flags"];
 
 #[derive(Debug)]
 pub struct Groups {
-    /// Holds each file's keys by the folder, or the case's input, that they are for.
+    /// Each file's keys by the folder, or the case's input, that they are for.
     settings: HashMap<String, Rc<Node>>,
     inputs: Vec<String>,
 }
@@ -34,9 +49,12 @@ impl Groups {
         for entry in package.files.under("data") {
             let Some(stem) = entry.path.strip_suffix(".yaml") else { continue };
             let folder = stem.strip_suffix("test_group").or(stem.strip_suffix("testdata"));
-            let place =
-                folder.filter(|it| it.ends_with('/')).map_or(format!("{stem}.in"), String::from);
-            if settings.contains_key(&place) || !inputs.iter().any(|it| it.starts_with(&place)) {
+            let place = folder
+                .filter(|folder| folder.ends_with('/'))
+                .map_or(format!("{stem}.in"), String::from);
+            if settings.contains_key(&place)
+                || !inputs.iter().any(|input| input.starts_with(&place))
+            {
                 continue;
             }
             let parse =
@@ -61,7 +79,7 @@ impl Groups {
         if let Some(other) = chosen.next() {
             bail!("its cases are compared with different flags, {flags:?} and {other:?}");
         }
-        if samples.iter().any(|it| *it != flags) {
+        if samples.iter().any(|other| *other != flags) {
             package.caveats.push(Caveat::SamplesHaveOwnFlags);
         }
         Ok(flags)
@@ -73,7 +91,7 @@ impl Groups {
         let keys =
             [&own, "input_validator_args", "input_validator_flags/flags", "input_validator_flags"];
         let mut flags = self.flags("data", &keys);
-        flags.pop_first().filter(|_| flags.is_empty())
+        if flags.len() == 1 { flags.pop_first() } else { None }
     }
 
     /// Lists the secret cases' maximum scores, or returns `None` if one is not known. `total` is the
@@ -81,7 +99,9 @@ impl Groups {
     pub fn full_marks(&self, total: Option<f64>) -> Option<Vec<f64>> {
         let mut groups: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
         for input in self.inputs.iter().filter(|input| input.starts_with(SECRETS)) {
-            let scored = self.inherited(input).filter(|(_, it)| !word_list(it, MAXIMUM).is_empty());
+            let scored = self
+                .inherited(input)
+                .filter(|(_, settings)| !word_list(settings, MAXIMUM).is_empty());
             groups
                 .entry(scored.last().map_or(SECRETS, |(place, _)| place))
                 .or_default()
@@ -90,7 +110,8 @@ impl Groups {
         let mut marks = Vec::new();
         for (place, inputs) in groups {
             let nearest = |keys| {
-                let values = self.inherited(inputs[0]).map(|(_, it)| word_list(it, keys));
+                let values =
+                    self.inherited(inputs[0]).map(|(_, settings)| word_list(settings, keys));
                 values.filter(|words| !words.is_empty()).last().unwrap_or_default()
             };
             if nearest(&["grading"]) == ["custom"] {
@@ -98,10 +119,11 @@ impl Groups {
             }
             let maximum =
                 if place == SECRETS { total } else { nearest(MAXIMUM).last()?.parse().ok() };
-            let is_sum =
-                !nearest(AGGREGATION).iter().any(|it| ["min", "max", "avg"].contains(&it.as_str()));
+            let is_sum = !nearest(AGGREGATION)
+                .iter()
+                .any(|word| ["min", "max", "avg"].contains(&word.as_str()));
             let share = if is_sum { inputs.len() } else { 1 };
-            marks.push(maximum.filter(|it| it.is_finite())? / share as f64);
+            marks.push(maximum.filter(|maximum| maximum.is_finite())? / share as f64);
         }
         Some(marks)
     }

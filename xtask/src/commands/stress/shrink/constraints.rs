@@ -85,7 +85,8 @@ impl Constraints {
 
     /// Returns the numbers that `count` bounds, which are taken for indices.
     pub fn indices(&self, grid: &TokenGrid, count: Position) -> BTreeMap<Position, i64> {
-        let bounded = self.bounds.iter().filter(|it| it.count_minus_value.contains_key(&count));
+        let bounded =
+            self.bounds.iter().filter(|bounds| bounds.count_minus_value.contains_key(&count));
         let all = bounded.flat_map(|bounds| numbers(grid, bounds.lines.clone(), bounds.column));
         all.filter(|&(position, _)| position != count).collect()
     }
@@ -106,20 +107,27 @@ impl WidthMinusCount {
     /// one follows a count if it can, since the generator may just be keeping that count fixed.
     fn learn(samples: &[TokenGrid], lines: &Range<usize>, unit: WidthUnit) -> Vec<Self> {
         let guess = |count: Count| {
-            let mut guess = Self { lines: lines.clone(), unit, count, difference: 0 };
-            let first = samples.iter().find_map(|sample| guess.differences(sample).next());
-            guess.difference = first??;
-            samples.iter().all(|sample| guess.holds_in(sample)).then_some(guess)
+            let blank = Self { lines: lines.clone(), unit, count, difference: 0 };
+            let mut differences = samples.iter().flat_map(|sample| blank.differences(sample));
+            let Some(Some(first)) = differences.next() else {
+                // No sample has these lines, or the first that has them lacks the count.
+                return None;
+            };
+            let guess = Self { lines: lines.clone(), unit, count, difference: first };
+            if samples.iter().all(|sample| guess.holds_in(sample)) { Some(guess) } else { None }
         };
         let counts = Position::HEADER.map(Count::Header).into_iter().chain([Count::LineStart]);
-        let counted: Vec<Self> =
-            counts.filter_map(guess).filter(|it| (-2..=SMALL).contains(&it.difference)).collect();
+        let counted: Vec<Self> = counts
+            .filter_map(guess)
+            .filter(|width| (-2..=SMALL).contains(&width.difference))
+            .collect();
         let Some(fixed) = guess(Count::Zero) else { return counted };
         if fixed.difference > SMALL && !counted.is_empty() {
             return counted;
         }
         // A number must be free to lose digits.
-        let has_number = |it: &TokenGrid| lines_in(it, lines).any(|line| it.ends_in_number(line));
+        let has_number =
+            |sample: &TokenGrid| lines_in(sample, lines).any(|line| sample.ends_in_number(line));
         if unit == WidthUnit::Character && samples.iter().any(has_number) {
             vec![]
         } else {
@@ -151,7 +159,7 @@ impl Bounds {
         let least = samples.iter().flat_map(values).min()?;
         let lower_bound = if least > SMALL { 1 } else { least };
         let maxima: Vec<(&TokenGrid, i64)> =
-            samples.iter().filter_map(|it| Some((it, values(it).max()?))).collect();
+            samples.iter().filter_map(|sample| Some((sample, values(sample).max()?))).collect();
         let mut count_minus_value = BTreeMap::new();
         for count in Position::FIRST_LINE {
             let gaps = maxima.iter().map(|&(sample, most)| sample.number(count)?.checked_sub(most));

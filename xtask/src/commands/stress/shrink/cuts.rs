@@ -120,7 +120,7 @@ impl Cut {
         }
         let kept = (0..new.lines.len()).filter(|line| self.lines.binary_search(line).is_err());
         new.lines = kept.map(|line| new.lines[line].clone()).collect();
-        (!new.lines.is_empty()).then_some(new)
+        if new.lines.is_empty() { None } else { Some(new) }
     }
 }
 

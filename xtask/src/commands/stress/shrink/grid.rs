@@ -68,10 +68,14 @@ impl TokenGrid {
     /// Cuts columns from a line. Returns `None` if it is too narrow, or a token would be left empty.
     pub fn cut(&mut self, line: usize, unit: WidthUnit, columns: Range<usize>) -> Option<()> {
         let width = self.width(line, unit);
+        if columns.end > width {
+            return None;
+        }
         let tokens = Arc::make_mut(&mut self.lines[line]);
         match unit {
-            _ if columns.end > width => return None,
-            WidthUnit::Token => drop(tokens.drain(columns)),
+            WidthUnit::Token => {
+                tokens.drain(columns);
+            }
             WidthUnit::Character if columns.len() == width => return None,
             WidthUnit::Character => {
                 let mut characters: Vec<char> = tokens.pop()?.chars().collect();

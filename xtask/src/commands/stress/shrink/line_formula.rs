@@ -28,7 +28,9 @@ impl LineFormula {
                 guesses.extend(sections(vec![a, b]).map(|only| vec![only]));
             }
             for first in sections(vec![a]) {
-                guesses.extend(sections(vec![Position::FIRST]).map(|it| vec![first.clone(), it]));
+                guesses.extend(
+                    sections(vec![Position::FIRST]).map(|second| vec![first.clone(), second]),
+                );
             }
         }
         guesses.into_iter().map(Self)
@@ -43,7 +45,7 @@ impl LineFormula {
             instances.push(TokenGrid { lines: grid.lines[start..end].to_vec() });
             start = end;
         }
-        (grid.lines[0].len() == 1 && start == grid.lines.len()).then_some(instances)
+        if grid.lines[0].len() == 1 && start == grid.lines.len() { Some(instances) } else { None }
     }
 
     /// Returns whether the grid is exactly one instance.

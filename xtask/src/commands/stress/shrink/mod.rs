@@ -298,6 +298,6 @@ mod tests {
     #[test]
     fn size_weighs_lines_then_tokens_then_bytes_then_numbers() {
         let rising = ["8", "9", "-1", "100000", "1 1", "1\n1"];
-        assert!(rising.map(|it| InputSize::of(it.as_bytes())).is_sorted_by(|a, b| a < b));
+        assert!(rising.map(|input| InputSize::of(input.as_bytes())).is_sorted_by(|a, b| a < b));
     }
 }

@@ -59,16 +59,18 @@ impl Resume {
 impl InputShape {
     pub fn learn(samples: &[TokenGrid]) -> Self {
         // Instances of one line may be the rows of a table, whose width the header gives.
-        let is_list = |it: &TokenGrid| it.count(Position::FIRST) == it.lines.len().checked_sub(1);
+        let is_list =
+            |sample: &TokenGrid| sample.count(Position::FIRST) == sample.lines.len().checked_sub(1);
         let splits_all =
-            |formula: &LineFormula| samples.iter().all(|it| formula.split(it).is_some());
+            |formula: &LineFormula| samples.iter().all(|sample| formula.split(sample).is_some());
         let instance_lines = if samples.iter().all(is_list) {
             None
         } else {
             LineFormula::guesses().find(splits_all)
         };
         let mut shape = Self { instance_lines, constraints: Constraints::default() };
-        let instances: Vec<TokenGrid> = samples.iter().flat_map(|it| shape.split(it)).collect();
+        let instances: Vec<TokenGrid> =
+            samples.iter().flat_map(|sample| shape.split(sample)).collect();
         shape.constraints = Constraints::learn(&instances);
         shape
     }
@@ -91,7 +93,8 @@ impl InputShape {
                 let values = values_towards(from, self.constraints.simplest_value(at));
                 values.map(move |to| Edit::Lower(index, at, to))
             });
-            cuts.chain(removals.map(move |it| Edit::RemoveVertex(index, it))).chain(lowerings)
+            cuts.chain(removals.map(move |removal| Edit::RemoveVertex(index, removal)))
+                .chain(lowerings)
         });
         some_instances.map(Edit::CutInstances).chain(within)
     }

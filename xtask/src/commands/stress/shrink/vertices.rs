@@ -12,8 +12,15 @@ use std::collections::BTreeSet;
 pub struct VertexRemoval {
     count: Position,
     vertex: i64,
-    /// The line of an edge to contract, and the count of the edges, which a tree does without.
-    edge: Option<(usize, Option<Position>)>,
+    /// The edge to contract, if the vertex is on one.
+    edge: Option<Edge>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    line: usize,
+    /// The number of edges, which a tree does without.
+    count: Option<Position>,
 }
 
 /// Yields, for each count on the first line, the contraction of each edge and then each lone vertex.
@@ -24,8 +31,9 @@ pub fn all(grid: &TokenGrid, constraints: &Constraints) -> impl Iterator<Item = 
         for line in (1..grid.lines.len()).rev() {
             let ends = [0, 1].map(|column| vertices.get(&Position::new(line, column)));
             let [Some(&a), Some(&b)] = ends else { continue };
-            for edge_count in Position::FIRST_LINE.map(|other| (other != count).then_some(other)) {
-                let edge = Some((line, edge_count));
+            for other in Position::FIRST_LINE {
+                let edge =
+                    Some(Edge { line, count: if other == count { None } else { Some(other) } });
                 removals.push(VertexRemoval { count, vertex: a.max(b), edge });
             }
         }
@@ -57,7 +65,7 @@ impl VertexRemoval {
             heir = vertices.get(&Position::new(line, column)).copied().unwrap_or(heir);
             entries.push((line, unit, column));
         }
-        if let Some((line, _)) = self.edge {
+        if let Some(Edge { line, .. }) = self.edge {
             heir = old.number(Position::new(line, 0))?.min(old.number(Position::new(line, 1))?);
         }
 
@@ -66,15 +74,14 @@ impl VertexRemoval {
             let vertex = if vertex == self.vertex { heir } else { vertex };
             new.set(position, if vertex > self.vertex { vertex - 1 } else { vertex });
         }
-        for count in
-            [Some(self.count), self.edge.and_then(|(_, count)| count)].into_iter().flatten()
+        for count in [Some(self.count), self.edge.and_then(|edge| edge.count)].into_iter().flatten()
         {
             new.set(count, old.count(count)?.checked_sub(1)? as i64);
         }
         for (line, unit, column) in entries {
             new.cut(line, unit, column..column + 1)?;
         }
-        if let Some((line, _)) = self.edge {
+        if let Some(Edge { line, .. }) = self.edge {
             new.lines.remove(line);
         }
         Some(new)
@@ -97,9 +104,12 @@ mod tests {
         ] {
             let samples = [grid(input), grid(other_sample)];
             let constraints = Constraints::learn(&samples);
-            let mut results =
-                all(&samples[0], &constraints).map(|it| it.apply(&samples[0], &constraints));
-            assert!(results.any(|it| it == Some(grid(result))), "{input} never became {result}");
+            let mut results = all(&samples[0], &constraints)
+                .map(|removal| removal.apply(&samples[0], &constraints));
+            assert!(
+                results.any(|found| found == Some(grid(result))),
+                "{input} never became {result}"
+            );
         }
     }
 }

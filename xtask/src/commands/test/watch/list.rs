@@ -25,8 +25,9 @@ impl WatchList {
     pub fn following(workspace: &Workspace, problems: &[Problem]) -> Self {
         let mut list = Self::only_manifest(workspace);
         list.crates = Some(layout::crates(&workspace.root));
-        list.files.extend(problems.iter().map(|it| it.main_rs.clone()));
-        let folders = workspace.packages.iter().map(|it| it.manifest_path.with_file_name(""));
+        list.files.extend(problems.iter().map(|problem| problem.main_rs.clone()));
+        let folders =
+            workspace.packages.iter().map(|package| package.manifest_path.with_file_name(""));
         list.passed_over = folders.map(|folder| layout::main_rs(&folder)).collect();
         list
     }
@@ -36,8 +37,8 @@ impl WatchList {
     }
 
     pub fn add_manifest_of(&mut self, workspace: &Workspace, name: &str) {
-        let packages = workspace.packages.iter().filter(|it| it.name == name);
-        self.files.extend(packages.map(|it| it.manifest_path.clone()));
+        let packages = workspace.packages.iter().filter(|package| package.name == name);
+        self.files.extend(packages.map(|package| package.manifest_path.clone()));
     }
 
     pub fn add_problem(&mut self, problem: &Problem) {
@@ -45,9 +46,10 @@ impl WatchList {
         self.testdata = problem.testdata.clone();
         self.files.extend([problem.main_rs.clone(), problem.manifest.clone()]);
         for role in [Role::Reference, Role::Validator, Role::Checker, Role::Interactor] {
-            let source = helpers::find(problem, role).map(|it| it.source);
+            let source = helpers::find(problem, role).map(|helper| helper.source);
             let source = source.unwrap_or_else(|| layout::helper(problem, role));
-            self.files.extend(Sources::read(&source).map(|it| it.all).unwrap_or_default());
+            self.files
+                .extend(Sources::read(&source).map(|sources| sources.all).unwrap_or_default());
             // No compiler lists the modules that a script imports.
             if Language::of(&source) == Some(Language::Python) {
                 self.add_sources_in(&source.with_file_name(""));
@@ -68,15 +70,18 @@ impl WatchList {
         let mut folders = Dependencies::of(builder, problem).folders;
         let dependencies = &workspace.package(problem).dependencies;
         folders.extend(dependencies.iter().filter_map(|dependency| dependency.path.clone()));
-        folders.extend(workspace.libraries().map(|it| it.manifest_path.with_file_name("")));
+        folders
+            .extend(workspace.libraries().map(|library| library.manifest_path.with_file_name("")));
         for folder in folders.iter().chain([&problem.dir]) {
             self.add_sources_in(folder);
         }
     }
 
     fn add_sources_in(&mut self, folder: &Utf8Path) {
-        let walk = WalkDir::new(folder).into_iter().filter_entry(|it| it.file_name() != "target");
-        let files = walk.flatten().filter_map(|it| Utf8PathBuf::try_from(it.into_path()).ok());
+        let walk =
+            WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != "target");
+        let files =
+            walk.flatten().filter_map(|entry| Utf8PathBuf::try_from(entry.into_path()).ok());
         self.files.extend(files.filter(|file| {
             Language::of(file).is_some() || matches!(file.extension(), Some("toml" | "h" | "hpp"))
         }));
@@ -84,12 +89,13 @@ impl WatchList {
 
     pub fn paths(&self) -> Vec<Utf8PathBuf> {
         let inside = |folder: &Utf8Path| {
-            folder.read_dir_utf8().into_iter().flatten().flatten().map(|it| it.into_path())
+            folder.read_dir_utf8().into_iter().flatten().flatten().map(|entry| entry.into_path())
         };
         let mut paths: Vec<_> =
-            inside(&self.testdata).filter(|it| cases::is_case_file(it)).collect();
-        let solutions = self.crates.iter().flat_map(|it| inside(it)).map(|it| layout::main_rs(&it));
-        paths.extend(solutions.filter(|it| !self.passed_over.contains(it)));
+            inside(&self.testdata).filter(|file| cases::is_case_file(file)).collect();
+        let solutions =
+            self.crates.iter().flat_map(|folder| inside(folder)).map(|dir| layout::main_rs(&dir));
+        paths.extend(solutions.filter(|main_rs| !self.passed_over.contains(main_rs)));
         paths.extend(self.files.iter().cloned());
         paths
     }
