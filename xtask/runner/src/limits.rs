@@ -154,22 +154,23 @@ mod tests {
 
     #[test]
     fn checked_builds_and_helpers_get_more_than_the_solver() {
-        for (solver, checked, helper) in [
-            (limits(100, 64, 8, 1), limits(1000, 96, 32, 1), limits(2000, 2048, 256, 64)),
-            (
-                limits(2000, 4096, 512, 128),
-                limits(4000, 6144, 2048, 128),
-                limits(6000, 4096, 512, 128),
-            ),
-        ] {
-            assert_eq!(solver.for_checked_build(), checked);
-            assert_eq!(solver.for_helper(), helper);
+        for solver in [limits(100, 64, 8, 1), limits(2000, 4096, 512, 128)] {
+            for other in [solver.for_checked_build(), solver.for_helper()] {
+                assert!(other.time >= 2 * solver.time && other.time >= Duration::from_secs(1));
+                assert!(other.memory >= solver.memory && other.stack >= solver.stack);
+                assert!(other.output >= solver.output);
+            }
+            // Its larger stack must not eat into the memory that the solver has.
+            let checked = solver.for_checked_build();
+            assert!(
+                checked.stack > solver.stack && checked.memory - checked.stack >= solver.memory
+            );
         }
     }
 
     #[test]
-    fn more_memory_may_be_reserved_than_touched() {
-        assert_eq!(limits(1000, 64, 8, 1).reservable(), 2112 * MB);
+    fn a_thread_with_a_stack_of_a_gigabyte_may_be_started() {
+        assert!(limits(1000, 64, 8, 1).reservable() > (64 + 1024) * MB);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::{checker, failure};
 use crate::build::BuiltHelper;
 use crate::workspace::Role;
 use anyhow::Result;
-use xtask_runner::{Connection, InteractorJob, Job, Limit, Limits, Run, Runner, Speaker, Stall};
+use xtask_runner::{Connection, InteractorJob, Job, Limit, Run, Runner, Speaker, Stall};
 
 /// Holds a dialogue with the solver of `job`. If the interactor accepts, a checker reads what it wrote.
 pub fn run(
@@ -28,50 +28,99 @@ pub fn run(
     }));
     let run = runner.run(&Job { connection, ..job.clone() }, b"")?;
 
-    let result = interactor_result(&call, &run, &job.limits);
-    let ended_first = run
-        .interaction
-        .as_ref()
-        .is_some_and(|dialogue| dialogue.first_to_end == Speaker::Interactor);
-    let mut outcome =
-        if ended_first && result.as_ref().is_some_and(|result| !result.verdict.passes()) {
-            // The solver was stopped because of that, so how it ended means nothing.
-            Outcome::new(input, expected, run, None)
-        } else {
-            failure::outcome_from_exit(job, run, input, expected)
-        };
-    let Some(mut result) = result else { return Ok(outcome) };
-    if outcome.failure.is_some() && result.verdict != Verdict::JudgeError {
-        return Ok(outcome);
-    }
+    let interaction = run.interaction.as_ref().expect("it had an interactor");
+    let result = call.result(&interaction.interactor);
+    let mut outcome = decide(job, run, result, input, expected);
     if let Some(checker) = checker
-        && result.verdict.passes()
+        && outcome.verdict.passes()
         && let Some(output) = call.output()
     {
         let answer = outcome.expected.as_deref().unwrap_or_default();
-        result = checker::check(
-            checker,
-            runner,
-            &Texts { input: &outcome.input, output: &output, answer },
-        )?;
+        let texts = Texts { input: &outcome.input, output: &output, answer };
+        let result = checker::check(checker, runner, &texts)?;
+        outcome.verdict = result.verdict;
+        outcome.checker_result = Some(result);
     }
-    outcome.verdict = result.verdict;
-    outcome.checker_result = Some(result);
     Ok(outcome)
 }
 
-/// Reads the interactor's verdict. It has none if we stopped it at the solver's wall limit, unless
-/// it was the one that took the time.
-fn interactor_result(call: &Call, run: &Run, solver_limits: &Limits) -> Option<CheckerResult> {
+/// Weighs how the solver ended against what the interactor says. Whichever failed first decides.
+fn decide(
+    job: &Job,
+    run: Run,
+    mut result: CheckerResult,
+    input: Vec<u8>,
+    expected: Option<Vec<u8>>,
+) -> Outcome {
     let interaction = run.interaction.as_ref().expect("it had an interactor");
-    let result = call.result(&interaction.interactor);
-    if interaction.first_to_end == Speaker::Interactor || run.exceeded != Some(Limit::Wall) {
-        return Some(result);
+    let ended_first = interaction.first_to_end == Speaker::Interactor;
+    if !ended_first && run.exceeded == Some(Limit::Wall) {
+        // We stopped the interactor, so it has no verdict, and the fault is with whoever took the time.
+        let took_the_time = match interaction.stall {
+            Some(stall) => stall == Stall::BusyInteractor,
+            None => interaction.interactor.usage.cpu > job.limits.time.max(run.usage.cpu),
+        };
+        if !took_the_time {
+            return failure::outcome_from_exit(job, run, input, expected);
+        }
+        result.verdict = Verdict::JudgeError;
+        result.failure = Some(Failure::Wall(job.limits.wall()));
     }
-    let took_the_time = match interaction.stall {
-        Some(stall) => stall == Stall::BusyInteractor,
-        None => interaction.interactor.usage.cpu > solver_limits.time.max(run.usage.cpu),
+    let mut outcome = if ended_first && !result.verdict.passes() {
+        // The solver was stopped because of that, so how it ended means nothing.
+        Outcome::new(input, expected, run, None)
+    } else {
+        failure::outcome_from_exit(job, run, input, expected)
     };
-    let failure = Some(Failure::Wall(solver_limits.wall()));
-    took_the_time.then_some(CheckerResult { verdict: Verdict::JudgeError, failure, ..result })
+    if outcome.failure.is_none() || result.verdict == Verdict::JudgeError {
+        outcome.verdict = result.verdict;
+        outcome.checker_result = Some(result);
+    }
+    outcome
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+    use xtask_runner::{Dialogue, Exit, Interaction, Program, ProgramKind};
+
+    #[test]
+    fn whichever_fails_first_decides() {
+        use Speaker::{Interactor, Solver};
+        use Verdict::{Accepted, JudgeError, WrongAnswer};
+        let job =
+            testing::problem("default").job(&Program::file(ProgramKind::Submission, "main".into()));
+        let wall = Some(Limit::Wall);
+        for (first_to_end, said, status, exceeded, stall, expected) in [
+            (Solver, Accepted, 0, None, None, "AC"),
+            (Solver, WrongAnswer, 0, None, None, "WA"),
+            // The interactor refuses only because its input has ended.
+            (Solver, WrongAnswer, 9, None, None, "RE"),
+            (Solver, JudgeError, 9, None, None, "JE"),
+            // The solver fails only because the interactor has gone.
+            (Interactor, WrongAnswer, 9, None, None, "WA"),
+            (Interactor, WrongAnswer, 0, Some(Limit::Time), None, "WA"),
+            (Interactor, Accepted, 9, None, None, "RE"),
+            (Interactor, Accepted, 0, Some(Limit::Time), None, "TLE"),
+            // An interactor that was killed at the wall limit seems to have broken.
+            (Solver, JudgeError, 0, wall, Some(Stall::Deadlock), "TLE"),
+            (Solver, JudgeError, 0, wall, None, "TLE"),
+            (Solver, WrongAnswer, 0, wall, Some(Stall::BusyInteractor), "JE"),
+        ] {
+            let dialogue = Dialogue::default();
+            let interaction =
+                Interaction { interactor: testing::run(""), first_to_end, stall, dialogue };
+            let interaction = Some(Box::new(interaction));
+            let run = Run { exit: Exit::Status(status), exceeded, interaction, ..testing::run("") };
+            let result = CheckerResult {
+                role: Role::Interactor,
+                verdict: said,
+                message: String::new(),
+                failure: None,
+            };
+            let verdict = decide(&job, run, result, Vec::new(), None).verdict;
+            assert_eq!(verdict.code(), expected, "{first_to_end:?} {said:?} {status} {exceeded:?}");
+        }
+    }
 }

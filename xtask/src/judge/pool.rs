@@ -28,6 +28,10 @@ impl Pool {
         Ok(Self(runners.collect::<Result<_>>()?))
     }
 
+    pub fn runners(&mut self) -> &mut [Runner] {
+        &mut self.0
+    }
+
     /// Returns a runner for work that is not parallel.
     pub fn runner(&mut self) -> &mut Runner {
         &mut self.0[0]

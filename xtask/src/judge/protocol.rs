@@ -184,6 +184,8 @@ fn read(path: &Utf8Path) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing;
+    use xtask_runner::{Limit, Program, ProgramKind};
 
     fn code(verdict: Option<Verdict>) -> &'static str {
         verdict.map_or("broke", Verdict::code)
@@ -245,6 +247,31 @@ mod tests {
             fs::write(folder.path().join(file), text).unwrap();
             let found = kattis_verdict(status, folder.path().try_into().unwrap(), &[]);
             assert_eq!(code(found), verdict, "{status} {file} {text}");
+        }
+    }
+
+    #[test]
+    fn a_helper_that_breaks_gives_je_and_the_cause() {
+        let limits = testing::problem("default").limits().for_helper();
+        let program = Program::file(ProgramKind::Helper, "checker".into());
+        let call = Call {
+            job: Job::on_streams(&program, limits),
+            role: Role::Checker,
+            feedback: Feedback::Testlib { output: "case.out".into() },
+            full_marks: Vec::new(),
+        };
+        for (exit, exceeded, verdict, failure) in [
+            (Exit::Status(0), None, "AC", None),
+            (Exit::Status(1), None, "WA", None),
+            (Exit::Status(3), None, "JE", None),
+            (Exit::Status(101), None, "JE", Some("exited with status 101")),
+            (Exit::Signal(9), None, "JE", Some("was killed by signal 9")),
+            (Exit::Status(0), Some(Limit::Time), "JE", Some("used more than 3000 ms")),
+        ] {
+            let run = Run { exit, exceeded, stderr: "its words\n".into(), ..testing::run("") };
+            let result = call.result(&run);
+            assert_eq!((result.verdict.code(), result.message.as_str()), (verdict, "its words"));
+            assert_eq!(result.failure.map(|failure| failure.to_string()).as_deref(), failure);
         }
     }
 }

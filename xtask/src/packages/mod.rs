@@ -8,6 +8,8 @@ mod library_checker;
 pub mod pairing;
 mod polygon;
 mod programs;
+#[cfg(test)]
+mod tests;
 mod toml;
 mod tree;
 mod xml;

@@ -176,3 +176,95 @@ fn one_line(terminal: &mut Terminal, problem: &Problem, cases: &[CaseRecord]) {
     let text = format!("{usage}  {}, {}", problem.name, count(cases.len(), "case"));
     terminal.verdict(if is_judged { Verdict::Accepted } else { Verdict::Ran }, text);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::Outcome;
+    use crate::report::Rerun;
+    use crate::testing;
+
+    /// Returns the report on a problem with one case, in a run of so many problems.
+    fn report_on(outcome: &Outcome, problems: usize, detail: Detail) -> String {
+        let problem = &testing::problem("default");
+        let case = Case { name: "a".into(), input: "a.in".into(), golden: None };
+        let rerun = Rerun { command: "verify", args: Vec::new() };
+        let report = &CaseReport::new(problem, &case, outcome, detail, &rerun);
+        testing::screen(|terminal| {
+            terminal.detail = detail;
+            let mut reporter = Reporter::new(terminal);
+            reporter.report(Event::Selected { problems, unsolved: 0 });
+            reporter.heading(problem);
+            reporter.report(Event::Case { problem, report });
+            reporter.report(Event::Finished { problem, size: None });
+        })
+    }
+
+    fn passing(input: &str) -> Outcome {
+        Outcome { verdict: Verdict::Accepted, ..testing::outcome(input, "1", "1") }
+    }
+
+    #[test]
+    fn among_many_problems_a_passing_one_takes_one_line() {
+        let heading = "p: Title, judged as default\n";
+        assert!(report_on(&passing(""), 10, Detail::Excerpts).starts_with(heading));
+        let line = "       AC    0.0 ms         -  p, 1 case\n";
+        assert_eq!(report_on(&passing(""), 11, Detail::Excerpts), line);
+        let failing = report_on(&testing::outcome("", "2", "1"), 11, Detail::Excerpts);
+        assert!(failing.starts_with(heading) && failing.contains("- 2"), "{failing}");
+    }
+
+    #[test]
+    fn only_verbose_shows_a_passing_case_or_a_long_text() {
+        let lines: String = (1..100).map(|number| format!("line {number}\n")).collect();
+        let mut failing = testing::outcome(&lines, "other", &lines);
+        failing.run.stderr = lines.clone();
+        for (outcome, detail, times) in [
+            (&passing(&lines), Detail::Debugging, 0),
+            (&passing(&lines), Detail::Whole, 1),
+            (&failing, Detail::Excerpts, 0),
+            // A few lines of stderr are somebody's debugging.
+            (&failing, Detail::Debugging, 1),
+            (&failing, Detail::Whole, 3),
+        ] {
+            let report = report_on(outcome, 1, detail);
+            assert_eq!(report.matches("line 50\n").count(), times, "{detail:?}: {report}");
+        }
+    }
+
+    #[test]
+    fn a_flood_of_stderr_is_cut_unless_verbose() {
+        for (lines, detail, is_whole) in [
+            (1000, Detail::Debugging, true),
+            (1001, Detail::Debugging, false),
+            (1001, Detail::Whole, true),
+        ] {
+            let mut outcome = testing::outcome("", "2", "1");
+            outcome.run.stderr = (1..=lines).map(|number| format!("<{number}>\n")).collect();
+            let report = report_on(&outcome, 1, detail);
+            assert!(report.contains("<1>") && report.contains(&format!("<{lines}>")));
+            assert_eq!(report.contains("<500>"), is_whole, "{lines} {detail:?}");
+        }
+    }
+
+    #[test]
+    fn a_fault_counts_in_the_summary_and_the_status() {
+        for (fault, status) in [
+            (Fault::new("it broke"), Status::Failed),
+            (Fault::in_set_up("it broke"), Status::SetUpIsWrong),
+        ] {
+            let screen = testing::screen(|terminal| {
+                let mut reporter = Reporter::new(terminal);
+                reporter.report(Event::Selected { problems: 1, unsolved: 2 });
+                reporter.fault("p", &fault);
+                reporter.report(Event::Summary { elapsed: Duration::from_millis(1500) });
+                assert_eq!(reporter.status, status);
+            });
+            let summary = "0 passed, 0 failed, 2 unsolved and not run, 1 other fault, in 1.50 s\n";
+            assert!(
+                screen.starts_with("    FAULT it broke\n") && screen.ends_with(summary),
+                "{screen}"
+            );
+        }
+    }
+}

@@ -196,6 +196,7 @@ fn golden(path: Utf8PathBuf) -> Golden {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::TempWorkspace;
 
     #[test]
     fn an_exact_name_chooses_one_case_and_a_part_chooses_several() {
@@ -207,6 +208,70 @@ mod tests {
             let names: Vec<&str> = listing.cases.iter().map(|case| case.name.as_str()).collect();
             assert_eq!(names.join(" "), chosen);
             assert_eq!(listing.others.len(), 3 - names.len());
+        }
+    }
+
+    fn faults(temp: &TempWorkspace) -> Vec<String> {
+        all(&temp.problem()).faults.into_iter().map(|fault| fault.message).collect()
+    }
+
+    #[test]
+    fn a_file_that_looks_like_a_case_and_would_not_be_run_is_a_fault() {
+        let temp = TempWorkspace::new();
+        assert!(faults(&temp)[0].starts_with("there are no cases"));
+        for harmless in [
+            "fine.in",
+            "README.md",
+            "notes-2024.txt",
+            "fine.in~",
+            "pictures/graph.png",
+            ".git/1.in",
+            "._fine.in",
+        ] {
+            temp.write(&format!("testdata/p/{harmless}"), "");
+        }
+        assert_eq!(faults(&temp), [""; 0]);
+        for (file, fault) in [
+            ("3.in.txt", "is not run"),
+            ("input4.txt", "is not run"),
+            ("secret/2.in", "is not run"),
+            ("test5.txt", "is not run"),
+            ("x.in.6", "is not run"),
+            ("lost.ans", "has no input beside it"),
+        ] {
+            let path = temp.write(&format!("testdata/p/{file}"), "");
+            let [found] = &faults(&temp)[..] else { panic!("{file}") };
+            assert!(found.starts_with(&format!("testdata/p/{file} {fault}")), "{found}");
+            fs::remove_file(path).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_case_reads_the_same_however_it_was_saved() {
+        let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+        };
+        type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+        let forms: [Form; 5] = [
+            &|text| text.replace('\n', "\r\n").into(),
+            &|text| text.replace('\n', "\r").into(),
+            &|text| format!("\u{feff}{text}\x1a").into(),
+            &|text| utf16(text, u16::to_le_bytes),
+            &|text| utf16(text, u16::to_be_bytes),
+        ];
+        let text = "one 1\n二\n";
+        for form in forms {
+            let temp = TempWorkspace::new();
+            for file in ["a.in", "a.ans", "b.In", "b.OUT", "c.IN"] {
+                temp.write(&format!("testdata/p/{file}"), form(text));
+            }
+            temp.write("testdata/p/c.SNAP", form(&format!("---\nsource: x\n---\n{text}")));
+            let cases = all(&temp.problem()).cases;
+            assert_eq!(cases.len(), 3);
+            for case in cases {
+                assert_eq!(files::read_text(&case.input).unwrap(), text.as_bytes());
+                assert_eq!(expected(&case).unwrap().unwrap(), text.as_bytes());
+            }
         }
     }
 }

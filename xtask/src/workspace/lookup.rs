@@ -178,3 +178,100 @@ fn title(package: &Package) -> &str {
 fn saved_at(package: &Package) -> Option<SystemTime> {
     files::saved_at(&layout::main_rs(&package.manifest_path.with_file_name("")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TempWorkspace;
+    use serde_json::json;
+
+    /// Makes problems that were saved in this order, each with its title and its URL if it has one.
+    fn with_problems(problems: &[(&str, &str, &str)]) -> TempWorkspace {
+        let mut temp = TempWorkspace::new();
+        for &(name, title, place) in problems {
+            let mut table = json!({"title": title});
+            if !place.is_empty() {
+                table["url"] = json!(format!("https://{place}"));
+            }
+            temp.add(name, table);
+        }
+        temp
+    }
+
+    /// Returns the names that an argument stands for, or the error.
+    fn meant(temp: &TempWorkspace, argument: &str) -> String {
+        match Lookup::new(&temp.workspace).unwrap().resolve(argument) {
+            Ok(Resolved::Problem(package)) => package.name.to_string(),
+            Ok(Resolved::Contest(packages)) => {
+                Vec::from_iter(packages.iter().map(|package| package.name.as_str())).join(" ")
+            }
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn a_problem_is_a_name_a_contest_a_letter_or_a_path() {
+        let mut problems = ["cf1-a", "cf1-b", "old-title", "c", "cf2-a", "cf2-b", "cf2-c", "hello"]
+            .map(|name| (name, "", ""));
+        problems[2].2 = "codeforces.com/contest/2/problem/E1";
+        let temp = with_problems(&problems);
+        let case = temp.write("testdata/hello/1.in", "");
+        let main_rs = temp.workspace.root.join("crates/cf1-a/src/main.rs");
+        for (argument, expected) in [
+            ("cf1", "cf1-a cf1-b"),
+            ("cf2", "old-title cf2-a cf2-b cf2-c"),
+            ("B", "cf2-b"),
+            ("c", "c"),
+            ("e1", "old-title"),
+            ("cf2-e1", "old-title"),
+            (main_rs.as_str(), "cf1-a"),
+            (case.parent().unwrap().as_str(), "hello"),
+        ] {
+            assert_eq!(meant(&temp, argument), expected);
+        }
+        temp.write("crates/cf1-b/src/main.rs", "saved");
+        assert_eq!(meant(&temp, "a"), "cf1-a");
+        assert!(meant(&temp, "z").ends_with("the latest contest, which has: cf1-a, cf1-b"));
+        let error = meant(&temp, "helo");
+        assert!(error.contains("the nearest are: hello, ") && !error.contains("cf2-c"), "{error}");
+    }
+
+    #[test]
+    fn only_a_real_contest_is_a_contest() {
+        let temp = with_problems(&[
+            ("dp-a", "", ""),
+            ("dp-b", "", ""),
+            ("cf1-a", "", ""),
+            ("vitamin-c", "", ""),
+            ("kattis-a", "", "open.kattis.com/problems/a"),
+            ("kattis-b", "", "open.kattis.com/problems/b"),
+        ]);
+        assert_eq!(meant(&temp, "a"), "cf1-a");
+        assert_eq!(meant(&temp, "dp"), "dp-a dp-b");
+        for argument in ["vitamin", "c", "kattis"] {
+            assert!(meant(&temp, argument).starts_with("there is no problem"), "{argument}");
+        }
+    }
+
+    #[test]
+    fn a_task_of_two_contests_is_found_through_either() {
+        let temp = with_problems(&[
+            ("a-apples", "A. Apples", "codeforces.com/contest/9/problems"),
+            ("cf9-b", "B. Boats", "codeforces.com/contest/9/problems"),
+            ("arc058-a", "C - Cups", "atcoder.jp/contests/abc042/tasks/arc058_a"),
+            ("abc042-a", "A - Axes", "atcoder.jp/contests/abc042/tasks/abc042_a"),
+            ("abc042-d", "D - Doors", "atcoder.jp/contests/abc042/tasks/arc058_b"),
+        ]);
+        for (argument, expected) in [
+            ("a", "abc042-a"),
+            ("c", "arc058-a"),
+            ("abc042-c", "arc058-a"),
+            ("arc058-a", "arc058-a"),
+            ("arc058", "arc058-a"),
+            ("abc042", "arc058-a abc042-a abc042-d"),
+            ("cf9", "a-apples cf9-b"),
+        ] {
+            assert_eq!(meant(&temp, argument), expected);
+        }
+    }
+}

@@ -148,3 +148,40 @@ pub fn relative(root: &Utf8Path, path: &Utf8Path) -> String {
         Err(_) => path.to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{self, TempWorkspace};
+    use serde_json::json;
+
+    #[test]
+    fn only_pta_has_a_small_stack() {
+        for judge in ["default", "codeforces", "dmoj", "kattis", "library-checker", "luogu"] {
+            assert!(testing::problem(judge).limits().stack >= 256 << 20, "{judge}");
+        }
+        assert_eq!(testing::problem("pta").limits().stack, 8 << 20);
+    }
+
+    #[test]
+    fn a_wrong_key_is_named_with_its_manifest() {
+        for (key, value, cause) in [
+            ("stack-mb", json!("unlimited"), "`stack-mb` must be a number above 0 or \"memory\""),
+            (
+                "tolerance",
+                json!(1e6),
+                "`tolerance` is 1e6, which passes almost any number; it must be below 1, as in 1e-6",
+            ),
+            ("input-file", json!("../paint.in"), "not a plain file name"),
+            ("time-limit", json!(5), "`time-limit-ms`"),
+            ("judge", json!("lugou"), "kattis, library-checker, luogu, pta"),
+        ] {
+            let mut table = json!(ProblemConfig::new("Title", "default"));
+            table[key] = value;
+            let mut temp = TempWorkspace::new();
+            temp.add("p", table);
+            let error = format!("{:#}", temp.workspace.named_problem("p").unwrap_err());
+            assert!(error.starts_with("crates/p/Cargo.toml") && error.contains(cause), "{error}");
+        }
+    }
+}

@@ -149,9 +149,34 @@ fn a_crate_of_xtask_s_own_is_no_library_of_the_user_s() {
 
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn a_helper_is_linked_statically_unless_it_cannot_be() {
-    let is_static = "i32::from(cfg!(target_feature = \"crt-static\"))";
-    with_checker(&format!("1 - {is_static}")).verify(&[]).gives("a AC");
-    let needs_shared_library = "#[link(name = \"gcc_s\")] unsafe extern \"C\" {}";
-    with_checker(&format!("{{ {needs_shared_library} {is_static} }}")).verify(&[]).gives("a AC");
+fn a_helper_may_need_a_shared_library() {
+    with_checker("{ #[link(name = \"gcc_s\")] unsafe extern \"C\" {} 0 }")
+        .verify(&[])
+        .gives("a AC");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_helper_with_a_typo_is_compiled_once() {
+    let sandbox = with_checker("typo");
+    let rustc = run(&mut sandbox.command("sh", &["-c", "command -v rustc"])).stdout;
+    let log = sandbox.path("calls");
+    sandbox.script("bin/rustc", &format!("echo \"$@\" >> {log:?}\nexec {} \"$@\"", rustc.trim()));
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    run(sandbox.xtask_command(&["verify"]).env("PATH", path)).exits(2).says("`typo`");
+    assert_eq!(sandbox.read("calls").matches("checker.rs").count(), 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_c_compiler_may_be_a_command_and_an_upgrade_builds_again() {
+    let sandbox = with_checker("0");
+    sandbox.write("crates/p/check.c", "int main(void) { return STATUS; }");
+    sandbox.set("checker", "{ source = 'check.c' }");
+    for (version, verdict) in [(0, "a AC"), (1, "a WA")] {
+        let script =
+            format!("[ $2 = --version ] && exec echo {version}\nexec \"$@\" -DSTATUS={version}");
+        sandbox.script("crates/wrapper", &script);
+        run(sandbox.xtask_command(&["verify", "--json"]).env("CC", "./wrapper cc")).gives(verdict);
+    }
 }

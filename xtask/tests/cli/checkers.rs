@@ -8,46 +8,27 @@ const SUM_CHECKER: &str =
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
-fn each_end_of_a_checker_has_its_verdict() {
+fn a_checker_of_either_protocol_gives_the_verdict() {
     let sandbox = Sandbox::with("");
-    sandbox.set("time-limit-ms", "100");
-    for (protocol, ends) in [
-        (
-            "testlib",
-            &[
-                ("echo ok fine >&2", "AC", "ok fine"),
-                ("echo points are all inside >&2", "AC", "points are all inside"),
-                ("echo 3rd token differs >&2; exit 1", "WA", "checker: 3rd token differs"),
-                ("echo FAIL the jury is worse >&2; exit 3", "JE", "the jury is worse"),
-                ("exit 101", "JE", "the checker exited with status 101"),
-                ("kill -SEGV $$", "JE", "the checker was killed by signal 11"),
-                ("while :; do :; done", "JE", "the checker"),
-            ][..],
-        ),
-        (
-            "kattis",
-            &[
-                (
-                    "read out; read ans <$2; [ $out$ans = $(cat $1)answer ] && echo same >&2 && exit 42",
-                    "AC",
-                    "same",
-                ),
-                ("echo too big >$3judgemessage.txt; exit 43", "WA", "checker: too big"),
-                ("exit 0", "JE", "the checker exited with status 0"),
-            ],
-        ),
+    sandbox.case("a", "text\n", "answer\n");
+    let reads_all =
+        "read out; read ans <$2; [ $out$ans = $(cat $1)answer ] && echo same >&2 && exit 42";
+    for (protocol, script, verdict, message) in [
+        ("kattis", reads_all, "AC", "same"),
+        ("kattis", "echo too big >$3judgemessage.txt; exit 43", "WA", "checker: too big"),
+        ("kattis", "exit 0", "JE", "the checker exited with status 0"),
+        ("testlib", "echo ok fine >&2", "AC", "ok fine"),
+        ("testlib", "echo 3rd token differs >&2; exit 1", "WA", "checker: 3rd token differs"),
+        ("testlib", "kill -SEGV $$", "JE", "the checker was killed by signal 11"),
     ] {
-        sandbox.case("a", "text\n", "answer\n");
-        for (script, verdict, message) in ends {
-            sandbox.helper("checker", protocol, script);
-            if script.starts_with("while") {
-                sandbox.hurry("checker");
-            }
-            let outcome = sandbox.verify(&["--program", "cat"]);
-            outcome.gives(&format!("a {verdict}")).says(message).exits(i32::from(*verdict != "AC"));
-        }
-        sandbox.verify(&["--program", "false"]).gives("a RE");
+        sandbox.helper("checker", protocol, script);
+        let outcome = sandbox.verify(&["--program", "cat"]);
+        outcome.gives(&format!("a {verdict}")).says(message).exits(i32::from(verdict != "AC"));
     }
+    sandbox.helper("checker", "testlib", "while :; do :; done");
+    sandbox.hurry("checker");
+    sandbox.verify(&["--program", "cat"]).gives("a JE").says_timed_out("the checker");
+    sandbox.verify(&["--program", "false"]).gives("a RE");
 }
 
 #[test]
@@ -205,6 +186,4 @@ fn named_files_take_the_place_of_the_streams() {
         ];
         sandbox.xtask(&args).exits(0);
     }
-    sandbox.set("input-file", "'../paint.in'");
-    sandbox.verify(&[]).exits(2).says("not a plain file name");
 }

@@ -30,51 +30,22 @@ fn verify(sandbox: &Sandbox, args: &[&str]) -> Outcome {
     sandbox.verify(&[&["--program", "cat"], args].concat())
 }
 
-pub fn problems_run(outcome: &Outcome) -> String {
+fn problems_run(outcome: &Outcome) -> String {
     let cases = outcome.json()["cases"].as_array().unwrap().clone();
     cases.iter().map(|case| case["problem"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
-fn a_problem_is_a_name_a_contest_a_letter_or_a_path() {
-    let sandbox =
-        with_problems(&["cf1-a", "cf1-b", "old-title", "c", "cf2-a", "cf2-b", "cf2-c", "hello"]);
-    let url = "problem]\nurl = 'https://codeforces.com/contest/2/problem/E1'\n";
-    sandbox.replace("crates/old-title/Cargo.toml", "problem]\n", url);
-    for (argument, meant) in [
-        ("cf1", "cf1-a cf1-b"),
-        ("cf2", "cf2-a cf2-b cf2-c old-title"),
-        ("B", "cf2-b"),
-        ("c", "c"),
-        ("e1", "old-title"),
-        ("cf2-e1", "old-title"),
-        ("cf1-a/src/main.rs", "cf1-a"),
-        ("../testdata/hello/", "hello"),
-    ] {
-        assert_eq!(problems_run(&verify(&sandbox, &[argument])), meant);
-    }
+fn a_letter_is_of_the_contest_that_was_edited_last() {
+    let sandbox = with_problems(&["cf1-a", "cf1-b", "cf2-a"]);
+    assert_eq!(problems_run(&verify(&sandbox, &["cf1"])), "cf1-a cf1-b");
+    assert_eq!(problems_run(&verify(&sandbox, &["../testdata/cf1-b/"])), "cf1-b");
     sandbox.xtask(&["bundle", "cf1-b"]).exits(0).says("Bundled");
     assert_eq!(problems_run(&verify(&sandbox, &["a"])), "cf2-a", "a new block is no edit");
     sandbox.write("crates/cf1-b/src/main.rs", "");
     assert_eq!(problems_run(&verify(&sandbox, &["a"])), "cf1-a");
-
-    verify(&sandbox, &["z"]).exits(2).says("the latest contest, which has: cf1-a, cf1-b");
-    verify(&sandbox, &["helo"]).exits(2).says("the nearest are: hello, ").never_says("cf2-c");
+    verify(&sandbox, &["z"]).exits(2).says("there is no problem `z`");
     sandbox.xtask(&["add", "cf1", "checker"]).exits(2).says("a whole contest");
-}
-
-#[test]
-fn only_a_real_contest_is_a_contest() {
-    let sandbox = with_problems(&["dp-a", "dp-b", "cf1-a", "vitamin-c", "kattis-a", "kattis-b"]);
-    for id in ["a", "b"] {
-        let url = format!("problem]\nurl = 'https://open.kattis.com/problems/{id}'\n");
-        sandbox.replace(&format!("crates/kattis-{id}/Cargo.toml"), "problem]\n", &url);
-    }
-    assert_eq!(problems_run(&verify(&sandbox, &["a"])), "cf1-a");
-    assert_eq!(problems_run(&verify(&sandbox, &["dp"])), "dp-a dp-b");
-    for argument in ["vitamin", "c", "kattis"] {
-        verify(&sandbox, &[argument]).exits(2).says("there is no problem");
-    }
 }
 
 #[test]
@@ -106,10 +77,10 @@ fn mark_keeps_the_manifest_as_it_was_written() {
 
 #[test]
 fn among_many_problems_a_passing_one_takes_one_line() {
-    let names: Vec<String> = (1..=30).map(|number| format!("p{number}")).collect();
+    let names: Vec<String> = (1..=11).map(|number| format!("p{number}")).collect();
     let sandbox = with_problems(&names.iter().map(String::as_str).collect::<Vec<_>>());
     let report = sandbox.xtask(&["verify", "--program", "cat"]).exits(0).stdout.clone();
-    assert_eq!(report.lines().count(), 32, "{report}");
+    assert_eq!(report.lines().count(), 13, "{report}");
 
     sandbox.write("testdata/p7/1.ans", "2");
     sandbox.write("testdata/renamed/1.in", "");

@@ -7,7 +7,7 @@ const RIGHT: &str = "read n; echo $((2 * n))";
 /// Returns the doubling problem. Its interactor runs `before_refusing` before it rejects a reply.
 fn doubling(protocol: &str, before_refusing: &str) -> Sandbox {
     let sandbox = Sandbox::with("");
-    sandbox.set("time-limit-ms", "300");
+    sandbox.set("time-limit-ms", "200");
     sandbox.write("testdata/p/a.in", "21\n");
     let [accept, refuse] = if protocol == "kattis" { [42, 43] } else { [0, 1] };
     let script = format!(
@@ -37,23 +37,19 @@ fn a_wrong_reply_is_shown_with_the_interactors_reason() {
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
 fn whoever_ends_first_decides() {
-    for protocol in ["testlib", "kattis"] {
-        let sandbox = doubling(protocol, "");
-        sandbox.verify(&["--program", RIGHT]).exits(0).gives("a AC");
-        for (solver, verdict, message) in [
-            ("read n; echo 7", "WA", "not doubled"),
-            ("read n;", "WA", "not doubled"),
-            // The interactor refuses only because its input has ended.
-            ("read n; exit 9", "RE", "exited with status 9"),
-            // The solver fails only because the interactor has gone.
-            ("read n; echo 7; read more || exit 9", "WA", "not doubled"),
-            ("read n; echo 7; while :; do echo 7; done", "WA", "not doubled"),
-            ("read n; echo 42; read more || exit 9", "RE", "exited with status 9"),
-            ("read n; echo 42; while :; do :; done", "TLE", "> 42"),
-            ("read n; printf 42; read more", "TLE", "is a flush missing?"),
-        ] {
-            sandbox.verify(&["--program", solver]).gives(&format!("a {verdict}")).says(message);
-        }
+    doubling("testlib", "").verify(&["--program", RIGHT]).exits(0).gives("a AC");
+    let sandbox = doubling("kattis", "");
+    sandbox.verify(&["--program", RIGHT]).exits(0).gives("a AC");
+    for (solver, verdict, message) in [
+        ("read n;", "WA", "not doubled"),
+        ("read n; exit 9", "RE", "exited with status 9"),
+        ("read n; echo 7; read more || exit 9", "WA", "not doubled"),
+        ("read n; echo 7; while :; do echo 7; done", "WA", "not doubled"),
+        ("read n; echo 42; read more || exit 9", "RE", "exited with status 9"),
+        ("read n; echo 42; while :; do :; done", "TLE", "> 42"),
+        ("read n; printf 42; read more", "TLE", "is a flush missing?"),
+    ] {
+        sandbox.verify(&["--program", solver]).gives(&format!("a {verdict}")).says(message);
     }
 }
 
@@ -76,7 +72,7 @@ fn an_interactor_that_breaks_is_not_the_solvers_fault() {
     for (script, message) in [
         ("exit 0", "the interactor exited with status 0"),
         ("echo 21; read reply; kill -SEGV $$", "signal 11"),
-        ("while :; do :; done", "the interactor was still running"),
+        // Its child is busy, and it is only waiting.
         ("(while :; do :; done); exit 42", "the interactor was still running"),
     ] {
         sandbox.helper("interactor", "kattis", script);

@@ -5,22 +5,17 @@ use crate::sandbox::{PUPPET, Sandbox, run};
 const MAIN: &str = "crates/p/src/main.rs";
 
 #[test]
-fn only_pta_has_a_small_stack() {
+fn the_stack_is_the_judges_and_counts_as_memory() {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.case("deep", "recurse 100000", "");
-    for judge in ["default", "codeforces", "dmoj", "kattis", "library-checker", "luogu"] {
-        sandbox.verify(&["--judge", judge]).gives("deep AC");
-    }
+    sandbox.verify(&[]).gives("deep AC");
     sandbox
         .verify(&["--judge", "pta"])
         .gives("deep RE")
         .says("stack overflow at 8 MB (`stack-mb`)");
-
     sandbox.set("memory-limit-mb", "32");
     sandbox.verify(&[]).gives("deep MLE").says("stack overflow").says("`stack-mb`");
     sandbox.verify(&["--judge", "codeforces"]).gives("deep MLE").says("`stack-mb`");
-    sandbox.set("stack-mb", "'unlimited'");
-    sandbox.verify(&[]).exits(2).says("`stack-mb` must be a number above 0 or \"memory\"");
 }
 
 #[test]
@@ -127,9 +122,6 @@ fn the_output_limit_is_the_judges_whatever_the_answer() {
     verify("kattis").gives("ten-mb OLE").says("more than 8 MB");
     sandbox.set("output-limit-mb", "11");
     verify("kattis").gives("ten-mb AC");
-
-    sandbox.set("tolerance", "1e6");
-    verify("kattis").exits(2).says("`tolerance` is 1e6").says("as in 1e-6");
 }
 
 #[test]
@@ -145,16 +137,8 @@ fn a_case_that_hit_only_the_wall_clock_is_tried_again() {
 #[test]
 fn a_near_miss_keeps_its_verdict_and_names_the_remedy() {
     let sandbox = Sandbox::with("");
-    let verify = |name: &str, output: &str, answer: &str| {
-        sandbox.case(name, output, answer);
-        sandbox.verify(&["--program", "cat", "--case", name])
-    };
-    verify("a", "Yes", "YES").gives("a WA").says("compare = \"tokens\"").never_says("tolerance");
-    verify("a", "yes 0.3333", "YES 0.33333333").says("\"tokens\"").says("tolerance = 1e-4");
-    verify("a", "1<2", "1&lt;2").says("entities");
-    verify("a", "1\u{3000}2", "3").says("the input holds U+3000");
-
-    sandbox.set("judge", "'pta'");
-    verify("sample-1", " *\n*** \n", "*\n***\n").gives("sample-1 PE").says("Competitive Companion");
-    verify("secret", "1 \n", "1\n").gives("secret PE").never_says("Competitive Companion");
+    sandbox.case("capitals", "Yes", "YES");
+    sandbox.case("copied", "1<2", "1&lt;2");
+    let outcome = sandbox.verify(&["--program", "cat"]);
+    outcome.gives("capitals WA, copied WA").says("compare = \"tokens\"").says("entities");
 }

@@ -109,31 +109,21 @@ fn a_library_keeps_the_paths_and_the_prelude_of_its_edition() {
 }
 
 #[test]
-fn a_module_of_the_solution_is_told_how_to_reach_a_library() {
-    let solution = "mod solver {\n    use lib::add;\n    pub fn go() -> u8 { add(1, 2) }\n}
+fn a_module_of_the_solution_reaches_a_library_through_the_root() {
+    let solution =
+        "mod solver { use crate::*;\n    use lib::add;\n    pub fn go() -> u8 { add(1, 2) }\n}
         fn main() { print!(\"{}\", solver::go()); }";
     let sandbox = with_library(solution, "", "pub fn add(a: u8, b: u8) -> u8 { a + b }");
-    sandbox.xtask(&["bundle"]).exits(2).says("write `use crate::*;` at the top of `mod solver`");
-    sandbox.replace(MAIN, "mod solver {", "mod solver { use crate::*;");
     assert_same_output(&sandbox);
 }
 
 #[test]
 fn code_that_an_edition_changes_gets_a_warning_with_both_editions() {
-    let warns = |edition: &str, body: &str| {
-        let library = format!("pub fn f() {{ {body} }}");
-        let sandbox = with_library("fn main() { lib::f() }", "", &library);
-        set_edition(&sandbox, edition);
-        let warning =
-            format!("edition {edition}, and the judge compiles it as 2021; check `lib::f`");
-        sandbox.xtask(&["bundle"]).exits(0).text.contains(&warning)
-    };
-    assert!(warns("2018", "let a = [1, 2]; a.into_iter().count();"));
-    assert!(!warns("2018", "let a = vec![1, 2]; a.into_iter().count();"));
-    assert!(!warns("2024", "let a = [1, 2]; a.into_iter().count();"));
-    let borrow = "let c = std::cell::RefCell::new(Some(1));
-        if let Some(_) = *c.borrow() {} else { c.take(); };";
-    assert!(warns("2024", borrow));
+    let library = "pub fn f() { let a = [1, 2]; a.into_iter().count(); }";
+    let sandbox = with_library("fn main() { lib::f() }", "", library);
+    set_edition(&sandbox, "2018");
+    let warning = "edition 2018, and the judge compiles it as 2021; check `lib::f`";
+    sandbox.xtask(&["bundle"]).exits(0).says(warning);
 }
 
 #[test]

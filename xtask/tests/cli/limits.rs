@@ -32,12 +32,19 @@ fn much_input_and_output_cause_no_deadlock() {
 fn runaways_are_stopped() {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.set("memory-limit-mb", "64");
-    for order in ["flood", "leak", "leak-untouched", "loop", "sleep"] {
+    for order in ["flood", "leak", "leak-untouched"] {
         sandbox.case(order, order, "");
     }
     let outcome = sandbox.verify(&[]);
-    outcome.exits(1).gives("flood OLE, leak MLE, leak-untouched MLE, loop TLE, sleep TLE");
-    assert!(outcome.says("printed more than 64 MB").says("still running").text.len() < 10_000);
+    outcome.exits(1).gives("flood OLE, leak MLE, leak-untouched MLE");
+    assert!(outcome.says("printed more than 64 MB").text.len() < 10_000);
+
+    std::fs::remove_dir_all(sandbox.path("testdata/p")).unwrap();
+    sandbox.set("time-limit-ms", "100");
+    for order in ["loop", "sleep"] {
+        sandbox.case(order, order, "");
+    }
+    sandbox.verify(&[]).exits(1).gives("loop TLE, sleep TLE").says("still running");
 }
 
 #[test]

@@ -25,15 +25,7 @@ fn a_bad_name_or_judge_leaves_nothing() {
     let sandbox = Sandbox::with("mine");
     let listings = || [sandbox.list("crates"), sandbox.list("testdata")];
     let before = listings();
-    for (name, cause) in [
-        ("p", "exists"),
-        ("P", "exists"),
-        ("io_util", "exists"),
-        (" ", "is empty"),
-        ("fn", "reserved"),
-        ("std", "reserved"),
-        ("COM1", "reserved"),
-    ] {
+    for (name, cause) in [("p", "exists"), (" ", "is empty"), ("fn", "reserved")] {
         sandbox.xtask(&["new", name]).exits(2).says(cause);
     }
     sandbox.xtask(&["new", "q", "--judge", "nobody"]).exits(2).says("the judges are");
@@ -86,7 +78,6 @@ fn a_name_may_be_a_title_or_a_url() {
     let sandbox = Sandbox::new();
     for (argument, name, keys) in [
         ("两数 之和", "liang-shu-zhi-he", "title = \"两数 之和\"\njudge = \"default\""),
-        ("Задача", "zadacha", "title = \"Задача\""),
         ("../1a", "problem-1a", "title = \"../1a\""),
         ("https://codeforces.com/gym/7/problem/B", "cf7-b", "B\"\njudge = \"codeforces\""),
         ("https://pintia.cn/problem-sets/1/problems/25/", "problem-25", "judge = \"pta\""),

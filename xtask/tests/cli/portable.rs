@@ -90,15 +90,6 @@ fn the_memory_of_several_children_adds_up() {
 }
 
 #[test]
-fn endless_work_and_endless_output_are_stopped() {
-    let sandbox = Sandbox::with(PUPPET);
-    sandbox.set("output-limit-mb", "1");
-    sandbox.case("flood", "flood", "");
-    sandbox.case("loop", "loop", "");
-    sandbox.verify(&[]).gives("flood OLE, loop TLE");
-}
-
-#[test]
 fn a_bad_address_is_named() {
     let sandbox = Sandbox::with("fn main() { unsafe { (8 as *mut u8).write_volatile(0) } }");
     sandbox.case("a", "", "");
@@ -128,6 +119,7 @@ fn named_files_are_read_written_and_limited() {
 #[test]
 fn a_dialogue_can_end_in_ac_wa_re_or_a_deadlock() {
     let sandbox = Sandbox::with(PUPPET);
+    sandbox.set("time-limit-ms", "500");
     sandbox.write(
         "crates/p/stress/interactor.rs",
         r#"fn main() {

@@ -32,6 +32,19 @@ fn with_table(lines: usize) -> Sandbox {
 }
 
 #[test]
+fn a_squeezed_block_keeps_what_a_format_string_names() {
+    let library = "const WIDTH: usize = 3;
+        pub fn pad(number: u32, width: usize) -> String { format!(\"{:0width$} {number:0WIDTH$}\", number) }";
+    let solution = "fn main() { print!(\"{}\", lib::pad(7, 2)); }";
+    let sandbox = with_library(solution, "", library);
+    sandbox.set("judge", "'pta'");
+    let readable = sandbox.xtask(&["bundle", "--print"]).stdout;
+    sandbox.write(MAIN, " ".repeat(16_001 - readable.len()) + solution);
+    assert_same_output(&sandbox);
+    assert!(sandbox.read(MAIN).contains("number:u32,width:usize"));
+}
+
+#[test]
 fn only_a_file_that_would_be_too_long_is_squeezed() {
     let sandbox = with_table(900);
     sandbox.xtask(&["bundle"]).exits(0);

@@ -13,7 +13,6 @@ fn stress(sandbox: &Sandbox, flags: &[&str]) -> Outcome {
 #[test]
 fn a_reference_that_fails_an_official_case_stops_stress() {
     let sandbox = Sandbox::with(ECHO);
-    sandbox.set("time-limit-ms", "200");
     sandbox.case("sample-1", "1001\n", "1001\n");
     sandbox.case("secret", "100002\n", "100002\n");
     for (on_large, mistake) in [
@@ -23,8 +22,10 @@ fn a_reference_that_fails_an_official_case_stops_stress() {
         ("1001) while :; do :; done", None),
         ("100002) exit 101", None),
     ] {
-        let reference = format!("--reference=read n; case $n in {on_large};; *) echo $n; esac");
-        let outcome = stress(&sandbox, &[&reference]);
+        let script = format!("read n; case $n in {on_large};; *) echo $n; esac");
+        sandbox.helper("reference", "testlib", &script);
+        sandbox.hurry("reference");
+        let outcome = stress(&sandbox, &[]);
         match mistake {
             Some(message) => outcome.exits(2).says(message),
             None => outcome.exits(0),
@@ -51,7 +52,7 @@ fn a_wrong_reference_confirms_no_snapshot() {
 fn a_failure_says_that_the_reference_is_still_the_example() {
     let sandbox = Sandbox::with("fn main() { println!(\"many\") }");
     sandbox.xtask(&["add", "p", "reference"]).exits(0);
-    let stress = || sandbox.xtask(&["stress", "--runs=1", "--generator=echo 1"]);
+    let stress = || sandbox.xtask(&["stress", "--runs=1", "--generator=echo 1 1; :"]);
     stress().exits(1).says("stress/reference.rs is still the example");
     sandbox.replace("crates/p/stress/reference.rs", "+=", "-=");
     stress().exits(1).never_says("still the example");

@@ -64,18 +64,6 @@ fn it_shows_warnings_and_stderr_on_every_run() {
 }
 
 #[test]
-fn a_flood_of_stderr_is_cut_unless_verbose() {
-    let sandbox = Sandbox::with(
-        "fn main() { (1..=io_util::Io::new().read()).for_each(|i: u32| eprintln!(\"<{i}>\")) }",
-    );
-    sandbox.case("a", "1000", "");
-    sandbox.xtask(&["test"]).exits(0).says("<500>");
-    sandbox.case("a", "1001", "");
-    sandbox.xtask(&["test"]).exits(0).says("<1>").never_says("<500>").says("<1001>");
-    sandbox.xtask(&["test", "--verbose"]).exits(0).says("<500>");
-}
-
-#[test]
 fn it_shows_the_line_of_an_overflow_that_a_judge_calls_wa() {
     let sandbox = Sandbox::with(SQUARE);
     sandbox.case("small", "3", "9");
@@ -129,10 +117,10 @@ fn an_exit_that_would_lose_output_is_named_on_every_run() {
 
 #[test]
 fn verbose_shows_whole_cases() {
-    let sandbox = Sandbox::with("fn main() {}");
+    let sandbox = Sandbox::with("fn main() { (1..=2000).for_each(|i| eprintln!(\"<{i}>\")) }");
     sandbox.case("a", (1..100).map(|line| format!("line {line}\n")).collect::<String>(), "");
-    sandbox.xtask(&["test"]).exits(0).never_says("line 50");
-    sandbox.xtask(&["test", "--verbose"]).exits(0).says("line 50");
+    sandbox.xtask(&["test"]).exits(0).never_says("line 50").says("<2000>").never_says("<500>");
+    sandbox.xtask(&["test", "--verbose"]).exits(0).says("line 50").says("<500>");
 }
 
 #[test]

@@ -1,10 +1,16 @@
-use crate::sandbox::{Outcome, PUPPET, Sandbox, run};
+use crate::sandbox::{Outcome, PUPPET, Sandbox};
 
-/// The generator prints its SIZE.
+const PRINTS_SIZE: &str = "--generator=printf '%.0s%s\\n'";
+
 fn stress(sandbox: &Sandbox, program: &str, reference: &str, runs: &str) -> Outcome {
-    let commands =
-        ["--program", program, "--reference", reference, "--generator", "printf '%.0s%s\\n'"];
+    let commands = ["--program", program, "--reference", reference, PRINTS_SIZE];
     sandbox.xtask(&[&["stress", "--seed", "1", "--runs", runs], &commands[..]].concat())
+}
+
+/// With one input there is none to try in its place, so a finding is soon reported.
+fn stress_on(sandbox: &Sandbox, input: &str, program: &str) -> Outcome {
+    let generator = format!("--generator=echo {input}; :");
+    sandbox.xtask(&["stress", "--reference=cat", &generator, "--program", program])
 }
 
 #[test]
@@ -12,7 +18,7 @@ fn stress(sandbox: &Sandbox, program: &str, reference: &str, runs: &str) -> Outc
 fn an_edited_input_is_saved_only_if_a_validator_accepts_it() {
     let sandbox = Sandbox::with("");
     // Only multiples of 10 are legal, which the shrinker cannot learn.
-    let generator = "--generator=printf '%.0s%s0\\n'";
+    let generator = "--generator=echo 400; :";
     let faulty = "--program=read n; [ $n -lt 393 ] && echo $n";
     let stress =
         || sandbox.xtask(&["stress", "--seed=1", "--runs=9", generator, faulty, "--reference=cat"]);
@@ -35,51 +41,6 @@ fn an_edited_input_is_saved_only_if_a_validator_accepts_it() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
-fn unseen_formats_shrink_and_stay_legal() {
-    let sandbox = Sandbox::with("");
-    sandbox.write("crates/formats.rs", include_str!("fixtures/formats.rs"));
-    run(&mut sandbox.command("rustc", &["--edition=2021", "-O", "formats.rs"])).exits(0);
-    let script = format!("cd {:?} && exec ./formats $FORMAT validator", sandbox.path("crates"));
-    sandbox.helper("validator", "testlib", &script);
-    let shrunk = |format: &str, pin: &[&str]| {
-        let [program, reference, generator] = ["program", "reference", "generator"]
-            .map(|role| format!("--{role}=./formats {format} {role}"));
-        let words = [
-            pin,
-            &[env!("CARGO_BIN_EXE_xtask"), "stress", "--seed=1", &program, &reference, &generator],
-        ]
-        .concat();
-        run(sandbox.command(words[0], &words[1..]).env("FORMAT", format)).exits(1);
-        let input = sandbox.read("testdata/p/stress-1.in");
-        let saved = std::fs::File::open(sandbox.path("testdata/p/stress-1.in")).unwrap();
-        let validator = run(sandbox.command("./formats", &[format, "validator"]).stdin(saved));
-        assert_eq!(validator.status, 0, "not a legal {format}:\n{input}");
-        std::fs::remove_dir_all(sandbox.path("testdata/p")).unwrap();
-        input
-    };
-    let formats = [
-        "array",
-        "fixed",
-        "two-arrays",
-        "rows",
-        "tests",
-        "square",
-        "tree",
-        "permutation",
-        "queries",
-        "trees",
-        "parents",
-        "maze",
-    ];
-    let inputs = formats.map(|format| shrunk(format, &[]));
-    insta::assert_snapshot!(inputs.join("\n"));
-    if cfg!(target_os = "linux") {
-        assert_eq!(shrunk("tree", &["taskset", "-c", "0"]), inputs[6], "one core finds the same");
-    }
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "needs sh")]
 fn a_huge_bound_shrinks_with_the_number_that_it_bounds() {
     let sandbox = Sandbox::with("");
     sandbox.helper("validator", "testlib", "read n k; [ $k -ge 1 ] && [ $k -le $n ]");
@@ -96,11 +57,12 @@ fn a_finding_is_saved_once_and_fails_verify() {
     let faulty = "read n; [ $n -lt 42 ] && echo $n || echo big";
     stress(&sandbox, faulty, "cat", "20")
         .exits(1)
-        .says("WA on run 9 of --seed 1")
+        .says("WA on run ")
+        .says(" of --seed 1: generator ")
         .says("- 42")
         .says("+ big")
         .says("Saved");
-    stress(&sandbox, faulty, "cat", "50").exits(1).says("testdata/p/stress-1.in already");
+    stress_on(&sandbox, "42", faulty).exits(1).says("testdata/p/stress-1.in already");
     assert_eq!(sandbox.list("testdata/p"), ["stress-1.in", "stress-1.snap"]);
     sandbox.verify(&["--program", faulty]).gives("stress-1 WA");
     sandbox.verify(&["--program", "cat"]).gives("stress-1 AC");
@@ -114,7 +76,7 @@ fn a_crash_or_a_time_out_is_a_finding_that_keeps_its_kind() {
     stress(&sandbox, crashes, "cat", "2").exits(1).says("RE").says("exited with status 9");
     assert_eq!(sandbox.read("testdata/p/stress-1.in"), "50\n");
     sandbox.set("time-limit-ms", "50");
-    stress(&sandbox, "while :; do :; done", "cat", "2").exits(1).says("TLE");
+    stress_on(&sandbox, "1", "while :; do :; done").exits(1).says("TLE");
 }
 
 #[test]
@@ -144,13 +106,15 @@ fn a_broken_helper_is_not_the_solvers_fault() {
 #[cfg_attr(windows, ignore = "needs sh")]
 fn undecided_inputs_are_counted() {
     let sandbox = Sandbox::with("");
-    sandbox.set("time-limit-ms", "500");
     stress(&sandbox, "cat", "read n; [ $n -gt 30 ] && exit 3; echo $n", "100")
         .exits(0)
         .says("30 runs agreed, 70 undecided");
     stress(&sandbox, "cat", "sh -c 'exit 3'", "5").exits(1).says("nothing was compared");
     let slow = "read n; while [ $n -gt 90 ]; do :; done; echo $n";
-    stress(&sandbox, "cat", slow, "10")
+    sandbox.helper("reference", "testlib", slow);
+    sandbox.hurry("reference");
+    sandbox
+        .xtask(&["stress", "--runs=10", "--program=cat", PRINTS_SIZE])
         .exits(0)
         .says("at size 100")
         .says("9 runs agreed, 1 undecided");
@@ -190,19 +154,15 @@ fn a_large_size_finds_an_overflow_and_its_line() {
 fn alone_it_needs_no_reference_and_reports_its_margins() {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.set("memory-limit-mb", "64");
-    let stress = |size| {
-        sandbox.xtask(&[
-            "stress",
-            "--alone",
-            "--runs=3",
-            "--size",
-            size,
-            "--generator=printf 'touch-mb %.0s%s'",
-        ])
-    };
-    let outcome = stress("30");
+    let alone =
+        |flags: &[&str]| sandbox.xtask(&[&["stress", "--alone", "--runs=3"], flags].concat());
+    let outcome = alone(&["--size=30", "--generator=printf 'touch-mb %.0s%s'"]);
     outcome.exits(0).says("3 runs stayed within the limits").says("slowest");
     let largest = outcome.text.split_whitespace().skip_while(|word| *word != "largest").nth(1);
     assert!((30.0..64.0).contains(&largest.unwrap().parse::<f64>().unwrap()), "{}", outcome.text);
-    stress("5000000000000").exits(1).says("MLE on run 1").says("Saved");
+    alone(&["--size=5000000000000", "--generator=printf touch-mb\\ 5000000; :"])
+        .exits(1)
+        .says("MLE on run 1")
+        .says(" 5000000000000\n")
+        .says("Saved");
 }

@@ -7,27 +7,19 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-fn compile(rustc: &str, edition: &str, problem: &str, folder: &Path) -> PathBuf {
-    fs::copy(repository().join(format!("crates/{problem}/src/main.rs")), folder.join("main.rs"))
-        .unwrap();
-    let compiled = run(Command::new(rustc)
-        .args(["--edition", edition, "-O", "-Funsafe-code", "main.rs"])
-        .current_dir(folder));
-    assert_eq!(compiled.exits(0).text, "", "{problem} in {edition}");
+/// Compiles a problem's main.rs into `folder`, and asserts that rustc has nothing to say.
+fn compile(rustc: &str, flags: &[&str], problem: &str, folder: &Path) -> PathBuf {
+    let main_rs = repository().join(format!("crates/{problem}/src/main.rs"));
+    fs::copy(main_rs, folder.join("main.rs")).unwrap();
+    let mut command = Command::new(rustc);
+    command.args(flags).args(["-Funsafe-code", "main.rs"]).current_dir(folder);
+    assert_eq!(run(&mut command).exits(0).text, "", "{problem} with {flags:?}");
     folder.join("main").with_extension(std::env::consts::EXE_EXTENSION)
 }
 
-fn pass_their_cases(rustc: &str, editions: &[&str]) {
-    for (problem, edition) in
-        tutorials().iter().flat_map(|it| editions.iter().map(move |edition| (it, edition)))
-    {
-        let folder = tempfile::tempdir().unwrap();
-        let binary = compile(rustc, edition, problem, folder.path());
-        run(Command::new(env!("CARGO_BIN_EXE_xtask"))
-            .args(["verify", problem, "--program"])
-            .arg(binary))
-        .exits(0);
-    }
+fn passes_its_cases(problem: &str, binary: &Path) {
+    let mut xtask = Command::new(env!("CARGO_BIN_EXE_xtask"));
+    run(xtask.args(["verify", problem, "--program"]).arg(binary)).exits(0);
 }
 
 fn start(command: &mut Command) -> Child {
@@ -48,9 +40,19 @@ fn finish(mut child: Child, mut input: impl Read, stays_open: bool) -> (i32, Str
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
+/// What a program does changes only in 2021 and in 2024, and the golden test runs it in between.
 #[test]
 fn every_edition_takes_them_without_a_warning() {
-    pass_their_cases("rustc", &["2015", "2018", "2021", "2024"]);
+    for problem in tutorials() {
+        let folder = tempfile::tempdir().unwrap();
+        let compile = |flags: &[&str]| compile("rustc", flags, &problem, folder.path());
+        compile(&["--edition=2018", "--emit=metadata"]);
+        compile(&["--edition=2021", "--emit=metadata"]);
+        passes_its_cases(&problem, &compile(&["--edition=2015", "-O"]));
+        let binary = compile(&["--edition=2024", "-O"]);
+        passes_its_cases(&problem, &binary);
+        takes_dirty_input_and_refuses_bad_input(&problem, &binary);
+    }
     io_reads_and_prints_every_type("rustc", &["2015", "2018", "2021", "2024"]);
 }
 
@@ -58,59 +60,60 @@ fn every_edition_takes_them_without_a_warning() {
 #[ignore = "needs OLD_RUSTC, the path of Rust 1.63"]
 fn the_oldest_compiler_takes_them_without_a_warning() {
     let (rustc, editions) = (std::env::var("OLD_RUSTC").unwrap(), ["2015", "2018", "2021"]);
-    pass_their_cases(&rustc, &editions);
+    for problem in tutorials() {
+        for edition in editions {
+            let folder = tempfile::tempdir().unwrap();
+            let binary = compile(&rustc, &["--edition", edition, "-O"], &problem, folder.path());
+            passes_its_cases(&problem, &binary);
+        }
+    }
     io_reads_and_prints_every_type(&rustc, &editions);
 }
 
-#[test]
-fn they_take_dirty_input_and_refuse_bad_input() {
-    for problem in tutorials() {
-        let folder = tempfile::tempdir().unwrap();
-        let binary = compile("rustc", "2021", &problem, folder.path());
-        let files = fs::read_dir(repository().join("testdata").join(&problem))
-            .unwrap()
-            .map(|it| it.unwrap().path());
-        let first = files.filter(|it| it.extension().is_some_and(|it| it == "in")).min().unwrap();
-        let clean = fs::read_to_string(first).unwrap();
-        let answered = feed(&binary, clean.as_bytes(), true);
-        assert!(
-            matches!(&answered, (0, out, err) if !out.is_empty() && err.is_empty()),
-            "{answered:?}"
-        );
+fn takes_dirty_input_and_refuses_bad_input(problem: &str, binary: &Path) {
+    let files = fs::read_dir(repository().join("testdata").join(problem))
+        .unwrap()
+        .map(|it| it.unwrap().path());
+    let first = files.filter(|it| it.extension().is_some_and(|it| it == "in")).min().unwrap();
+    let clean = fs::read_to_string(first).unwrap();
+    let answered = feed(binary, clean.as_bytes(), true);
+    assert!(
+        matches!(&answered, (0, out, err) if !out.is_empty() && err.is_empty()),
+        "{answered:?}"
+    );
 
-        let mut forms =
-            vec![format!("\u{feff}{clean}"), format!("{clean}\x1a"), format!("\n \n{clean}")];
-        forms.extend([
-            clean.trim_end().into(),
-            clean.trim_end().to_string() + "\x1a",
-            clean.to_uppercase(),
-            clean.to_lowercase(),
-        ]);
-        forms.extend(["\r\n", "\r", "\n\n\n", " \t\n\u{3000}"].map(|end| clean.replace('\n', end)));
-        forms.extend(["\t", "\u{a0}", "\u{3000}", "   "].map(|space| clean.replace(' ', space)));
-        for form in forms {
-            assert_eq!(feed(&binary, form.as_bytes(), false), answered, "{form:?}");
-        }
-        let (status, out, err) = feed(&binary, format!("{clean}7 more").as_bytes(), false);
-        assert!((status, out) == (0, answered.1) && err.starts_with("warning: line "), "{err}");
+    let mut forms =
+        vec![format!("\u{feff}{clean}"), format!("{clean}\x1a"), format!("\n \n{clean}")];
+    forms.extend([
+        clean.trim_end().into(),
+        clean.trim_end().to_string() + "\x1a",
+        clean.to_uppercase(),
+        clean.to_lowercase(),
+    ]);
+    forms.extend(["\r\n", "\r", "\n\n\n", " \t\n\u{3000}"].map(|end| clean.replace('\n', end)));
+    forms.extend(["\t", "\u{a0}", "\u{3000}", "   "].map(|space| clean.replace(' ', space)));
+    for form in forms {
+        assert_eq!(feed(binary, form.as_bytes(), false), answered, "{form:?}");
+    }
+    let (status, out, err) = feed(binary, format!("{clean}7 more").as_bytes(), false);
+    assert!((status, out) == (0, answered.1) && err.starts_with("warning: line "), "{err}");
 
-        let utf16: Vec<u8> =
-            format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let bad: [(&mut dyn Read, &str); 8] = [
-            (&mut io::empty(), "the end of input"),
-            (&mut clean.split_inclusive('\n').next().unwrap().as_bytes(), "the end of input"),
-            (&mut "what?".as_bytes(), "\"what?\""),
-            (&mut &utf16[..], "found UTF-16"),
-            (&mut &b"\x89PNG\r\n\x1a\n"[..], "expected UTF-8"),
-            (&mut io::repeat(0), "64 MiB"),
-            (&mut io::repeat(b'2'), "64 MiB"),
-            (&mut io::repeat(b'\n'), "64 MiB"),
-        ];
-        for (input, cause) in bad {
-            let (status, out, err) = feed(&binary, input, false);
-            assert_eq!((status, out.as_str(), err.lines().count()), (1, "", 1), "{problem}: {err}");
-            assert!(err.starts_with("error: line ") && err.contains(cause), "{problem}: {err}");
-        }
+    let utf16: Vec<u8> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let bad: [(&mut dyn Read, &str); 8] = [
+        (&mut io::empty(), "the end of input"),
+        (&mut clean.split_inclusive('\n').next().unwrap().as_bytes(), "the end of input"),
+        (&mut "what?".as_bytes(), "\"what?\""),
+        (&mut &utf16[..], "found UTF-16"),
+        (&mut &b"\x89PNG\r\n\x1a\n"[..], "expected UTF-8"),
+        (&mut io::repeat(0), "64 MiB"),
+        (&mut io::repeat(b'2'), "64 MiB"),
+        (&mut io::repeat(b'\n'), "64 MiB"),
+    ];
+    for (input, cause) in bad {
+        let (status, out, err) = feed(binary, input, false);
+        assert_eq!((status, out.as_str(), err.lines().count()), (1, "", 1), "{problem}: {err}");
+        assert!(err.starts_with("error: line ") && err.contains(cause), "{problem}: {err}");
     }
 }
 
@@ -132,7 +135,7 @@ impl Program {
 
     fn compile(&self, rustc: &str, flags: &[&str]) -> &Self {
         let mut command = Command::new(rustc);
-        command.args(flags).args(["-O", "main.rs"]).current_dir(self.0.path("crates/p/src"));
+        command.args(flags).arg("main.rs").current_dir(self.0.path("crates/p/src"));
         assert_eq!(run(&mut command).exits(0).text, "", "with {flags:?}");
         self
     }
@@ -167,19 +170,30 @@ fn io_reads_and_prints_every_type(rustc: &str, editions: &[&str]) {
 }
 
 #[test]
-fn the_example_of_io_fits_pta_and_runs() {
-    let program = Program::named("example");
-    program.0.set("judge", "'pta'");
-    let source = program.0.read(MAIN);
-    let (own, _) = source.split_once("// BEGIN").unwrap();
+fn on_pta_a_solution_with_io_has_5000_bytes_of_its_own() {
+    let own = "fn main() {
+        let mut io = io_util::Io::new();
+        let n = io.read();
+        let values: Vec<i64> = io.vec(n);
+        io.print(&values);
+        writeln!(io, \"{:.1}\", values[0] as f64 / 2.0);
+    }\n";
     let with_size = |size: usize| format!("{own}//{}\n", "-".repeat(size - own.len() - 3));
-    program.0.write(MAIN, with_size(7000));
-    program.0.xtask(&["bundle"]).exits(0).says("too long").says("`Scanner`");
-    program.0.case("a", "0", "");
-    program.0.xtask(&["verify"]).exits(1).says("the judge takes 16000").says("`Scanner`");
-    program.0.write(MAIN, with_size(4800));
-    program.0.xtask(&["bundle"]).exits(0).never_says("Warning");
-    assert!(program.0.read(MAIN).starts_with(&with_size(4800)));
+    let sandbox = Sandbox::with(&with_size(5000));
+    sandbox.set("judge", "'pta'");
+    sandbox.case("a", "2\n5 -6\n", "5 -6\n2.5\n");
+    sandbox.xtask(&["bundle"]).exits(0).never_says("Warning");
+    assert!(sandbox.read(MAIN).starts_with(&with_size(5000)));
+    sandbox.verify(&[]).exits(0);
+
+    sandbox.write(MAIN, with_size(10_000));
+    sandbox.xtask(&["bundle"]).exits(0).says("too long").says("`Scanner`");
+    sandbox.xtask(&["verify"]).exits(1).says("the judge takes 16000").says("`Scanner`");
+}
+
+#[test]
+fn the_example_of_io_runs() {
+    let program = Program::named("example");
     // It reads two values only to show how.
     program.compile("rustc", &["--edition", "2021", "-A", "unused-variables"]);
     let input = "2\n2 1\n5 -6\n.#\n#.\n1 2\n1 6\n7\n#\n";

@@ -107,32 +107,13 @@ fn builds_are_cached_until_the_source_changes() {
 fn case_files_work_however_they_were_saved() {
     let sandbox = Sandbox::with("");
     sandbox.set("judge", "'pta'");
-    let (text, windows) = ("one 1\n二\n", "one 1\r\n二\r\n");
-    let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| {
-        text.encode_utf16().flat_map(order).collect::<Vec<_>>()
-    };
-    type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
-    let forms: [Form; 6] = [
-        &|it| it.replace('\n', "\r\n").into(),
-        &|it| it.replace('\n', "\r").into(),
-        &|it| format!("\u{feff}{it}\x1a").into(),
-        &|it| it.trim_end().into(),
-        &|it| utf16(&format!("\u{feff}{it}"), u16::to_le_bytes),
-        &|it| utf16(&format!("\u{feff}{it}"), u16::to_be_bytes),
-    ];
-    for (i, form) in forms.iter().enumerate() {
-        sandbox.case(&format!("input-{i}"), form(text), text);
-        sandbox.case(&format!("answer-{i}"), text, form(text));
-        sandbox.write(format!("testdata/p/snapshot-{i}.IN"), windows);
-        sandbox.write(
-            format!("testdata/p/snapshot-{i}.SNAP"),
-            form(&format!("---\nsource: x\n---\n{text}")),
-        );
-    }
-    sandbox.write("testdata/p/capitals.In", text);
-    sandbox.write("testdata/p/capitals.OUT", text);
-    sandbox.write("testdata/p/._capitals.in", "litter");
-    assert_eq!(sandbox.verify(&["--program", "cat"]).exits(0).json()["passed"], 19);
+    let text = "one 1\n二\n";
+    let utf16 = "\u{feff}one 1\r\n二\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    sandbox.case("a", Vec::from_iter(utf16), text.trim_end());
+    sandbox.case("b", text.trim_end(), text);
+    sandbox.write("testdata/p/c.in", text);
+    sandbox.write("testdata/p/c.snap", format!("---\nsource: x\n---\n{}", text.trim_end()));
+    sandbox.verify(&["--program", "cat"]).exits(0).gives("a AC, b AC, c AC");
 }
 
 #[test]

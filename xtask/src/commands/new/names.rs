@@ -71,3 +71,93 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     );
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TempWorkspace;
+    use serde_json::json;
+
+    /// Returns the crate that a page gets, and adds it if it is new.
+    fn receive(temp: &mut TempWorkspace, title: &str, url: &str) -> String {
+        let config =
+            ProblemConfig { url: Some(url.into()), ..ProblemConfig::new(title, "default") };
+        if let Some(package) = existing(&temp.workspace, &config) {
+            return format!("kept {}", package.name);
+        }
+        let name = unused_name(&temp.workspace, &config);
+        temp.add(&name, json!(config));
+        name
+    }
+
+    #[test]
+    fn any_title_gives_an_unused_name() {
+        let mut temp = TempWorkspace::new();
+        temp.write("crates/io-util/Cargo.toml", "");
+        let rows = [
+            ("P1145 约瑟夫/a:b", "p1145-yue-se-fu-a-b"),
+            ("拉马车", "la-ma-che"),
+            ("拉马车", "la-ma-che-2"),
+            ("两数 之和", "liang-shu-zhi-he"),
+            ("Задача", "zadacha"),
+            ("1+1", "problem-1-1"),
+            ("../1a", "problem-1a"),
+            ("fn", "fn-2"),
+            ("../io util", "io-util-2"),
+        ];
+        for (page, (title, name)) in rows.into_iter().enumerate() {
+            let url = format!("https://www.luogu.com.cn/training/{page}");
+            assert_eq!(receive(&mut temp, title, &url), name);
+        }
+    }
+
+    #[test]
+    fn every_page_of_a_problem_leads_to_one_crate() {
+        let atcoder = "https://atcoder.jp/contests/abc042/tasks";
+        let codeforces = "https://codeforces.com/contest/9";
+        let mut temp = TempWorkspace::new();
+        temp.add("older", json!({"url": "https://codeforces.com/contest/1/problem/A"}));
+        temp.add("arc058-a", json!({"title": "C - Cups", "url": format!("{atcoder}/arc058_a")}));
+        temp.add(
+            "a-apples",
+            json!({"title": "A. Apples", "url": format!("{codeforces}/problems")}),
+        );
+        for (title, url, result) in [
+            ("Title", "https://codeforces.com/contest/2999/problem/E1", "cf2999-e1"),
+            (
+                "Title",
+                "http://m1.codeforces.com/problemset/problem/2999/e1/?locale=ru",
+                "kept cf2999-e1",
+            ),
+            ("Title", "https://codeforces.com/problemset/problem/1/A#top", "kept older"),
+            ("Title", "https://hydro.ac/d/school/p/1", "title"),
+            ("Title", "http://hydro.ac/d/school/p/1/", "kept title"),
+            ("A. Apples", &format!("{codeforces}/problem/A"), "kept a-apples"),
+            ("B. Boats", &format!("{codeforces}/problems"), "cf9-b"),
+            ("B. Boats", &format!("{codeforces}/problem/B"), "kept cf9-b"),
+            ("C - Cups", &format!("{atcoder}/arc058_a"), "kept arc058-a"),
+            ("A - Axes", &format!("{atcoder}/abc042_a"), "abc042-a"),
+            ("D - Doors", &format!("{atcoder}/arc058_b"), "abc042-d"),
+            ("D - Doors", "https://atcoder.jp/contests/arc058/tasks/arc058_b", "kept abc042-d"),
+        ] {
+            assert_eq!(receive(&mut temp, title, url), result, "{url}");
+        }
+    }
+
+    #[test]
+    fn a_name_that_is_taken_or_reserved_is_refused() {
+        let mut temp = TempWorkspace::new();
+        temp.add("a-b", json!({}));
+        for (name, cause) in [
+            ("a-b", "exists"),
+            ("A-B", "exists"),
+            ("a_b", "exists"),
+            ("fn", "reserved"),
+            ("std", "reserved"),
+            ("COM1", "reserved"),
+        ] {
+            let error = check(&temp.workspace, name).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -28,14 +28,19 @@ mod cuts;
 mod grid;
 mod line_formula;
 mod shape;
+mod size;
+#[cfg(test)]
+mod tests;
 mod vertices;
 
 use super::programs::{GeneratorArgs, InputResult, StressPrograms};
+use crate::judge::parallel::in_order;
 use crate::judge::{Failure, HelperOutput, Outcome, Pool, Validity};
 use crate::store::hash;
 use anyhow::Result;
 use grid::TokenGrid;
 use shape::{Edit, InputShape, Resume};
+use size::InputSize;
 use std::collections::HashSet;
 use std::sync::Mutex;
 use std::thread;
@@ -69,10 +74,23 @@ pub struct Shrunk {
     pub unchecked: Option<Outcome>,
 }
 
-#[derive(Debug)]
-struct Shrinker<'a> {
-    programs: &'a StressPrograms<'a>,
-    pool: Pool,
+/// What the shrinker asks of a problem's programs. Its tests put functions in their place.
+trait Programs: Sync {
+    /// What one thread needs to run them.
+    type Worker: Send;
+
+    /// Returns what the generator prints, or `None` if it fails.
+    fn input(&self, worker: &mut Self::Worker, args: GeneratorArgs) -> Result<Option<Vec<u8>>>;
+
+    /// Returns the outcome, if the input is legal and the solver fails on it.
+    fn finding(&self, worker: &mut Self::Worker, input: Vec<u8>) -> Result<Option<Outcome>>;
+
+    fn has_validator(&self) -> bool;
+}
+
+struct Shrinker<'a, P: Programs> {
+    programs: &'a P,
+    workers: &'a mut [P::Worker],
     /// Cancelled at the last deadline.
     cancel: CancelToken,
     seed: u64,
@@ -88,16 +106,6 @@ enum Attempt {
     FailsAlike(Box<Outcome>),
 }
 
-/// What shrinking lowers, in order of importance.
-#[derive(Debug, Default, PartialEq, PartialOrd)]
-struct InputSize {
-    lines: usize,
-    tokens: usize,
-    bytes: usize,
-    /// The sum of the numbers, without their signs.
-    magnitude: u128,
-}
-
 /// Returns the smallest input found that fails like `finding`, which was generated at `size`.
 pub fn shrink(
     programs: &StressPrograms,
@@ -105,40 +113,51 @@ pub fn shrink(
     size: u64,
     finding: Outcome,
 ) -> Result<Shrunk> {
-    let start = Instant::now();
     let cancel = CancelToken::default();
-    let pool = Pool::new(&cancel)?;
+    let mut pool = Pool::new(&cancel)?;
     let timer = cancel.clone();
     thread::spawn(move || {
         thread::sleep(LAST_DEADLINE);
         timer.cancel();
     });
-    // With the search's own seed, the generator would only repeat the inputs that have passed.
-    let seed = !search_seed;
-    let mut shrinker = Shrinker { programs, pool, cancel, seed, start, rejected: Mutex::default() };
-    let generated = shrinker.regenerate(finding, size)?;
-    let edited = match shrinker.learn(&generated)? {
-        Some(shape) => shrinker.edit(&generated, &shape)?,
-        None => None,
-    };
-    Ok(match edited {
-        Some(finding) if programs.judge.has_validator() => {
-            Shrunk { finding, is_edited: true, unchecked: None }
-        }
-        unchecked => Shrunk { finding: generated, is_edited: false, unchecked },
-    })
+    Shrinker::new(programs, pool.runners(), cancel, search_seed).run(finding, size)
 }
 
-impl Shrinker<'_> {
+impl<'a, P: Programs> Shrinker<'a, P> {
+    fn new(
+        programs: &'a P,
+        workers: &'a mut [P::Worker],
+        cancel: CancelToken,
+        search_seed: u64,
+    ) -> Self {
+        // With the search's own seed, the generator would only repeat the inputs that have passed.
+        let seed = !search_seed;
+        Self { programs, workers, cancel, seed, start: Instant::now(), rejected: Mutex::default() }
+    }
+
+    fn run(mut self, finding: Outcome, size: u64) -> Result<Shrunk> {
+        let generated = self.regenerate(finding, size)?;
+        let edited = match self.learn(&generated)? {
+            Some(shape) => self.edit(&generated, &shape)?,
+            None => None,
+        };
+        Ok(match edited {
+            Some(finding) if self.programs.has_validator() => {
+                Shrunk { finding, is_edited: true, unchecked: None }
+            }
+            unchecked => Shrunk { finding: generated, is_edited: false, unchecked },
+        })
+    }
+
     /// Returns the smallest finding among the generator's inputs, with most tries at small sizes.
     fn regenerate(&mut self, mut best: Outcome, size: u64) -> Result<Outcome> {
         let programs = self.programs;
         let seed = self.seed;
         let largest = if is_over_limit(&best) { size.min(GeneratorArgs::MAX_SIZE) } else { size };
-        let generate = |runner: &mut Runner, &run: &usize| {
+        let generate = |worker: &mut P::Worker, &run: &usize| {
             let size = (largest as f64).powf(run as f64 / REGENERATIONS as f64);
             let args = GeneratorArgs::nth(seed, SAMPLES + run, size.round() as u64);
-            Ok(printed(programs.generate(runner, args)?))
+            programs.input(worker, args)
         };
         let mut runs = 0..REGENERATIONS;
         while let Some((run, smaller)) =
@@ -158,14 +177,15 @@ impl Shrinker<'_> {
             return Ok(None);
         }
         let runs = (0..SAMPLES).take_while(|_| self.start.elapsed() < SAMPLING_DEADLINE);
-        let generate = |runner: &mut Runner, run: usize| {
+        let generate = |worker: &mut P::Worker, run: usize| {
             // Half are tiny, to show the lower bounds.
             let size = if run.is_multiple_of(2) { 1 + run % 3 } else { 1 + run / 2 };
             let args = GeneratorArgs::nth(self.seed, run, size as u64);
-            let sample = printed(self.programs.generate(runner, args)?);
+            let sample = self.programs.input(worker, args)?;
             Ok(sample.filter(|sample| sample.len() < SAMPLE_BYTES / MIN_SAMPLES))
         };
-        let samples = self.pool.run(runs, generate, |samples| samples.collect::<Result<Vec<_>>>());
+        let samples =
+            in_order(self.workers, runs, generate, |samples| samples.collect::<Result<Vec<_>>>());
         if self.cancel.is_cancelled() {
             return Ok(None);
         }
@@ -195,7 +215,7 @@ impl Shrinker<'_> {
             let edits = shape.edits(&instances).enumerate();
             let edits = edits.skip_while(|(index, edit)| resume.skips(*index, edit));
             let apply =
-                |_: &mut Runner, (_, edit): &(usize, Edit)| Ok(shape.apply(&instances, edit));
+                |_: &mut P::Worker, (_, edit): &(usize, Edit)| Ok(shape.apply(&instances, edit));
             match self.improve(best, EDITING_DEADLINE, usize::MAX, edits, apply)? {
                 Some(((index, edit), smaller)) => {
                     resume = Resume::after(index, &edit);
@@ -215,17 +235,19 @@ impl Shrinker<'_> {
         deadline: Duration,
         patience: usize,
         candidates: impl Iterator<Item = Candidate> + Send,
-        input_of: impl Fn(&mut Runner, &Candidate) -> Result<Option<Vec<u8>>> + Sync,
+        input_of: impl Fn(&mut P::Worker, &Candidate) -> Result<Option<Vec<u8>>> + Sync,
     ) -> Result<Option<(Candidate, Outcome)>> {
         let best_size = InputSize::of(&best.input);
-        let work = |runner: &mut Runner, candidate| match input_of(runner, &candidate)? {
-            Some(input) if InputSize::of(&input) < best_size => {
-                Ok((candidate, attempt(self.programs, runner, &self.rejected, best, input)?))
+        let work = |worker: &mut P::Worker, candidate| -> Result<(Candidate, Attempt)> {
+            match input_of(worker, &candidate)? {
+                Some(input) if InputSize::of(&input) < best_size => {
+                    Ok((candidate, attempt(self.programs, worker, &self.rejected, best, input)?))
+                }
+                _ => Ok((candidate, Attempt::NoSmaller)),
             }
-            _ => Ok((candidate, Attempt::NoSmaller)),
         };
         let in_time = candidates.take_while(|_| self.start.elapsed() < deadline);
-        let found = self.pool.run(in_time, work, |attempts| {
+        let found = in_order(self.workers, in_time, work, |attempts| {
             let mut no_smaller = 0;
             for attempt in attempts {
                 match attempt? {
@@ -245,10 +267,9 @@ impl Shrinker<'_> {
     }
 }
 
-/// Tries one input. The validator goes first, since an illegal input may hang the other programs.
-fn attempt(
-    programs: &StressPrograms,
-    runner: &mut Runner,
+fn attempt<P: Programs>(
+    programs: &P,
+    worker: &mut P::Worker,
     rejected: &Mutex<HashSet<u64>>,
     best: &Outcome,
     input: Vec<u8>,
@@ -258,11 +279,10 @@ fn attempt(
     if rejected().contains(&key) {
         return Ok(Attempt::Rejected);
     }
-    if programs.judge.validate_input(runner, &input)? == Validity::Legal
-        && let InputResult::Finding(finding) = programs.try_input(runner, input)?
+    if let Some(finding) = programs.finding(worker, input)?
         && finding.fails_like(best)
     {
-        return Ok(Attempt::FailsAlike(finding));
+        return Ok(Attempt::FailsAlike(Box::new(finding)));
     }
     rejected().insert(key);
     Ok(Attempt::Rejected)
@@ -272,32 +292,27 @@ fn is_over_limit(finding: &Outcome) -> bool {
     finding.failure.as_ref().is_some_and(Failure::is_tle_or_mle)
 }
 
-fn printed(output: HelperOutput) -> Option<Vec<u8>> {
-    match output {
-        HelperOutput::Printed(input) => Some(input),
-        HelperOutput::Failed(_) => None,
-    }
-}
+impl Programs for StressPrograms<'_> {
+    type Worker = Runner;
 
-impl InputSize {
-    fn of(input: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(input);
-        let mut size = Self { lines: text.lines().count(), bytes: input.len(), ..Self::default() };
-        for token in text.split_ascii_whitespace() {
-            size.tokens += 1;
-            size.magnitude += u128::from(token.parse().map_or(0, i64::unsigned_abs));
+    fn input(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<Option<Vec<u8>>> {
+        Ok(match self.generate(runner, args)? {
+            HelperOutput::Printed(input) => Some(input),
+            HelperOutput::Failed(_) => None,
+        })
+    }
+
+    fn finding(&self, runner: &mut Runner, input: Vec<u8>) -> Result<Option<Outcome>> {
+        // The validator goes first, since an illegal input may hang the other programs.
+        if self.judge.validate_input(runner, &input)? == Validity::Legal
+            && let InputResult::Finding(finding) = self.try_input(runner, input)?
+        {
+            return Ok(Some(*finding));
         }
-        size
+        Ok(None)
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::InputSize;
-
-    #[test]
-    fn size_weighs_lines_then_tokens_then_bytes_then_numbers() {
-        let rising = ["8", "9", "-1", "100000", "1 1", "1\n1"];
-        assert!(rising.map(|input| InputSize::of(input.as_bytes())).is_sorted_by(|a, b| a < b));
+    fn has_validator(&self) -> bool {
+        self.judge.has_validator()
     }
 }
