@@ -79,8 +79,15 @@ fn rustc(sandbox: &Sandbox, file: &str, binary: &str) -> f64 {
     seconds(|| assert_eq!(run(rustc.arg(sandbox.path(file))).status, 0))
 }
 
+/// The tests' default judge does not optimise, and a contestant's does.
+fn optimised(source: &str) -> Sandbox {
+    let sandbox = Sandbox::with(source);
+    sandbox.set("judge", "'codeforces'");
+    sandbox
+}
+
 fn with_dependency(dependency: &str) -> Sandbox {
-    let sandbox = Sandbox::with("fn main() {}");
+    let sandbox = optimised("fn main() {}");
     let dependencies = format!("[dependencies]\n{dependency}\n");
     sandbox.replace("crates/p/Cargo.toml", "[dependencies]\n", &dependencies);
     run(sandbox.command("cargo", &["fetch"]).env_remove("CARGO_NET_OFFLINE"));
@@ -146,7 +153,7 @@ fn test_with_large_library() -> Vec<f64> {
 }
 
 fn further_case() -> Vec<f64> {
-    let sandbox = Sandbox::with(TINY);
+    let sandbox = optimised(TINY);
     (0..=RUNS).for_each(|number| sandbox.case(&number.to_string(), "1\n", "1\n"));
     rustc(&sandbox, MAIN, "solver");
     xtask(&sandbox, &["verify"]);
@@ -159,7 +166,7 @@ fn further_case() -> Vec<f64> {
 }
 
 fn stress_run() -> Vec<f64> {
-    let sandbox = Sandbox::with(TINY);
+    let sandbox = optimised(TINY);
     let generator = "fn main() { println!(\"{}\", std::env::args().nth(1).unwrap()) }";
     for (role, source) in [("generator", generator), ("reference", TINY)] {
         let file = format!("crates/p/stress/{role}.rs");

@@ -81,7 +81,7 @@ fn what_is_copied_or_sent_of_an_accepted_problem_is_the_fresh_text() {
     xtask(&["test", "--copy"]).exits(0).says("Copied");
     assert!(sandbox.read("clipboard").contains("N: u8 = 2"));
 
-    let profile = "\n[workspace.metadata.judges.default]\nsubmit = 'cp {file} sent'\n";
+    let profile = "submit = 'cp {file} sent'\n";
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
     xtask(&["submit"]).exits(2).says("frozen").says("cargo xtask submit p");
     assert!(sandbox.read(MAIN) == submitted && !sandbox.path("sent").exists());

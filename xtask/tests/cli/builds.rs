@@ -10,7 +10,7 @@ const CHECKER: &str = "crates/p/stress/checker.rs";
 
 /// Makes a problem with one case, whose checker exits with the value of this expression.
 fn with_checker(status: &str) -> Sandbox {
-    let sandbox = Sandbox::with("fn main() {}");
+    let sandbox = Sandbox::without_io_util("fn main() {}");
     sandbox.case("a", "", "");
     sandbox.write(CHECKER, format!("fn main() {{ std::process::exit({status}) }}"));
     sandbox
@@ -108,7 +108,7 @@ fn a_helper_follows_the_headers_of_each_of_its_sources() {
 
 #[test]
 fn a_solver_follows_a_crate_that_its_judge_has_by_path() {
-    let sandbox = Sandbox::with("fn main() { print!(\"{}\", given::N) }");
+    let sandbox = Sandbox::without_io_util("fn main() { print!(\"{}\", given::N) }");
     sandbox.case("a", "", "1");
     library(&sandbox, "crates/given", "given", "", "pub const N: u8 = 1;");
     depend(&sandbox, "given.path = '../given'");

@@ -42,7 +42,7 @@ pub fn depend(sandbox: &Sandbox, line: &str) {
 
 /// Makes the solution `p` and the library `lib`, whose manifest gets the lines in `manifest`.
 pub fn with_library(solution: &str, manifest: &str, library: &str) -> Sandbox {
-    let sandbox = Sandbox::with(solution);
+    let sandbox = Sandbox::without_io_util(solution);
     add_library(&sandbox, manifest, library);
     sandbox
 }
@@ -198,7 +198,7 @@ fn what_cannot_be_bundled_is_explained_and_left_alone() {
     let sandbox = with_library("", "[lib]\nproc-macro = true", "");
     for (source, status, cause) in [
         ("#[derive(lib::X)] struct S;", 2, "procedural macro"),
-        ("fn main() { io_util::nothing() }", 1, "cannot find function `nothing`"),
+        ("fn main() { nothing() }", 1, "cannot find function `nothing`"),
     ] {
         sandbox.write(MAIN, source);
         sandbox.xtask(&["bundle"]).exits(status).says(cause);

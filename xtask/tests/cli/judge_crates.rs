@@ -54,7 +54,7 @@ fn a_version_that_the_judge_lacks_is_named() {
 fn a_judge_may_have_a_procedural_macro_and_link_with_lto() {
     let solution =
         "#[macro_use] extern crate seven; fn main() { print!(\"{}\", seven!() + tree::ONE); }";
-    let sandbox = Sandbox::with(solution);
+    let sandbox = Sandbox::without_io_util(solution);
     let seven = "use proc_macro::TokenStream;
         #[proc_macro] pub fn seven(_: TokenStream) -> TokenStream { \"7\".parse().unwrap() }";
     let crates = [
@@ -123,13 +123,12 @@ fn a_crate_that_main_rs_names_becomes_a_dependency() {
 
 #[test]
 fn a_crate_that_cargo_cannot_resolve_is_not_added() {
-    let sandbox = Sandbox::with(ROLL);
+    let sandbox = Sandbox::without_io_util(ROLL);
     vendor(&sandbox, "io-util");
     give_judge(
         &sandbox,
         "fastrand = '=99.0.0', twin = { package = 'io-util', path = 'vendor/io-util' }",
     );
-    sandbox.replace(MANIFEST, "io-util.workspace = true", "");
     let manifest = sandbox.read(MANIFEST);
     // The first does not exist, and the second clashes with a member of the workspace.
     for (source, status) in [(ROLL, 2), ("fn main() { print!(\"{}\", twin::ONE); }", 0)] {

@@ -79,6 +79,15 @@ impl Sandbox {
     pub fn with(source: &str) -> Self {
         let sandbox = Self::new();
         sandbox.add_problem("p", source);
+        // If cargo had to write this, xtask would ask it for the dependencies twice.
+        sandbox.write("Cargo.lock", include_str!("fixtures/lock.toml"));
+        sandbox
+    }
+
+    /// With a problem `p` that has no dependency, so that cargo need not compile `io-util` for it.
+    pub fn without_io_util(source: &str) -> Self {
+        let sandbox = Self::with(source);
+        sandbox.replace("crates/p/Cargo.toml", "io-util.workspace = true\n", "");
         sandbox
     }
 

@@ -131,20 +131,17 @@ const OVERFLOWING: &str = "fn main() {
 #[cfg_attr(windows, ignore = "needs sh")]
 fn a_large_size_finds_an_overflow_and_its_line() {
     let sandbox = Sandbox::with(OVERFLOWING);
-    let stress = |size: &[&str]| {
-        let helpers =
-            ["--generator=printf '%.0s%s\\n'", "--reference=read n; echo $((n * (n + 1) / 2))"];
-        sandbox.xtask(&[&["stress", "--runs=3", "--seed=1"], &helpers[..], size].concat())
+    let stress = |generator| {
+        let reference = "--reference=read n; echo $((n * (n + 1) / 2))";
+        sandbox.xtask(&["stress", "--runs=3", "--seed=1", generator, reference])
     };
-    stress(&[]).exits(0);
-    stress(&["--size=70000"])
+    stress(PRINTS_SIZE).exits(0);
+    stress("--generator=echo 70000; :")
         .exits(1)
         .says("panics at crates/p/src/main.rs:3: attempt to add with overflow")
         .says("let sum: i32");
 
-    let alone = |size| {
-        sandbox.xtask(&["stress", "--alone", "--runs=2", "--generator=printf '%.0s%s\\n'", size])
-    };
+    let alone = |size| sandbox.xtask(&["stress", "--alone", "--runs=2", PRINTS_SIZE, size]);
     alone("--size=100").exits(0).never_says("Warning");
     alone("--size=70000").exits(0).says("main.rs:3: attempt to add with overflow");
 }

@@ -184,7 +184,7 @@ fn submit_runs_the_profiles_command_only_on_a_passing_file() {
     assert_eq!(sandbox.read("clipboard"), sandbox.read(MAIN));
 
     sandbox.script("bin/send", "echo \"$# words: $1\"; cp \"$2\" sent; exit $(cat status)");
-    let profile = "\n[workspace.metadata.judges.default]\nsubmit = 'send {url} {file}'\n";
+    let profile = "submit = 'send {url} {file}'\n";
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
     sandbox.write("status", "0");
     submit(&sandbox).exits(0).says(&format!("2 words: {url}"));
