@@ -23,7 +23,7 @@ pub struct Bundle<'a> {
 
 /// The fresh text, and what the compiler made of it.
 #[derive(Debug)]
-pub struct Fresh {
+pub struct FreshText {
     pub text: String,
     pub build: Build,
     /// The first error of the pruned block, if the libraries had to go in whole.
@@ -61,14 +61,15 @@ impl<'a> Bundle<'a> {
 
     /// Settles the fresh text. That is the pruned one, unless only whole libraries compile: the
     /// pruner knows no types, and so misses an item that only inference leads to.
-    pub fn compile(&self, mode: BuildMode) -> Result<Fresh> {
+    pub fn compile(&self, mode: BuildMode) -> Result<FreshText> {
         let build = self.builder.compile(&self.problem, &self.pruned, mode)?;
-        let mut fresh = Fresh { text: self.pruned.clone(), build, why_whole: None };
+        let mut fresh = FreshText { text: self.pruned.clone(), build, why_whole: None };
         let Build::Failed(error) = &fresh.build else { return Ok(fresh) };
         let Some(whole) = self.whole() else { return Ok(fresh) };
         match self.builder.compile(&self.problem, &whole, mode)? {
             build @ Build::Ready(_) => {
-                fresh = Fresh { text: whole, build, why_whole: Some(error.first_error.clone()) };
+                fresh =
+                    FreshText { text: whole, build, why_whole: Some(error.first_error.clone()) };
             }
             // Errors in code that the solution does not use would bury its own.
             Build::Failed(error) if error.is_in_library => {}
@@ -79,7 +80,7 @@ impl<'a> Bundle<'a> {
     }
 
     /// Settles the fresh text as its judge would take it, which includes refusing one that is too long.
-    pub fn compile_submission(&self) -> Result<Fresh> {
+    pub fn compile_submission(&self) -> Result<FreshText> {
         let mut fresh = self.compile(BuildMode::Submission)?;
         if let Some(error) = CompileError::if_too_long(&self.problem, &fresh.text) {
             fresh.build = Build::Failed(error);
@@ -99,12 +100,12 @@ impl<'a> Bundle<'a> {
     }
 
     /// The one test of whether a file is fresh.
-    pub(super) fn is_on_disk(&self, fresh: &Fresh) -> bool {
+    pub(super) fn is_on_disk(&self, fresh: &FreshText) -> bool {
         fresh.text == self.on_disk
     }
 
     /// Shows where the fresh text may not be what its author expects.
-    pub fn warn(&self, fresh: &Fresh, terminal: &mut Terminal) {
+    pub fn warn(&self, fresh: &FreshText, terminal: &mut Terminal) {
         if !self.is_on_disk(fresh) && self.is_edited() {
             terminal.warn("Warning", warnings::EDITED);
         }
@@ -125,7 +126,7 @@ impl<'a> Bundle<'a> {
     }
 
     /// Puts a fresh text that compiles in main.rs, unless the file has been saved since it was read.
-    pub fn write(&mut self, fresh: &Fresh, terminal: &mut Terminal) -> Result<()> {
+    pub fn write(&mut self, fresh: &FreshText, terminal: &mut Terminal) -> Result<()> {
         if self.is_on_disk(fresh) || fresh.build.has_failed() {
             return Ok(());
         }
@@ -146,7 +147,7 @@ impl<'a> Bundle<'a> {
         self.replace_with(self.pruned.clone())
     }
 
-    pub(super) fn describe(&self, fresh: &Fresh) -> String {
+    pub(super) fn describe(&self, fresh: &FreshText) -> String {
         format!("{}, {}", self.path(), self.problem.measure(&fresh.text))
     }
 

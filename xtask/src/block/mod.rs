@@ -13,7 +13,7 @@
 mod bundle;
 mod warnings;
 
-pub use bundle::{Bundle, Fresh};
+pub use bundle::{Bundle, FreshText};
 pub use warnings::warn_of_dbg;
 
 use crate::build::{Build, BuildMode, Builder, CompileError};
@@ -99,7 +99,7 @@ pub fn check(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> R
 }
 
 /// Returns the fresh text if it compiles for the judge, and else shows why it does not.
-pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Option<Fresh>> {
+pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Option<FreshText>> {
     let problem = bundle.problem();
     let main_rs = problem.relative(&problem.main_rs);
     let judge = &problem.profile.name;

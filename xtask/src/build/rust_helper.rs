@@ -39,8 +39,8 @@ pub fn compile(builder: &Builder, problem: &Problem, root: &Utf8Path) -> Result<
         };
         // A static program starts in two thirds of the time, but not every system has a static libc.
         let mut failure = try_with(&["-Ctarget-feature=+crt-static"])?;
-        let is_the_linkers = |failure: &Diagnostics| failure.errors.is_empty();
-        if failure.as_ref().is_some_and(is_the_linkers) {
+        let is_link_error = |failure: &Diagnostics| failure.errors.is_empty();
+        if failure.as_ref().is_some_and(is_link_error) {
             failure = try_with(&[])?;
         }
         if let Some(failure) = failure {

@@ -54,18 +54,18 @@ pub struct Reporter<'a> {
     /// The worst so far. Each event counts by itself.
     pub status: Status,
     /// Whether there are so many problems that one which passes gets a single line.
-    is_crowded: bool,
+    is_compact: bool,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(terminal: &'a mut Terminal) -> Self {
-        Self { terminal, results: RunResults::default(), status: Status::Passed, is_crowded: false }
+        Self { terminal, results: RunResults::default(), status: Status::Passed, is_compact: false }
     }
 
     pub fn report(&mut self, event: Event) {
         match event {
             Event::Selected { problems, unsolved } => {
-                self.is_crowded =
+                self.is_compact =
                     problems > SCREEN_OF_PROBLEMS && self.terminal.detail == Detail::Excerpts;
                 self.results.unsolved = unsolved;
             }
@@ -111,7 +111,7 @@ impl<'a> Reporter<'a> {
 
     /// Prints the line above a problem's results.
     pub fn heading(&mut self, Problem { name, config, profile, .. }: &Problem) {
-        if self.is_crowded {
+        if self.is_compact {
             self.terminal.hold();
         }
         let title = visible(&config.title);

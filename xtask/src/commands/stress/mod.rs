@@ -1,8 +1,8 @@
 //! `stress`: the solver against the reference on generated inputs, and the first failure shrunk.
 
-mod ending;
 mod programs;
 mod progress;
+mod report;
 mod search;
 mod shrink;
 
@@ -14,8 +14,8 @@ use crate::report::{Event, Reporter, Status, Terminal};
 use crate::shell::{parse_program, xtask_command};
 use crate::workspace::{Fault, Problem, Role, Workspace, examples, layout};
 use anyhow::{Result, ensure};
-use ending::Ending;
 use programs::StressPrograms;
+use report::SearchReport;
 use search::Search;
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -120,10 +120,10 @@ fn stress(
     let terminal = &mut *reporter.terminal;
     let programs = &StressPrograms { judge, solver, generator, is_alone: args.alone };
     let panics = source.as_deref().map(|source| PanicFinder { judge, builder, source });
-    let ending = Ending { workspace: builder.workspace, programs, search, panics };
+    let report = SearchReport { workspace: builder.workspace, programs, search, panics };
     let status = search
         .run(programs, pool, terminal)
-        .and_then(|(tally, end)| ending.conclude(&tally, end, pool.runner(), terminal));
+        .and_then(|(tally, reason)| report.conclude(&tally, reason, pool.runner(), terminal));
     let has_passed = matches!(status, Ok(Status::Passed));
     let uses_own_reference = has_reference && args.reference.is_none();
     if !has_passed && uses_own_reference && examples::is_still_example(problem, Role::Reference) {

@@ -35,7 +35,7 @@ pub struct Tally {
 }
 
 #[derive(Debug)]
-pub enum End {
+pub enum StopReason {
     NothingFound,
     Found(GeneratorArgs, Box<Outcome>),
     JudgeError(GeneratorArgs, Box<Outcome>),
@@ -48,18 +48,18 @@ impl Search {
         programs: &StressPrograms,
         pool: &mut Pool,
         terminal: &mut Terminal,
-    ) -> Result<(Tally, End)> {
+    ) -> Result<(Tally, StopReason)> {
         let start = Instant::now();
         let mut tally = Tally::default();
         let mut largest = GeneratorArgs::MAX_SIZE;
         let mut slowdowns = 0;
         loop {
             let schedule = self.schedule(tally.runs(), largest, start);
-            let end = self.run_until_a_failure(programs, pool, schedule, &mut tally)?;
+            let reason = self.run_until_a_failure(programs, pool, schedule, &mut tally)?;
             tally.elapsed = start.elapsed();
             let may_go_smaller =
                 self.size.is_none() && tally.passed > 0 && slowdowns < MAX_SLOWDOWNS;
-            if let End::BrokenHelper(GeneratorArgs { size, .. }, broken) = &end
+            if let StopReason::BrokenHelper(GeneratorArgs { size, .. }, broken) = &reason
                 && broken.role == Role::Reference
                 && broken.how.failure.is_tle_or_mle()
                 && may_go_smaller
@@ -73,10 +73,10 @@ impl Search {
                 terminal.warn("Warning", text);
                 continue;
             }
-            if let End::NothingFound = end {
+            if let StopReason::NothingFound = reason {
                 self.warn_if_cut_short(&tally, terminal);
             }
-            return Ok((tally, end));
+            return Ok((tally, reason));
         }
     }
 
@@ -86,7 +86,7 @@ impl Search {
         pool: &mut Pool,
         schedule: impl Iterator<Item = GeneratorArgs> + Send,
         tally: &mut Tally,
-    ) -> Result<End> {
+    ) -> Result<StopReason> {
         let mut progress = Progress::new(self.runs);
         let work = |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
         pool.run(schedule, work, |results| {
@@ -95,15 +95,17 @@ impl Search {
                 match result {
                     InputResult::Passed(usage) => tally.add_pass(args, usage),
                     InputResult::Undecided => tally.undecided += 1,
-                    InputResult::Finding(finding) => return Ok(End::Found(args, finding)),
-                    InputResult::JudgeError(outcome) => return Ok(End::JudgeError(args, outcome)),
+                    InputResult::Finding(finding) => return Ok(StopReason::Found(args, finding)),
+                    InputResult::JudgeError(outcome) => {
+                        return Ok(StopReason::JudgeError(args, outcome));
+                    }
                     InputResult::BrokenHelper(broken) => {
-                        return Ok(End::BrokenHelper(args, broken));
+                        return Ok(StopReason::BrokenHelper(args, broken));
                     }
                 }
                 progress.show(tally.runs());
             }
-            Ok(End::NothingFound)
+            Ok(StopReason::NothingFound)
         })
     }
 

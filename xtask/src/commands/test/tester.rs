@@ -81,7 +81,7 @@ impl<'a> Tester<'a> {
             if may_write {
                 bundle.write(&submission, reporter.terminal)?;
             }
-            verdicts.give(&submission.build, &mut self.pool, reporter)?;
+            verdicts.run_and_report(&submission.build, &mut self.pool, reporter)?;
             reporter
                 .report(Event::Finished { problem, size: Some(problem.measure(&submission.text)) });
             let has_passed = reporter.status <= Status::Unanswered && listing.others.is_empty();

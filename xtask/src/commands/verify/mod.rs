@@ -56,7 +56,7 @@ pub struct Args {
 
 /// All that is built for one problem before its cases run.
 #[derive(Debug)]
-struct Programs<'a> {
+struct Prepared<'a> {
     judge: Judge<'a>,
     /// `None` if it does not compile, and that may well follow from its block.
     solver: Option<Build>,
@@ -140,13 +140,13 @@ fn verify_all(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Re
     Ok(())
 }
 
-fn build<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Result<Programs<'a>> {
+fn build<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Result<Prepared<'a>> {
     let mut judge = Judge::new(builder, problem)?;
     if args.verbose {
         judge.keep_stderr(VERBOSE_STDERR_KEPT);
     }
     if let Some(program) = &args.program {
-        return Ok(Programs {
+        return Ok(Prepared {
             judge,
             solver: Some(Build::given(program)),
             size: None,
@@ -161,7 +161,7 @@ fn build<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Result<
     let build = builder.compile_submission(problem, &source)?;
     let has_failed = build.has_failed();
     let size = Some(problem.measure(&source));
-    let mut programs = Programs { judge, solver: Some(build), size, block_fault: None };
+    let mut programs = Prepared { judge, solver: Some(build), size, block_fault: None };
     if !args.fresh {
         match block::fault_if_stale(builder, problem, &source) {
             Ok(fault) => {
@@ -178,7 +178,7 @@ fn build<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Result<
 
 fn verify(
     args: &Args,
-    Programs { judge, solver, size, block_fault }: &Programs,
+    Prepared { judge, solver, size, block_fault }: &Prepared,
     listing: &Listing,
     pool: &mut Pool,
     reporter: &mut Reporter,
@@ -192,7 +192,7 @@ fn verify(
         // Only the file on disk, as its own judge builds it, says what a snapshot should be.
         let updates_snapshots = rerun.args.is_empty();
         Verdicts { judge, listing, rerun, updates_snapshots, panics: None }
-            .give(solver, pool, reporter)?;
+            .run_and_report(solver, pool, reporter)?;
     }
     reporter.report(Event::Finished { problem, size: *size });
     Ok(())

@@ -57,7 +57,12 @@ impl Verdicts<'_> {
         }
     }
 
-    pub fn give(&self, build: &Build, pool: &mut Pool, reporter: &mut Reporter) -> Result<()> {
+    pub fn run_and_report(
+        &self,
+        build: &Build,
+        pool: &mut Pool,
+        reporter: &mut Reporter,
+    ) -> Result<()> {
         let Some(solver) = self.runnable(build, reporter)? else { return Ok(()) };
         let Self { judge, listing, .. } = *self;
         let problem = judge.problem;

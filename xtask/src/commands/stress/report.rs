@@ -1,7 +1,7 @@
 //! What comes of a search: its summary, a broken helper, or a finding that is shrunk and saved.
 
 use super::programs::{BrokenHelper, GeneratorArgs, StressPrograms};
-use super::search::{End, Search, Tally};
+use super::search::{Search, StopReason, Tally};
 use super::shrink::{Shrunk, shrink};
 use crate::judge::panics::PanicFinder;
 use crate::judge::{HelperOutput, Outcome};
@@ -14,7 +14,7 @@ use anyhow::Result;
 use xtask_runner::Runner;
 
 #[derive(Debug)]
-pub struct Ending<'a> {
+pub struct SearchReport<'a> {
     pub workspace: &'a Workspace,
     pub programs: &'a StressPrograms<'a>,
     pub search: &'a Search,
@@ -22,17 +22,17 @@ pub struct Ending<'a> {
     pub panics: Option<PanicFinder<'a>>,
 }
 
-impl Ending<'_> {
+impl SearchReport<'_> {
     pub fn conclude(
         &self,
         tally: &Tally,
-        end: End,
+        reason: StopReason,
         runner: &mut Runner,
         terminal: &mut Terminal,
     ) -> Result<Status> {
         let problem = self.programs.judge.problem;
-        match end {
-            End::NothingFound => {
+        match reason {
+            StopReason::NothingFound => {
                 let is_output_judged =
                     self.programs.judge.judges_output() && !self.programs.is_alone;
                 // With no output judged, an overflow would pass unseen.
@@ -42,16 +42,16 @@ impl Ending<'_> {
                 print_margins(problem, tally, terminal);
                 Ok(self.sum_up(tally, is_output_judged, terminal))
             }
-            End::BrokenHelper(args, broken) => {
+            StopReason::BrokenHelper(args, broken) => {
                 print_broken_helper(args, &broken, terminal);
                 Ok(Status::SetUpIsWrong)
             }
-            End::JudgeError(args, outcome) => {
+            StopReason::JudgeError(args, outcome) => {
                 terminal.verdict(outcome.verdict, args);
                 print_outcome(problem, &outcome, terminal);
                 Ok(Status::SetUpIsWrong)
             }
-            End::Found(args, finding) => {
+            StopReason::Found(args, finding) => {
                 let seed = self.search.seed;
                 let run = tally.runs() + 1;
                 terminal.verdict(
