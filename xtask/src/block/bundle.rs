@@ -26,8 +26,16 @@ pub struct Bundle<'a> {
 pub struct FreshText {
     pub text: String,
     pub build: Build,
-    /// The first error of the pruned block, if the libraries had to go in whole.
-    why_whole: Option<String>,
+    /// Where the text may not be what its author expects.
+    pub warnings: Vec<String>,
+}
+
+impl FreshText {
+    pub fn warn(&self, terminal: &mut Terminal) {
+        for warning in &self.warnings {
+            terminal.warn("Warning", warning);
+        }
+    }
 }
 
 impl<'a> Bundle<'a> {
@@ -35,7 +43,8 @@ impl<'a> Bundle<'a> {
         Self::new(builder, problem, files::read_source(&problem.main_rs)?)
     }
 
-    pub(super) fn new(builder: &'a Builder, problem: &Problem, on_disk: String) -> Result<Self> {
+    /// Fails if the libraries cannot be bundled with this text.
+    pub fn new(builder: &'a Builder, problem: &Problem, on_disk: String) -> Result<Self> {
         // A block is for the problem's own judge, even while it is tried against another.
         let profile = builder.workspace.profiles.get(&problem.config.judge)?.clone();
         let problem = Problem { profile, ..problem.clone() };
@@ -62,25 +71,43 @@ impl<'a> Bundle<'a> {
     /// Settles the fresh text. That is the pruned one, unless only whole libraries compile: the
     /// pruner knows no types, and so misses an item that only inference leads to.
     pub fn compile(&self, mode: BuildMode) -> Result<FreshText> {
-        let build = self.builder.compile(&self.problem, &self.pruned, mode)?;
-        let mut fresh = FreshText { text: self.pruned.clone(), build, why_whole: None };
-        let Build::Failed(error) = &fresh.build else { return Ok(fresh) };
-        let Some(whole) = self.whole() else { return Ok(fresh) };
-        match self.builder.compile(&self.problem, &whole, mode)? {
-            build @ Build::Ready(_) => {
-                fresh =
-                    FreshText { text: whole, build, why_whole: Some(error.first_error.clone()) };
+        let mut text = self.pruned.clone();
+        let mut build = self.builder.compile(&self.problem, &text, mode)?;
+        let mut warnings = Vec::new();
+        if let Build::Failed(pruned_error) = &build
+            && let Some(whole) = self.whole()
+        {
+            let whole_build = self.builder.compile(&self.problem, &whole, mode)?;
+            if !whole_build.has_failed() {
+                let error = visible(&pruned_error.first_error);
+                warnings.push(format!(
+                    "the libraries go in whole, since the pruned block gave: {error}"
+                ));
             }
-            // Errors in code that the solution does not use would bury its own.
-            Build::Failed(error) if error.is_in_library => {}
-            // With whole libraries, rustc can suggest any of their methods for a misspelt one.
-            build => fresh.build = build,
+            // If neither compiles, nothing says that a whole block on disk is no longer needed.
+            if !whole_build.has_failed() || whole == self.on_disk {
+                text = whole;
+            }
+            // With whole libraries, rustc can suggest any of their methods for a misspelt one. But
+            // errors in code that the solution does not use would bury its own.
+            if !matches!(&whole_build, Build::Failed(error) if error.is_in_library) {
+                build = whole_build;
+            }
         }
-        Ok(fresh)
+        if text != self.on_disk && self.is_edited() {
+            warnings.push(warnings::EDITED.into());
+        }
+        // The rest would only distract from a compile error.
+        if !build.has_failed() {
+            warnings.extend(self.warnings.iter().cloned());
+            let mismatches = self.dependencies.mismatches_in(&self.problem, &text);
+            warnings.extend(mismatches.iter().map(ToString::to_string));
+        }
+        Ok(FreshText { text, build, warnings })
     }
 
     /// Settles the fresh text as its judge would take it, which includes refusing one that is too long.
-    pub fn compile_submission(&self) -> Result<FreshText> {
+    pub fn submission(&self) -> Result<FreshText> {
         let mut fresh = self.compile(BuildMode::Submission)?;
         if let Some(error) = CompileError::if_too_long(&self.problem, &fresh.text) {
             fresh.build = Build::Failed(error);
@@ -88,7 +115,7 @@ impl<'a> Bundle<'a> {
         Ok(fresh)
     }
 
-    /// Returns work for another thread, after which [`Self::compile_submission`] finds its build in
+    /// Returns work for another thread, after which [`Self::submission`] finds its build in
     /// the store. Whatever goes wrong in it is met again there.
     pub fn prebuild_submission(&self, cancel: CancelToken) -> impl FnOnce() + Send + use<'a> {
         let (builder, problem, text) = (self.builder, self.problem.clone(), self.pruned.clone());
@@ -96,33 +123,16 @@ impl<'a> Bundle<'a> {
     }
 
     pub(super) fn is_fresh(&self) -> Result<bool> {
+        // The fresh text is one of these two, so no compiler is needed to see that a third is not.
+        if self.on_disk != self.pruned && self.whole().as_ref() != Some(&self.on_disk) {
+            return Ok(false);
+        }
         Ok(self.is_on_disk(&self.compile(BuildMode::Submission)?))
     }
 
     /// The one test of whether a file is fresh.
     pub(super) fn is_on_disk(&self, fresh: &FreshText) -> bool {
         fresh.text == self.on_disk
-    }
-
-    /// Shows where the fresh text may not be what its author expects.
-    pub fn warn(&self, fresh: &FreshText, terminal: &mut Terminal) {
-        if !self.is_on_disk(fresh) && self.is_edited() {
-            terminal.warn("Warning", warnings::EDITED);
-        }
-        // The rest would only distract from a compile error.
-        if fresh.build.has_failed() {
-            return;
-        }
-        if let Some(error) = &fresh.why_whole {
-            let text = format!("the libraries go in whole, since the pruned block gave: {error}");
-            terminal.warn("Warning", visible(text));
-        }
-        for warning in &self.warnings {
-            terminal.warn("Warning", warning);
-        }
-        for mismatch in self.dependencies.mismatches_in(&self.problem, &fresh.text) {
-            terminal.warn("Warning", mismatch);
-        }
     }
 
     /// Puts a fresh text that compiles in main.rs, unless the file has been saved since it was read.

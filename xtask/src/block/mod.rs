@@ -46,16 +46,26 @@ fn is_frozen(problem: &Problem) -> bool {
     problem.config.status == ProblemStatus::Accepted
 }
 
-/// Returns the fault of a main.rs that is stale. It is an error if no block can be made for it.
-pub fn fault_if_stale(
+/// What is wrong with the block of a main.rs as it is on disk.
+#[derive(Debug)]
+pub enum BlockFault {
+    Stale(Fault),
+    CannotBeMade(Fault),
+}
+
+pub fn find_fault(
     builder: &Builder,
     problem: &Problem,
     on_disk: &str,
-) -> Result<Option<Fault>> {
-    if is_frozen(problem) || Bundle::new(builder, problem, on_disk.into())?.is_fresh()? {
+) -> Result<Option<BlockFault>> {
+    if is_frozen(problem) {
         return Ok(None);
     }
-    Ok(Some(Fault::new(stale_message(problem))))
+    Ok(match Bundle::new(builder, problem, on_disk.into()) {
+        Ok(bundle) if bundle.is_fresh()? => None,
+        Ok(_) => Some(BlockFault::Stale(Fault::new(stale_message(problem)))),
+        Err(error) => Some(BlockFault::CannotBeMade(Fault::new(error))),
+    })
 }
 
 /// Writes the fresh text to main.rs, if it compiles and `rewrite` allows.
@@ -77,7 +87,7 @@ pub fn update(
     Ok(Status::Passed)
 }
 
-/// Does what [`update`] does, but fails where that would write.
+/// Fails if the block is stale, or if [`update`] would fail.
 pub fn check(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<Status> {
     if is_frozen(problem) {
         return report_frozen(problem, terminal);
@@ -104,7 +114,7 @@ pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Op
     let main_rs = problem.relative(&problem.main_rs);
     let judge = &problem.profile.name;
     let fresh = bundle.compile(BuildMode::Submission)?;
-    bundle.warn(&fresh, terminal);
+    fresh.warn(terminal);
     if let Build::Failed(error) = &fresh.build {
         let text = format!("{main_rs} would not compile for {judge}, so it is left as it was");
         terminal.verdict(Verdict::CompileError, text);
@@ -122,9 +132,9 @@ pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Op
 /// what was submitted, so it stays even if it is stale.
 pub fn freeze(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<()> {
     let on_disk = files::read_source(&problem.main_rs)?;
-    if builder.compile_submission(problem, &on_disk)?.has_failed() {
+    if builder.compile(problem, &on_disk, BuildMode::Submission)?.has_failed() {
         update(builder, problem, Rewrite::UnlessFrozen, terminal)?;
-    } else if fault_if_stale(builder, problem, &on_disk)?.is_some() {
+    } else if let Some(BlockFault::Stale(_)) = find_fault(builder, problem, &on_disk)? {
         let main_rs = problem.relative(&problem.main_rs);
         let bundle = xtask_command(["bundle", &problem.name]);
         terminal.warn(
@@ -136,12 +146,26 @@ pub fn freeze(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> 
     Ok(())
 }
 
+/// Replaces the frozen block of a problem that was named, once its fresh text has passed. So an attempt
+/// that fails leaves the record of what was submitted.
+pub fn replace_if_frozen(
+    builder: &Builder,
+    problem: &Problem,
+    terminal: &mut Terminal,
+) -> Result<()> {
+    if is_frozen(problem) && Rewrite::EvenFrozenIfNamed.allows(problem) {
+        let mut bundle = Bundle::read(builder, problem)?;
+        bundle.write(&bundle.submission()?, terminal)?;
+    }
+    Ok(())
+}
+
 /// Fails unless main.rs holds the text that was tested, for a program that is about to read it.
-pub fn ensure_on_disk(problem: &Problem, rewrite: Rewrite, tested: &str) -> Result<()> {
+pub fn ensure_on_disk(problem: &Problem, tested: &str) -> Result<()> {
     if files::read_source(&problem.main_rs)? == tested {
         return Ok(());
     }
-    if !rewrite.allows(problem) {
+    if !Rewrite::EvenFrozenIfNamed.allows(problem) {
         let submit = xtask_command(["submit", &problem.name]);
         bail!(
             "{} is accepted, so its block is frozen; to send a fresh one: {submit}",

@@ -131,7 +131,7 @@ fn flags(rustc: &Rustc, problem: &Problem, mode: BuildMode) -> Vec<String> {
         BuildMode::Checked => own.extend(["-Copt-level=0", diagnostics::IN_COLOUR]),
         BuildMode::Backtrace => own.extend(["-Cdebuginfo=1", "-Cstrip=none"]),
     }
-    let mut flags = problem.profile.rustc.clone();
+    let mut flags = diagnostics::without_format_flags(&problem.profile.rustc);
     // If the judge links `std` dynamically, the program must find it with no `LD_LIBRARY_PATH`.
     // Other programs get no search path, since glibc crashes a static one that has it.
     if flags.iter().any(|flag| flag.contains("prefer-dynamic")) {

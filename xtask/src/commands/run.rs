@@ -33,7 +33,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     };
     let bundle = Bundle::read(&builder, problem)?;
     let fresh = bundle.compile(mode)?;
-    bundle.warn(&fresh, terminal);
+    fresh.warn(terminal);
     match &fresh.build {
         Build::Ready(compiled) => {
             Evidence::new(terminal.detail).compiler(&compiled.warnings).print(terminal);

@@ -10,8 +10,6 @@ use anyhow::{Context, Result, ensure};
 use std::process::Command;
 use std::time::Instant;
 
-const REWRITE: Rewrite = Rewrite::EvenFrozenIfNamed;
-
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// If none is named, the one whose folder you are in, or else the one that you edited last
@@ -31,10 +29,14 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
 
     let builder = Builder::new(&workspace)?;
     let mut reporter = Reporter::new(terminal);
-    let passed =
-        Tester::new(&builder, REWRITE)?.test(&problem, &cases::all(&problem), &mut reporter)?;
+    let passed = Tester::new(&builder, Rewrite::UnlessFrozen)?.test(
+        &problem,
+        &cases::all(&problem),
+        &mut reporter,
+    )?;
     reporter.report(Event::Summary { elapsed: start.elapsed() });
     let Some(source) = passed else { return Ok(reporter.status) };
+    block::replace_if_frozen(&builder, &problem, terminal)?;
 
     let Some(words) = words else {
         let place = visible(url.unwrap_or("the judge's page"));
@@ -42,7 +44,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
         clipboard::copy(&problem, &source, terminal)?;
         return Ok(Status::Passed);
     };
-    block::ensure_on_disk(&problem, REWRITE, &source)?;
+    block::ensure_on_disk(&problem, &source)?;
     block::warn_of_dbg(&problem, &source, terminal);
     terminal.good("Sending", format_args!("{}'s main.rs", problem.name));
     let program = &words[0];

@@ -1,6 +1,7 @@
 //! Does work in parallel, and delivers the results in order.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::sync::{Mutex, mpsc};
 use std::{iter, thread};
 
@@ -48,6 +49,16 @@ pub fn in_order<Worker: Send, Task, Output: Send, End>(
             output
         }))
     })
+}
+
+/// Calls [`in_order`] for work that needs nothing but a thread.
+pub fn map_in_order<Task, Output: Send>(
+    threads: NonZeroUsize,
+    tasks: impl Iterator<Item = Task> + Send,
+    work: impl Fn(Task) -> Output + Sync,
+    consume: impl FnOnce(InOrder<Output>),
+) {
+    in_order(&mut vec![(); threads.get()], tasks, |(), task| work(task), consume);
 }
 
 #[cfg(test)]

@@ -84,7 +84,10 @@ fn what_is_copied_or_sent_of_an_accepted_problem_is_the_fresh_text() {
     let profile = "submit = 'cp {file} sent'\n";
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
     xtask(&["submit"]).exits(2).says("frozen").says("cargo xtask submit p");
+    sandbox.case("a", "", "3");
+    xtask(&["submit", "p"]).exits(1);
     assert!(sandbox.read(MAIN) == submitted && !sandbox.path("sent").exists());
+    sandbox.case("a", "", "2");
     xtask(&["submit", "p"]).exits(0).says("Bundled");
     assert_eq!(sandbox.read("sent"), sandbox.read("clipboard"));
 }
@@ -99,7 +102,12 @@ fn check_fails_exactly_where_bundle_would_write_or_fail() {
     sandbox.xtask(&["bundle"]).exits(0).says("go in whole");
     check().exits(0).says("Fresh");
 
-    sandbox.replace(MAIN, "0u8.three();", "let _ = Mark;");
+    sandbox.case("a", "", "");
+    sandbox.verify(&["--fresh"]).exits(0).says("go in whole");
+    sandbox.replace(MAIN, "three();", "three(); typo;");
+    sandbox.verify(&[]).gives("a CE").says("`typo`").never_says("stale");
+
+    sandbox.replace(MAIN, "0u8.three(); typo;", "let _ = Mark;");
     check().exits(1).says("is stale");
     sandbox.xtask(&["bundle"]).exits(0).says("Bundled");
     check().exits(0).says("Fresh");
@@ -107,6 +115,25 @@ fn check_fails_exactly_where_bundle_would_write_or_fail() {
     sandbox.replace(MAIN, "let _ =", "let _: u8 =");
     for outcome in [check(), sandbox.xtask(&["bundle"])] {
         outcome.exits(1).says("mismatched types").never_says("Fresh");
+    }
+}
+
+#[test]
+fn a_file_that_compiles_is_frozen_as_it_is_even_if_we_find_it_too_long() {
+    let sandbox = stale();
+    let submitted = " ".repeat(70_000) + &sandbox.read(MAIN);
+    sandbox.write(MAIN, &submitted);
+    sandbox.xtask(&["mark", "accepted", "p"]).exits(0).says("is stale");
+    assert_eq!(sandbox.read(MAIN), submitted);
+}
+
+#[test]
+fn a_block_that_cannot_be_made_fails_a_check_and_is_no_wrong_call() {
+    let sandbox = stale();
+    sandbox.write(LIBRARY, "pub const N: usize = include_str!(\"lib.rs\").len();");
+    let check = sandbox.xtask(&["bundle", "--check"]);
+    for outcome in [check, sandbox.verify(&[]), sandbox.verify(&["--fresh"]), stress(&sandbox)] {
+        outcome.exits(1).says("calls `include_str!`");
     }
 }
 

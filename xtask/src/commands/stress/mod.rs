@@ -12,7 +12,7 @@ use crate::judge::panics::PanicFinder;
 use crate::judge::{Judge, Pool};
 use crate::report::{Event, Reporter, Status, Terminal};
 use crate::shell::{parse_program, xtask_command};
-use crate::workspace::{Fault, Problem, Role, Workspace, examples, layout};
+use crate::workspace::{Fault, Problem, Role, Workspace, examples, files, layout};
 use anyhow::{Result, ensure};
 use programs::StressPrograms;
 use report::SearchReport;
@@ -92,20 +92,27 @@ fn stress(
     if generator.is_none() {
         missing.push(missing_helper(problem, Role::Generator));
     }
-    for fault in &missing {
-        reporter.fault(&problem.name, fault);
-    }
-    let Some(generator) = generator else { return Ok(Status::SetUpIsWrong) };
-    if !missing.is_empty() {
-        return Ok(Status::SetUpIsWrong);
-    }
+    let generator = match generator {
+        Some(generator) if missing.is_empty() => generator,
+        _ => {
+            for fault in &missing {
+                reporter.fault(&problem.name, fault);
+            }
+            return Ok(Status::SetUpIsWrong);
+        }
+    };
 
     let (build, source) = match &args.program {
         Some(program) => (Build::given(program), None),
         None => {
-            let bundle = Bundle::read(builder, problem)?;
-            let fresh = bundle.compile_submission()?;
-            bundle.warn(&fresh, reporter.terminal);
+            let fresh = match Bundle::new(builder, problem, files::read_source(&problem.main_rs)?) {
+                Ok(bundle) => bundle.submission()?,
+                Err(error) => {
+                    reporter.fault(&problem.name, &Fault::new(error));
+                    return Ok(Status::Failed);
+                }
+            };
+            fresh.warn(reporter.terminal);
             (fresh.build, Some(fresh.text))
         }
     };

@@ -64,8 +64,9 @@ pub fn passes(
         if !passes {
             reporter.report(Event::Case { problem: judge.problem, report });
         }
-        let is_in_a_report = detail == Detail::Whole || !passes && !report.verdict.passes();
-        if !is_in_a_report && !printed.is_empty() {
+        let is_reported_as_failed = !passes && !report.verdict.passes();
+        let is_shown_anyway = is_reported_as_failed || detail == Detail::Whole;
+        if !is_shown_anyway && !printed.is_empty() {
             reporter.terminal.quiet("case", name);
             printed.print(reporter.terminal);
         }
@@ -84,7 +85,8 @@ impl CheckedCase {
         let is_skipped = outcome.may_pass_with_higher_limits();
         // An output that is new, or differs from a snapshot, goes on to the judge's run, which may
         // propose it.
-        let has_failed = !(outcome.verdict.passes() || is_skipped || is_candidate(case, &outcome));
+        let goes_on = outcome.verdict.passes() || is_skipped || is_candidate(case, &outcome);
+        let has_failed = !goes_on;
         if has_failed
             && outcome.verdict == Verdict::RuntimeError
             && let Some(panics) = verdicts.panics

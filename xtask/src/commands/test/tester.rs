@@ -38,7 +38,10 @@ impl<'a> Tester<'a> {
         let builder = self.builder;
         let may_write = self.rewrite.allows(problem);
         announce(problem, listing, reporter);
-        add_judge_crates(builder, problem, reporter.terminal);
+        // Even a watcher that leaves main.rs alone does this, or the editor would not know the crates.
+        if Rewrite::UnlessFrozen.allows(problem) {
+            add_judge_crates(builder, problem, reporter.terminal);
+        }
         let mut bundle = Bundle::read(builder, problem)?;
         thread::scope(|scope| {
             // The judge's build takes the longest, so it starts first. It has a lower priority than
@@ -52,7 +55,7 @@ impl<'a> Tester<'a> {
             let judge = scope.spawn(|| Judge::new(builder, problem));
 
             let with_checks = bundle.compile(BuildMode::Checked)?;
-            bundle.warn(&with_checks, reporter.terminal);
+            with_checks.warn(reporter.terminal);
             if may_write {
                 bundle.write(&with_checks, reporter.terminal)?;
             }
@@ -76,7 +79,7 @@ impl<'a> Tester<'a> {
             }
 
             prebuild.join().expect("no build panics");
-            let submission = bundle.compile_submission()?;
+            let submission = bundle.submission()?;
             // The two texts differ if only one of the builds needs whole libraries.
             if may_write {
                 bundle.write(&submission, reporter.terminal)?;

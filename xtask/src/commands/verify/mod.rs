@@ -4,7 +4,7 @@ mod verdicts;
 
 pub use verdicts::{Verdicts, announce};
 
-use crate::block::{self, Bundle};
+use crate::block::{self, BlockFault, Bundle};
 use crate::build::{Build, Builder};
 use crate::judge::{Judge, Pool, parallel};
 use crate::report::{self, Detail, Event, Reporter, Rerun, Status, Terminal};
@@ -58,10 +58,17 @@ pub struct Args {
 #[derive(Debug)]
 struct Prepared<'a> {
     judge: Judge<'a>,
-    /// `None` if it does not compile, and that may well follow from its block.
-    solver: Option<Build>,
+    solver: Solver,
+}
+
+#[derive(Debug, Default)]
+struct Solver {
+    /// `None` if the fault of its block is all that there is to say.
+    build: Option<Build>,
+    /// The size of main.rs, if that is the solver.
     size: Option<SourceSize>,
     block_fault: Option<Fault>,
+    warnings: Vec<String>,
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
@@ -118,17 +125,17 @@ fn verify_all(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Re
     reporter.report(Event::Selected { problems: problems.len(), unsolved: unsolved.len() });
 
     // Later problems compile while the earlier ones run, unless `--jobs 1` asks for a quiet machine.
-    let mut builders = vec![&builder; args.jobs.min(Pool::cores()).get()];
-    let prepare = |&mut builder: &mut _, problem| {
+    let threads = args.jobs.min(Pool::cores());
+    let work = |problem| {
         let listing = cases::choose(problem, args.case.as_deref())?;
-        Some((problem, listing, xtask_runner::with_shared_cpu(|| build(args, builder, problem))))
+        Some((problem, listing, xtask_runner::with_shared_cpu(|| prepare(args, &builder, problem))))
     };
-    parallel::in_order(&mut builders, problems.iter(), prepare, |prepared| {
-        for (problem, listing, programs) in prepared.flatten() {
+    parallel::map_in_order(threads, problems.iter(), work, |results| {
+        for (problem, listing, prepared) in results.flatten() {
             has_reported = true;
             announce(problem, &listing, reporter);
-            let result = programs
-                .and_then(|programs| verify(args, &programs, &listing, &mut pool, reporter));
+            let result = prepared
+                .and_then(|prepared| verify(args, &prepared, &listing, &mut pool, reporter));
             if let Err(error) = result {
                 reporter.fault(&problem.name, &Fault::in_set_up(error));
             }
@@ -140,65 +147,80 @@ fn verify_all(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Re
     Ok(())
 }
 
-fn build<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Result<Prepared<'a>> {
+fn prepare<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Result<Prepared<'a>> {
     let mut judge = Judge::new(builder, problem)?;
     if args.verbose {
         judge.keep_stderr(VERBOSE_STDERR_KEPT);
     }
-    if let Some(program) = &args.program {
-        return Ok(Prepared {
-            judge,
-            solver: Some(Build::given(program)),
-            size: None,
-            block_fault: None,
-        });
-    }
-    let source = if args.fresh {
-        Bundle::read(builder, problem)?.compile_submission()?.text
+    let solver = if let Some(program) = &args.program {
+        Solver { build: Some(Build::given(program)), ..Solver::default() }
+    } else if args.fresh {
+        Solver::with_new_block(builder, problem)?
     } else {
-        files::read_source(&problem.main_rs)?
+        Solver::on_disk(builder, problem)?
     };
-    let build = builder.compile_submission(problem, &source)?;
-    let has_failed = build.has_failed();
-    let size = Some(problem.measure(&source));
-    let mut programs = Prepared { judge, solver: Some(build), size, block_fault: None };
-    if !args.fresh {
-        match block::fault_if_stale(builder, problem, &source) {
-            Ok(fault) => {
-                if fault.is_some() && has_failed {
-                    programs.solver = None;
-                }
-                programs.block_fault = fault;
+    Ok(Prepared { judge, solver })
+}
+
+impl Solver {
+    fn on_disk(builder: &Builder, problem: &Problem) -> Result<Self> {
+        let source = files::read_source(&problem.main_rs)?;
+        let build = builder.compile_submission(problem, &source)?;
+        let (build, block_fault) = match block::find_fault(builder, problem, &source)? {
+            // The compiler's errors may well follow from the old block.
+            Some(BlockFault::Stale(fault)) if build.has_failed() => (None, Some(fault)),
+            Some(BlockFault::Stale(fault) | BlockFault::CannotBeMade(fault)) => {
+                (Some(build), Some(fault))
             }
-            Err(error) => programs.block_fault = Some(Fault::new(error)),
-        }
+            None => (Some(build), None),
+        };
+        Ok(Self { build, size: Some(problem.measure(&source)), block_fault, warnings: Vec::new() })
     }
-    Ok(programs)
+
+    fn with_new_block(builder: &Builder, problem: &Problem) -> Result<Self> {
+        let fresh = match Bundle::new(builder, problem, files::read_source(&problem.main_rs)?) {
+            Ok(bundle) => bundle.submission()?,
+            Err(error) => {
+                return Ok(Self { block_fault: Some(Fault::new(error)), ..Self::default() });
+            }
+        };
+        // A bundle is for the problem's own judge, which `--judge` may have replaced.
+        let build = Some(builder.compile_submission(problem, &fresh.text)?);
+        let size = Some(problem.measure(&fresh.text));
+        Ok(Self { build, size, block_fault: None, warnings: fresh.warnings })
+    }
 }
 
 fn verify(
     args: &Args,
-    Prepared { judge, solver, size, block_fault }: &Prepared,
+    Prepared { judge, solver }: &Prepared,
     listing: &Listing,
     pool: &mut Pool,
     reporter: &mut Reporter,
 ) -> Result<()> {
     let problem = judge.problem;
-    if let Some(fault) = block_fault {
+    for warning in &solver.warnings {
+        reporter.terminal.warn("Warning", warning);
+    }
+    if let Some(fault) = &solver.block_fault {
         reporter.fault(&problem.name, fault);
     }
-    if let Some(solver) = solver {
+    if let Some(build) = &solver.build {
         let rerun = Rerun { command: "verify", args: args.overrides() };
-        // Only the file on disk, as its own judge builds it, says what a snapshot should be.
-        let updates_snapshots = rerun.args.is_empty();
-        Verdicts { judge, listing, rerun, updates_snapshots, panics: None }
-            .run_and_report(solver, pool, reporter)?;
+        let updates_snapshots = args.judges_the_submission();
+        let verdicts = Verdicts { judge, listing, rerun, updates_snapshots, panics: None };
+        verdicts.run_and_report(build, pool, reporter)?;
     }
-    reporter.report(Event::Finished { problem, size: *size });
+    reporter.report(Event::Finished { problem, size: solver.size });
     Ok(())
 }
 
 impl Args {
+    /// Only the file on disk, as its own judge builds it, says what a snapshot should be.
+    fn judges_the_submission(&self) -> bool {
+        !self.fresh && self.judge.is_none() && self.rustc.is_none() && self.program.is_none()
+    }
+
     /// Spells the flags that change what is judged, or by whom.
     fn overrides(&self) -> Vec<String> {
         let mut words = Vec::new();
