@@ -87,7 +87,7 @@ fn optimised(source: &str) -> Sandbox {
 }
 
 fn with_dependency(dependency: &str) -> Sandbox {
-    let sandbox = optimised("fn main() {}");
+    let sandbox = optimised(WITH_IO);
     let dependencies = format!("[dependencies]\n{dependency}\n");
     sandbox.replace("crates/p/Cargo.toml", "[dependencies]\n", &dependencies);
     run(sandbox.command("cargo", &["fetch"]).env_remove("CARGO_NET_OFFLINE"));

@@ -59,6 +59,9 @@ impl Dependencies {
 
 /// Resolves a set of dependencies once for all the problems that have it.
 fn ask_cargo(builder: &Builder, problem: &Package, judge: &Profile) -> Result<Dependencies> {
+    if cargo::dependencies(problem, DependencyKind::Normal).next().is_none() {
+        return Ok(Dependencies { crates: vec![Crate::default()], ..Dependencies::default() });
+    }
     let Builder { workspace, store, .. } = builder;
     let package = EmptyPackage::like(&workspace.root, problem);
     store.remember(("dependencies", &package, &judge.name), &judge.crates, |folder| {

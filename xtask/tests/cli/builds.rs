@@ -10,7 +10,7 @@ const CHECKER: &str = "crates/p/stress/checker.rs";
 
 /// Makes a problem with one case, whose checker exits with the value of this expression.
 fn with_checker(status: &str) -> Sandbox {
-    let sandbox = Sandbox::without_io_util("fn main() {}");
+    let sandbox = Sandbox::with("fn main() {}");
     sandbox.case("a", "", "");
     sandbox.write(CHECKER, format!("fn main() {{ std::process::exit({status}) }}"));
     sandbox
@@ -108,7 +108,7 @@ fn a_helper_follows_the_headers_of_each_of_its_sources() {
 
 #[test]
 fn a_solver_follows_a_crate_that_its_judge_has_by_path() {
-    let sandbox = Sandbox::without_io_util("fn main() { print!(\"{}\", given::N) }");
+    let sandbox = Sandbox::with("fn main() { print!(\"{}\", given::N) }");
     sandbox.case("a", "", "1");
     library(&sandbox, "crates/given", "given", "", "pub const N: u8 = 1;");
     depend(&sandbox, "given.path = '../given'");
@@ -162,7 +162,7 @@ fn a_helper_with_a_typo_is_compiled_once() {
     let rustc = run(&mut sandbox.command("sh", &["-c", "command -v rustc"])).stdout;
     let log = sandbox.path("calls");
     sandbox.script("bin/rustc", &format!("echo \"$@\" >> {log:?}\nexec {} \"$@\"", rustc.trim()));
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let path = sandbox.path_with_bin();
     run(sandbox.xtask_command(&["verify"]).env("PATH", path)).exits(2).says("`typo`");
     assert_eq!(sandbox.read("calls").matches("checker.rs").count(), 1);
 }

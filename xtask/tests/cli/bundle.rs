@@ -42,8 +42,11 @@ pub fn depend(sandbox: &Sandbox, line: &str) {
 
 /// Makes the solution `p` and the library `lib`, whose manifest gets the lines in `manifest`.
 pub fn with_library(solution: &str, manifest: &str, library: &str) -> Sandbox {
-    let sandbox = Sandbox::without_io_util(solution);
+    let sandbox = Sandbox::with(solution);
     add_library(&sandbox, manifest, library);
+    let lock = include_str!("fixtures/lock.toml").replace("\"io-util\",", "\"lib\",");
+    let lib = "name = \"lib\"\nversion = \"0.0.0\"\n\n[[package]]\nname = \"p\"";
+    sandbox.write("Cargo.lock", lock.replace("name = \"p\"", lib));
     sandbox
 }
 

@@ -113,7 +113,7 @@ fn a_case_that_the_validator_refuses_is_a_fault() {
 #[test]
 #[cfg_attr(windows, ignore = "needs sh")]
 fn helpers_in_every_language_are_built_again_only_when_they_change() {
-    let sandbox = Sandbox::without_io_util("");
+    let sandbox = Sandbox::with("");
     sandbox.case("a", "", "");
     sandbox.unpack("crates", include_str!("fixtures/languages.txt"));
     let verify = || sandbox.verify(&["--program", "true"]);

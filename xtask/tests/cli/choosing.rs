@@ -6,18 +6,10 @@ use std::time::{Duration, SystemTime};
 
 /// Makes problems that were edited in this order. Each passes its one case under `--program cat`.
 fn with_problems(names: &[&str]) -> Sandbox {
-    let sandbox = Sandbox::with("fn main() {}");
-    let manifest = sandbox.read("crates/p/Cargo.toml");
-    for folder in ["crates/p", "testdata/p"] {
-        std::fs::remove_dir_all(sandbox.path(folder)).unwrap();
-    }
+    let sandbox = Sandbox::new();
     for (age, name) in (1..).zip(names.iter().rev()) {
-        sandbox.write(
-            format!("crates/{name}/Cargo.toml"),
-            manifest.replace("\"p\"", &format!("{name:?}")),
-        );
+        sandbox.add_problem(name, "fn main() { io_util::run(|_| Ok(1)) }");
         let main_rs = format!("crates/{name}/src/main.rs");
-        sandbox.write(&main_rs, "fn main() { io_util::run(|_| Ok(1)) }");
         let file = File::open(sandbox.path(main_rs)).unwrap();
         file.set_modified(SystemTime::now() - Duration::from_secs(60 * age)).unwrap();
         sandbox.write(format!("testdata/{name}/1.in"), "1");

@@ -28,7 +28,7 @@ struct Replay {
 #[test]
 fn every_command_prints_what_the_guide_shows() {
     let guide = include_str!("../../docs/guide.md").replace('\r', "");
-    let mut replay = Replay { sandbox: Sandbox::new(), watcher: None };
+    let mut replay = Replay { sandbox: Sandbox::with_unoptimised_codeforces(), watcher: None };
     let parts = guide.split("```").map(|part| match part.split_once('\n') {
         Some(("rust", listing)) => {
             replay.sandbox.write(&listing.lines().next().unwrap()[3..], listing);

@@ -54,7 +54,7 @@ fn a_version_that_the_judge_lacks_is_named() {
 fn a_judge_may_have_a_procedural_macro_and_link_with_lto() {
     let solution =
         "#[macro_use] extern crate seven; fn main() { print!(\"{}\", seven!() + tree::ONE); }";
-    let sandbox = Sandbox::without_io_util(solution);
+    let sandbox = Sandbox::with(solution);
     let seven = "use proc_macro::TokenStream;
         #[proc_macro] pub fn seven(_: TokenStream) -> TokenStream { \"7\".parse().unwrap() }";
     let crates = [
@@ -123,7 +123,7 @@ fn a_crate_that_main_rs_names_becomes_a_dependency() {
 
 #[test]
 fn a_crate_that_cargo_cannot_resolve_is_not_added() {
-    let sandbox = Sandbox::without_io_util(ROLL);
+    let sandbox = Sandbox::with(ROLL);
     vendor(&sandbox, "io-util");
     give_judge(
         &sandbox,

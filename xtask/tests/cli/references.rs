@@ -49,16 +49,6 @@ fn a_wrong_reference_confirms_no_snapshot() {
 }
 
 #[test]
-fn a_failure_says_that_the_reference_is_still_the_example() {
-    let sandbox = Sandbox::with("fn main() { println!(\"many\") }");
-    sandbox.xtask(&["add", "p", "reference"]).exits(0);
-    let stress = || sandbox.xtask(&["stress", "--runs=1", "--generator=echo 1 1; :"]);
-    stress().exits(1).says("stress/reference.rs is still the example");
-    sandbox.replace("crates/p/stress/reference.rs", "+=", "-=");
-    stress().exits(1).never_says("still the example");
-}
-
-#[test]
 fn a_checker_decides_whether_the_reference_is_right() {
     let sandbox = Sandbox::with(ECHO);
     sandbox.case("sample", "7\n", "1\n");

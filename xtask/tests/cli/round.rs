@@ -12,7 +12,7 @@ const MAIN: &str = "crates/p/src/main.rs";
 
 #[test]
 fn a_round_goes_from_listen_to_green() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_unoptimised_codeforces();
     let mut listener = Listener::start(&sandbox);
     let path: String = (1..200_000).map(|vertex| format!("{vertex} {}\n", vertex + 1)).collect();
     for (letter, input, output) in [
@@ -149,7 +149,7 @@ fn with_no_clipboard_copy_says_so() {
     sandbox.case("a", "", "");
     // Under WSL, the real one would take the text.
     sandbox.script("bin/clip.exe", "exit 1");
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let path = sandbox.path_with_bin();
     let mut command = sandbox.xtask_command(&["test", "--copy"]);
     command.env("PATH", path).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     run(&mut command).exits(2).says("xclip");

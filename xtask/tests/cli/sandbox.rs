@@ -2,11 +2,12 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use std::fs;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 pub const PUPPET: &str = include_str!("fixtures/puppet.rs");
 
@@ -30,6 +31,16 @@ pub fn tutorials() -> Vec<String> {
     assert!(!names.is_empty());
     names
 }
+
+/// The toolchain's own folder comes first, which spares each call of rustc the way through rustup.
+static PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let mut folders = vec![Path::new(env!("CARGO")).with_file_name("")];
+    if cfg!(windows) {
+        folders.push(build_tools());
+    }
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+    env::join_paths(folders).unwrap()
+});
 
 /// A folder with `cat` and a few others, for Windows.
 fn build_tools() -> PathBuf {
@@ -75,19 +86,24 @@ impl Sandbox {
         sandbox
     }
 
-    /// With one problem, `p`.
+    /// With one problem, `p`. It depends on `io-util` only if the source names that, since cargo
+    /// takes a while over each dependency.
     pub fn with(source: &str) -> Self {
         let sandbox = Self::new();
         sandbox.add_problem("p", source);
-        // If cargo had to write this, xtask would ask it for the dependencies twice.
-        sandbox.write("Cargo.lock", include_str!("fixtures/lock.toml"));
+        if source.contains("io_util") {
+            // If cargo had to write this, xtask would ask it for the dependencies twice.
+            sandbox.write("Cargo.lock", include_str!("fixtures/lock.toml"));
+        } else {
+            sandbox.replace("crates/p/Cargo.toml", "io-util.workspace = true\n", "");
+        }
         sandbox
     }
 
-    /// With a problem `p` that has no dependency, so that cargo need not compile `io-util` for it.
-    pub fn without_io_util(source: &str) -> Self {
-        let sandbox = Self::with(source);
-        sandbox.replace("crates/p/Cargo.toml", "io-util.workspace = true\n", "");
+    /// For a whole round, in which the optimiser would take half of the time.
+    pub fn with_unoptimised_codeforces() -> Self {
+        let sandbox = Self::new();
+        sandbox.replace("Cargo.toml", "judges.default]", "judges.codeforces]");
         sandbox
     }
 
@@ -137,6 +153,11 @@ impl Sandbox {
     pub fn script(&self, path: &str, body: &str) {
         self.write(path, format!("#!/bin/sh\n{body}\n"));
         run(Command::new("chmod").arg("+x").arg(self.path(path))).exits(0);
+    }
+
+    /// Returns a `PATH` on which the scripts in `bin` come first.
+    pub fn path_with_bin(&self) -> OsString {
+        env::join_paths([self.path("bin")].into_iter().chain(env::split_paths(&*PATH))).unwrap()
     }
 
     /// Writes the files of a fixture, in which each starts at a line `== PATH`.
@@ -204,10 +225,7 @@ impl Sandbox {
         for name in ["CI", "TF_BUILD", "NO_COLOR", "CLICOLOR_FORCE", "RUST_BACKTRACE"] {
             command.env_remove(name);
         }
-        if cfg!(windows) {
-            static TOOLS: LazyLock<PathBuf> = LazyLock::new(build_tools);
-            command.env("PATH", format!("{};{}", TOOLS.display(), std::env::var("PATH").unwrap()));
-        }
+        command.env("PATH", &*PATH);
         command
     }
 

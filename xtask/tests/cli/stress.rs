@@ -72,8 +72,10 @@ fn a_finding_is_saved_once_and_fails_verify() {
 #[cfg_attr(windows, ignore = "needs sh")]
 fn a_crash_or_a_time_out_is_a_finding_that_keeps_its_kind() {
     let sandbox = Sandbox::with("");
+    // Every smaller number but 1 fails too, as a WA.
+    sandbox.helper("validator", "testlib", "true");
     let crashes = "read n; [ $n -ge 50 ] && exit 9; [ $n -eq 1 ] && echo 1";
-    stress(&sandbox, crashes, "cat", "2").exits(1).says("RE").says("exited with status 9");
+    stress_on(&sandbox, "100", crashes).exits(1).says("RE").says("exited with status 9");
     assert_eq!(sandbox.read("testdata/p/stress-1.in"), "50\n");
     sandbox.set("time-limit-ms", "50");
     stress_on(&sandbox, "1", "while :; do :; done").exits(1).says("TLE");

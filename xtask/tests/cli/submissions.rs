@@ -7,6 +7,8 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
+
 /// Compiles a problem's main.rs into `folder`, and asserts that rustc has nothing to say.
 fn compile(rustc: &str, flags: &[&str], problem: &str, folder: &Path) -> PathBuf {
     let main_rs = repository().join(format!("crates/{problem}/src/main.rs"));
@@ -40,34 +42,35 @@ fn finish(mut child: Child, mut input: impl Read, stays_open: bool) -> (i32, Str
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
 }
 
-/// What a program does changes only in 2021 and in 2024, and the golden test runs it in between.
 #[test]
 fn every_edition_takes_them_without_a_warning() {
     for problem in tutorials() {
         let folder = tempfile::tempdir().unwrap();
-        let compile = |flags: &[&str]| compile("rustc", flags, &problem, folder.path());
-        compile(&["--edition=2018", "--emit=metadata"]);
-        compile(&["--edition=2021", "--emit=metadata"]);
-        passes_its_cases(&problem, &compile(&["--edition=2015", "-O"]));
-        let binary = compile(&["--edition=2024", "-O"]);
+        for edition in &EDITIONS[1..] {
+            compile("rustc", &["--edition", edition, "--emit=metadata"], &problem, folder.path());
+        }
+        // The golden test runs it in its judge's edition.
+        let binary = compile("rustc", &["--edition", EDITIONS[0], "-O"], &problem, folder.path());
         passes_its_cases(&problem, &binary);
         takes_dirty_input_and_refuses_bad_input(&problem, &binary);
     }
-    io_reads_and_prints_every_type("rustc", &["2015", "2018", "2021", "2024"]);
+    io_reads_and_prints_every_type("rustc", &EDITIONS);
 }
 
 #[test]
 #[ignore = "needs OLD_RUSTC, the path of Rust 1.63"]
-fn the_oldest_compiler_takes_them_without_a_warning() {
-    let (rustc, editions) = (std::env::var("OLD_RUSTC").unwrap(), ["2015", "2018", "2021"]);
-    for problem in tutorials() {
-        for edition in editions {
-            let folder = tempfile::tempdir().unwrap();
-            let binary = compile(&rustc, &["--edition", edition, "-O"], &problem, folder.path());
-            passes_its_cases(&problem, &binary);
+fn they_pass_their_cases_in_every_edition_of_the_oldest_compiler_and_the_newest() {
+    let old_rustc = std::env::var("OLD_RUSTC").unwrap();
+    for (rustc, editions) in [(old_rustc.as_str(), &EDITIONS[..3]), ("rustc", &EDITIONS)] {
+        for problem in tutorials() {
+            for edition in editions {
+                let folder = tempfile::tempdir().unwrap();
+                let binary = compile(rustc, &["--edition", edition, "-O"], &problem, folder.path());
+                passes_its_cases(&problem, &binary);
+            }
         }
+        io_reads_and_prints_every_type(rustc, editions);
     }
-    io_reads_and_prints_every_type(&rustc, &editions);
 }
 
 fn takes_dirty_input_and_refuses_bad_input(problem: &str, binary: &Path) {

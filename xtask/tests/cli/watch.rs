@@ -14,7 +14,7 @@ const ECHO: &str =
 /// Makes an xtask whose clipboard is the file `clipboard`.
 pub fn with_clipboard(sandbox: &Sandbox, args: &[&str]) -> Command {
     sandbox.script("bin/pbcopy", &format!("cat > '{}'", sandbox.path("clipboard").display()));
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    let path = sandbox.path_with_bin();
     let mut command = sandbox.xtask_command(args);
     command.env("PATH", path).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
@@ -131,7 +131,7 @@ fn watch_sees_what_is_read_however_far_away_and_nothing_else() {
     outside.write("near/Cargo.toml", manifest("near") + "[dependencies]\nfar.path = '../far'");
     outside.write("near/src/lib.rs", "pub const N: u8 = far::N;");
     let dependency = format!("near.path = '{}'", outside.path("near").display());
-    sandbox.replace("crates/p/Cargo.toml", "io-util.workspace = true", &dependency);
+    crate::bundle::depend(&sandbox, &dependency);
     sandbox.write("crates/rules/Cargo.toml", manifest("rules"));
     sandbox.write("crates/rules/src/lib.rs", "pub const STATUS: i32 = ;");
     sandbox.write("crates/p/stress/checker.rs", "fn main() { std::process::exit(rules::STATUS) }");
