@@ -123,11 +123,12 @@ impl<'a> Bundle<'a> {
     }
 
     pub(super) fn is_fresh(&self) -> Result<bool> {
-        // The fresh text is one of these two, so no compiler is needed to see that a third is not.
-        if self.on_disk != self.pruned && self.whole().as_ref() != Some(&self.on_disk) {
-            return Ok(false);
-        }
-        Ok(self.is_on_disk(&self.compile(BuildMode::Submission)?))
+        Ok(self.may_be_fresh() && self.is_on_disk(&self.compile(BuildMode::Submission)?))
+    }
+
+    /// The fresh text is one of two, so no compiler is needed to see that the file holds a third.
+    pub(super) fn may_be_fresh(&self) -> bool {
+        self.on_disk == self.pruned || self.whole().as_ref() == Some(&self.on_disk)
     }
 
     /// The one test of whether a file is fresh.

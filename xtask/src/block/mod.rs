@@ -146,6 +146,15 @@ pub fn freeze(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> 
     Ok(())
 }
 
+/// Says so if a frozen block differs from a new one, since `verify` and `test` may then disagree.
+pub fn explain_if_frozen(builder: &Builder, problem: &Problem, terminal: &mut Terminal) {
+    if is_frozen(problem) && Bundle::read(builder, problem).is_ok_and(|new| !new.may_be_fresh()) {
+        let bundle = xtask_command(["bundle", &problem.name]);
+        terminal.warn("Frozen", "main.rs keeps the block that was accepted, which `verify` judges");
+        terminal.more(format_args!("`test` runs and copies a new one; `{bundle}` writes it"));
+    }
+}
+
 /// Replaces the frozen block of a problem that was named, once its fresh text has passed. So an attempt
 /// that fails leaves the record of what was submitted.
 pub fn replace_if_frozen(

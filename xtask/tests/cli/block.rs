@@ -38,7 +38,9 @@ fn a_frozen_block_is_never_stale_and_is_rewritten_only_by_name() {
     let sandbox = stale();
     let submitted = sandbox.read(MAIN);
     sandbox.xtask(&["mark", "accepted", "p"]).exits(0).says("is stale").says("bundle p");
-    sandbox.verify(&[]).exits(1).gives("a WA").never_says("stale");
+    let way_on = "`cargo xtask bundle p` writes it";
+    sandbox.verify(&[]).exits(1).gives("a WA").never_says("stale").says(way_on);
+    sandbox.xtask(&["test"]).says(way_on);
     for args in [&["bundle"][..], &["bundle", "--check"], &["bundle", "--check", "p"]] {
         sandbox.xtask(args).exits(0).says("Frozen crates/p/src/main.rs").never_says("Fresh");
     }
@@ -51,6 +53,7 @@ fn a_frozen_block_is_never_stale_and_is_rewritten_only_by_name() {
 
     sandbox.xtask(&["bundle", "p"]).exits(0).says("Bundled");
     assert_eq!(sandbox.read(MAIN), printed);
+    sandbox.xtask(&["test"]).exits(0).never_says("Frozen");
     sandbox.verify(&[]).exits(0);
 }
 
@@ -61,7 +64,7 @@ fn fresh_shows_what_a_library_has_broken_and_proposes_nothing() {
     // The file has no block yet, so it is given one.
     sandbox.xtask(&["mark", "accepted", "p"]).exits(0).says("Bundled").never_says("stale");
     sandbox.replace(LIBRARY, "1", "2");
-    sandbox.verify(&[]).exits(0);
+    sandbox.verify(&[]).exits(0).never_says("Frozen");
     sandbox.verify(&["--fresh"]).exits(1).gives("a WA").says("verify p --case a --fresh");
 
     std::fs::remove_file(sandbox.path("testdata/p/a.ans")).unwrap();

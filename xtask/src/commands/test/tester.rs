@@ -1,7 +1,7 @@
 //! One test of one problem: a new block, the cases with checks on, and then the judge's verdict.
 
 use super::checked;
-use crate::block::{Bundle, Rewrite};
+use crate::block::{self, Bundle, Rewrite};
 use crate::build::{Build, BuildMode, Builder};
 use crate::commands::bundle::add_judge_crates;
 use crate::commands::verify::{Verdicts, announce};
@@ -42,6 +42,7 @@ impl<'a> Tester<'a> {
         if Rewrite::UnlessFrozen.allows(problem) {
             add_judge_crates(builder, problem, reporter.terminal);
         }
+        block::explain_if_frozen(builder, problem, reporter.terminal);
         let mut bundle = Bundle::read(builder, problem)?;
         thread::scope(|scope| {
             // The judge's build takes the longest, so it starts first. It has a lower priority than

@@ -134,8 +134,9 @@ fn verify_all(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Re
         for (problem, listing, prepared) in results.flatten() {
             has_reported = true;
             announce(problem, &listing, reporter);
-            let result = prepared
-                .and_then(|prepared| verify(args, &prepared, &listing, &mut pool, reporter));
+            let result = prepared.and_then(|prepared| {
+                verify(args, &builder, &prepared, &listing, &mut pool, reporter)
+            });
             if let Err(error) = result {
                 reporter.fault(&problem.name, &Fault::in_set_up(error));
             }
@@ -193,6 +194,7 @@ impl Solver {
 
 fn verify(
     args: &Args,
+    builder: &Builder,
     Prepared { judge, solver }: &Prepared,
     listing: &Listing,
     pool: &mut Pool,
@@ -210,6 +212,11 @@ fn verify(
         let updates_snapshots = args.judges_the_submission();
         let verdicts = Verdicts { judge, listing, rerun, updates_snapshots, panics: None };
         verdicts.run_and_report(build, pool, reporter)?;
+    }
+    let has_failed =
+        reporter.results.cases_of(&problem.name).iter().any(|case| !case.verdict.passes());
+    if has_failed && args.judges_the_submission() {
+        block::explain_if_frozen(builder, problem, reporter.terminal);
     }
     reporter.report(Event::Finished { problem, size: solver.size });
     Ok(())
