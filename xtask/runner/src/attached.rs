@@ -1,4 +1,4 @@
-//! Runs a program on the caller's own streams, with no launcher and no limit but its stack.
+//! Runs a program on the caller's own streams, unconfined, and with no limit but its stack.
 
 use crate::command;
 use crate::job::Job;
@@ -16,8 +16,10 @@ const UNLIMITED: u64 = 1 << 50;
 /// it can read the terminal, and Ctrl-C ends them both.
 pub fn run_attached(job: &Job, folder: &Path) -> Result<(Exit, Usage)> {
     let limits = Limits { memory: UNLIMITED, output: UNLIMITED, ..job.limits };
-    let (mut process, _) = Process::spawn(command::for_job(job, folder), limits)
-        .with_context(|| format!("cannot run `{}`", job.program))?;
+    let mut command = command::unconfined(job);
+    command.current_dir(folder);
+    let (mut process, _) =
+        Process::spawn(command, limits).with_context(|| format!("cannot run `{}`", job.program))?;
     loop {
         if let Some(end) = process.try_wait()? {
             return Ok(end);

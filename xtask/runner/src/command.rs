@@ -1,19 +1,27 @@
 //! Builds the command for a job: its arguments, environment and working directory.
 
 use crate::job::{Connection, Job};
-use crate::os;
 use crate::program::{CommandLine, Program, ProgramKind};
-use std::env;
+use crate::{confinement, os};
+use camino::Utf8Path;
 use std::path::Path;
 use std::process::Command;
 
-/// A submission inherits only these variables, which it may need in order to start.
-const ESSENTIAL_VARIABLES: &[&str] =
-    if cfg!(windows) { &["PATH", "SystemRoot"] } else { &["PATH"] };
-
-/// Returns the command that runs the job's program in the empty `folder`. A user's own command
-/// stays in the current directory, unless it has named files to read or write.
+/// Returns the command that runs the job's program in the empty `folder`, confined. A user's own
+/// command is not confined, and stays in the current directory unless it has named files.
 pub fn for_job(job: &Job, folder: &Path) -> Command {
+    let mut command = unconfined(job);
+    if job.program.kind != ProgramKind::User {
+        let writable = job.writable.as_deref().map(Utf8Path::as_std_path);
+        confinement::confine(&mut command, folder, writable);
+    } else if matches!(job.connection, Connection::Files(_) | Connection::FilesOrStreams(_)) {
+        command.current_dir(folder);
+    }
+    command
+}
+
+/// Returns the job's program with its arguments and its variables.
+pub fn unconfined(job: &Job) -> Command {
     let Program { kind, line } = &job.program;
     let mut command = match line {
         CommandLine::Direct { path, args } => {
@@ -23,14 +31,14 @@ pub fn for_job(job: &Job, folder: &Path) -> Command {
         }
         CommandLine::Shell(script) => os::shell(script),
     };
-    command.env_remove("RUST_BACKTRACE");
-    if matches!(kind, ProgramKind::Submission | ProgramKind::Checked) {
-        let kept = ESSENTIAL_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?)));
-        command.env_clear().envs(kept);
-    }
-    let has_files = matches!(job.connection, Connection::Files(_) | Connection::FilesOrStreams(_));
-    if *kind != ProgramKind::User || has_files {
-        command.current_dir(folder);
+    match kind {
+        ProgramKind::Submission | ProgramKind::Checked => {
+            confinement::keep_only_solver_variables(&mut command);
+        }
+        ProgramKind::Helper => confinement::keep_only_helper_variables(&mut command),
+        ProgramKind::User => {
+            command.env_remove("RUST_BACKTRACE");
+        }
     }
     command.envs(&job.env);
     command

@@ -51,20 +51,15 @@ impl IoDir {
         Ok(self.output.rewind()?)
     }
 
-    /// Writes a file for a helper to read or overwrite, and returns its path.
-    pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<Utf8PathBuf> {
-        let path = self.path.join(name);
-        fs::remove_file(&path).ok();
-        fs::write(&path, bytes).with_context(cannot_write)?;
-        Ok(path)
-    }
-
-    /// Creates an empty folder, replacing any of that name, and returns its path.
-    pub fn empty_folder(&self, name: &str) -> Result<Utf8PathBuf> {
-        let path = self.path.join(name);
-        fs::remove_dir_all(&path).ok();
-        fs::create_dir(&path).with_context(cannot_write)?;
-        Ok(path)
+    /// Returns the folder for the files of a helper's protocol, with these in it and no other.
+    pub fn protocol_folder(&self, files: &[(&str, &[u8])]) -> Result<Utf8PathBuf> {
+        let folder = self.path.join("protocol");
+        fs::remove_dir_all(&folder).ok();
+        fs::create_dir(&folder).with_context(cannot_write)?;
+        for (name, bytes) in files {
+            fs::write(folder.join(name), bytes).with_context(cannot_write)?;
+        }
+        Ok(folder)
     }
 
     /// Returns the first `len` bytes of the output.

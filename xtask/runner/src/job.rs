@@ -3,6 +3,7 @@
 use crate::limits::Limits;
 use crate::program::Program;
 use crate::run::Exit;
+use camino::Utf8PathBuf;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -16,6 +17,8 @@ pub struct Job {
     /// Environment variables that are added to those that the program inherits.
     pub env: BTreeMap<String, String>,
     pub connection: Connection,
+    /// A folder that a confined program may write in, beside its own.
+    pub writable: Option<Utf8PathBuf>,
 }
 
 /// A connection says how a program gets its input, and where its output goes.
@@ -63,6 +66,7 @@ impl Job {
             stderr_kept: Self::STDERR_KEPT,
             env: BTreeMap::new(),
             connection: Connection::Streams,
+            writable: None,
         }
     }
 }

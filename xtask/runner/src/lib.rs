@@ -9,7 +9,7 @@
 //! | What to run | `job`, `program`, `limits` |
 //! | What happened | `run` |
 //! | In the caller's process | `runner`, `cancel`, `io_dir`, `interrupt`, `attached` |
-//! | In the launcher's process | `launcher`, `command`, `limited_process`, `stderr` |
+//! | In the launcher's process | `launcher`, `command`, `confinement`, `limited_process`, `stderr` |
 //! | In the launcher, for an interactive problem | `interaction`, `pipe`, `transcript` |
 //! | System calls, known to the rest as `os` | `unix`, `windows` |
 //!
@@ -18,6 +18,7 @@
 mod attached;
 mod cancel;
 mod command;
+pub mod confinement;
 mod interaction;
 pub mod interrupt;
 mod io_dir;

@@ -1,8 +1,10 @@
 //! Enforces a job's limits on a running process.
 
+use crate::confinement;
 use crate::job::Job;
 use crate::limits::{Limit, Limits, Usage};
 use crate::os::{self, Process};
+use crate::program::ProgramKind;
 use crate::run::{Exit, Run};
 use crate::stderr::read_both_ends;
 use anyhow::{Context, Result};
@@ -42,7 +44,11 @@ impl LimitedProcess {
         let pipe = pipe.expect("it is piped");
         let (sender, stderr) = mpsc::channel();
         let end_len = job.stderr_kept;
-        thread::spawn(move || sender.send(read_both_ends(pipe, end_len)));
+        let is_confined = job.program.kind != ProgramKind::User;
+        thread::spawn(move || {
+            let text = read_both_ends(pipe, end_len);
+            sender.send(if is_confined { confinement::with_hint(text) } else { text })
+        });
         let usage = Usage::default();
         Ok(Self { process, limits: job.limits, start, stderr, exceeded: None, usage, exit: None })
     }

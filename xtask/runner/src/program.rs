@@ -10,14 +10,14 @@ pub struct Program {
     pub line: CommandLine,
 }
 
-/// The kind of a program decides its working directory and its environment.
+/// The kind of a program decides its working directory, its variables and whether it is confined.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ProgramKind {
-    /// A submission runs as on a judge: in an empty folder, without the user's variables.
+    /// A submission runs as on a judge: confined to an empty folder, with none of the user's variables.
     Submission,
     /// A submission built with overflow checks runs in the same way, but is never retried.
     Checked,
-    /// A helper, such as a checker, runs in an empty folder with the user's variables.
+    /// A helper, such as a checker, is confined too, but has the few variables that it needs.
     Helper,
     /// A command that the user typed runs in the user's own folder, with the user's variables.
     User,

@@ -10,7 +10,7 @@ use camino::Utf8PathBuf;
 use std::env;
 use std::env::consts::EXE_SUFFIX;
 use std::process::Command;
-use xtask_runner::{Program, ProgramKind};
+use xtask_runner::{Program, ProgramKind, confinement};
 
 #[derive(Debug, Hash)]
 pub struct Toolchain {
@@ -97,6 +97,7 @@ impl Compiler {
 
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
+        confinement::keep_only_helper_variables(&mut command);
         command.args(&self.args);
         command
     }

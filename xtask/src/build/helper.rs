@@ -5,12 +5,12 @@ use super::{c_helper, rust_helper, tool};
 use crate::shell::with_args;
 use crate::workspace::helpers::{self, Language, Sources};
 use crate::workspace::{Helper, Problem, Protocol, Role};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use camino::Utf8Path;
 use std::fs;
 use std::process::Command;
 use std::time::Duration;
-use xtask_runner::{Job, Limits, Program, ProgramKind};
+use xtask_runner::{Job, Limits, Program, ProgramKind, confinement};
 
 const PYTHONS: [&str; 3] = ["python3", "python", "py"];
 
@@ -91,7 +91,11 @@ impl Builder<'_> {
             let build = copy.join("build");
             if build.exists() {
                 let (program, args) = script_words(&build);
-                tool::run(Command::new(program).args(args).current_dir(&copy))?;
+                let mut command = Command::new(program);
+                confinement::keep_only_helper_variables(command.args(args));
+                confinement::confine(&mut command, copy.as_std_path(), None);
+                tool::run(&mut command)
+                    .map_err(|error| anyhow!(confinement::with_hint(format!("{error:#}"))))?;
             }
             let run = copy.join("run");
             ensure!(run.exists(), "it has no `run` script, and `build` made none");

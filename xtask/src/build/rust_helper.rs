@@ -12,7 +12,7 @@ use camino::Utf8Path;
 use cargo_metadata::{Dependency, DependencyKind, Package};
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::EXE_SUFFIX;
-use xtask_runner::{Program, ProgramKind};
+use xtask_runner::{Program, ProgramKind, confinement};
 
 /// The words in lower case that start a path and need no dependency.
 const BUILT_IN: [&str; 23] = [
@@ -31,6 +31,7 @@ pub fn compile(builder: &Builder, problem: &Problem, root: &Utf8Path) -> Result<
         // Returns what rustc says if it fails.
         let try_with = |linkage: &[&str]| -> Result<Option<Diagnostics>> {
             let mut command = rustc.command(&flags);
+            confinement::keep_only_helper_variables(&mut command);
             command.args(&libraries.flags).args(linkage).arg(root).current_dir(&problem.root);
             command.args([diagnostics::AS_JSON, "--crate-name=main", "--emit=link,dep-info"]);
             let (status, stderr) =

@@ -18,6 +18,10 @@ use std::fs;
 use std::path::MAIN_SEPARATOR;
 use xtask_runner::{Exit, IoDir, Job, Run};
 
+const INPUT: &str = "case.in";
+const ANSWER: &str = "case.ans";
+const OUTPUT: &str = "case.out";
+
 /// A helper with its arguments, whose files are in place.
 #[derive(Debug)]
 pub struct Call {
@@ -43,22 +47,19 @@ pub struct Texts<'a> {
 
 impl Call {
     pub fn new(role: Role, helper: &BuiltHelper, io_dir: &IoDir, texts: &Texts) -> Result<Self> {
-        let input = io_dir.write_file("case.in", texts.input)?;
-        let answer = io_dir.write_file("case.ans", texts.answer)?;
+        let files = [(INPUT, texts.input), (ANSWER, texts.answer), (OUTPUT, texts.output)];
+        let folder = io_dir.protocol_folder(&files)?;
+        let [input, answer, output] = files.map(|(name, _)| folder.join(name));
         let (args, feedback) = match helper.protocol {
-            Protocol::Testlib => {
-                let output = io_dir.write_file("case.out", texts.output)?;
-                ([input, output.clone(), answer], Feedback::Testlib { output })
-            }
+            Protocol::Testlib => ([input, output.clone(), answer], Feedback::Testlib { output }),
             Protocol::Kattis => {
-                let folder = io_dir.empty_folder("feedback")?;
-                (
-                    [input, answer, format!("{folder}{MAIN_SEPARATOR}").into()],
-                    Feedback::Kattis { folder },
-                )
+                let folder = folder.join("feedback");
+                fs::create_dir(&folder)?;
+                let with_separator = format!("{folder}{MAIN_SEPARATOR}").into();
+                ([input, answer, with_separator], Feedback::Kattis { folder })
             }
         };
-        let job = helper.job(&args.map(String::from));
+        let job = Job { writable: Some(folder), ..helper.job(&args.map(String::from)) };
         Ok(Self { job, role, feedback, full_marks: helper.full_marks.clone() })
     }
 

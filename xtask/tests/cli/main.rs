@@ -6,6 +6,7 @@ mod builds;
 mod bundle;
 mod checkers;
 mod choosing;
+mod confinement;
 mod faults;
 mod guide;
 mod import;

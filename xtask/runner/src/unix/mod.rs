@@ -1,5 +1,7 @@
 //! Starts, measures and kills processes on Unix. `windows` has the same interface.
 
+#[cfg(target_os = "linux")]
+pub mod landlock;
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
 #[cfg_attr(not(target_os = "macos"), path = "procfs.rs")]
 mod system;

@@ -4,6 +4,7 @@ use crate::packages::Caveat;
 use crate::report::words::count;
 use crate::report::{Terminal, visible};
 use crate::workspace::Problem;
+use xtask_runner::confinement;
 
 pub fn print(problem: &Problem, caveats: &[Caveat], terminal: &mut Terminal) {
     let mut lines: Vec<_> = caveats.iter().map(|caveat| describe(problem, caveat)).collect();
@@ -54,7 +55,11 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
         }
         Caveat::Program(source) => {
             let source = in_crate(source);
-            format!("`verify` will run the package's program {source}, with no sandbox")
+            let text = format!("`verify` will run the package's program {source}");
+            match confinement::gap() {
+                Some(gap) => format!("{text}, and this system cannot keep it from {gap}"),
+                None => format!("{text}; it is confined, but can read your files"),
+            }
         }
     };
     ("Warning", warning)
