@@ -7,12 +7,15 @@
 //! One race remains: the interactor prints -1 and exits, while the solver reads the -1 and panics.
 //! So after the solver crashes, an interactor that is still working may finish. If it exits without
 //! waiting for more input, it had already decided, and counts as first.
+//!
+//! Neither side pays for the other's time. While both run, the wall clock counts against the
+//! interactor when that is working, and otherwise against the solver.
 
 use crate::job::{InteractorJob, Job};
 use crate::limited_process::{LimitedProcess, POLL_INTERVAL};
 use crate::limits::Limit;
 use crate::pipe::{Pipe, Recorder};
-use crate::run::{Exit, Interaction, Run, Speaker, Stall};
+use crate::run::{Exit, Interaction, Run, Speaker};
 use crate::{command, io_dir, os};
 use anyhow::Result;
 use std::io::PipeReader;
@@ -22,8 +25,8 @@ use std::time::{Duration, Instant};
 /// A process that is asleep at every poll for this long is taken to be waiting for input. Windows
 /// cannot tell that from waiting for a CPU, so there it gets longer.
 const IDLE_AFTER: Duration = Duration::from_millis(if cfg!(windows) { 250 } else { 25 });
-/// A side that has been idle for this long at a wall-clock timeout is reported as a [`Stall`].
-const STALLED_AFTER: Duration = Duration::from_millis(500);
+/// If both sides have been idle for this long at a wall-clock timeout, that is a deadlock.
+const DEADLOCKED_AFTER: Duration = Duration::from_millis(500);
 
 /// A side is the solver or the interactor.
 #[derive(Debug)]
@@ -40,7 +43,8 @@ struct InteractiveRun {
     interactor: Side,
     accepting_exit: Exit,
     first_to_end: Option<Speaker>,
-    stall: Option<Stall>,
+    is_deadlock: bool,
+    last_poll: Instant,
 }
 
 /// Runs both programs to their end, and returns the solver's run with the interactor's inside it.
@@ -84,7 +88,8 @@ impl InteractiveRun {
             solver: Side::start(job, folder, solver_input, from_solver)?,
             accepting_exit: interactor.accepting_exit,
             first_to_end: None,
-            stall: None,
+            is_deadlock: false,
+            last_poll: Instant::now(),
         })
     }
 
@@ -99,6 +104,12 @@ impl InteractiveRun {
         let solver_was_running = !self.solver.process.has_ended();
         self.interactor.check()?;
         self.solver.check()?;
+        if solver_was_running {
+            let is_interactor_working = self.interactor.last_awake > self.last_poll;
+            let other = if is_interactor_working { &mut self.solver } else { &mut self.interactor };
+            other.process.excuse(self.last_poll.elapsed());
+            self.last_poll = Instant::now();
+        }
 
         if self.interactor.process.has_ended() {
             self.first_to_end.get_or_insert(Speaker::Interactor);
@@ -118,12 +129,12 @@ impl InteractiveRun {
         Ok(())
     }
 
-    /// Records who was waiting when the solver ran out of wall-clock time, and stops the
+    /// Records whether both were waiting when the solver ran out of wall-clock time, and stops the
     /// interactor.
     fn on_wall_timeout(&mut self) {
-        if self.first_to_end.is_none() && self.solver.has_been_idle_for(STALLED_AFTER) {
-            let is_deadlock = self.interactor.has_been_idle_for(STALLED_AFTER);
-            self.stall = Some(if is_deadlock { Stall::Deadlock } else { Stall::BusyInteractor });
+        if self.first_to_end.is_none() {
+            self.is_deadlock = self.solver.has_been_idle_for(DEADLOCKED_AFTER)
+                && self.interactor.has_been_idle_for(DEADLOCKED_AFTER);
         }
         self.first_to_end = Some(Speaker::Solver);
         self.interactor.process.stop();
@@ -146,7 +157,7 @@ impl InteractiveRun {
         let interaction = Interaction {
             interactor,
             first_to_end: self.first_to_end.expect("both have ended"),
-            stall: self.stall,
+            is_deadlock: self.is_deadlock,
             dialogue: recorder.dialogue(),
         };
         Run { interaction: Some(Box::new(interaction)), ..solver }

@@ -49,5 +49,5 @@ pub use job::{Connection, InteractorJob, Job, NamedFiles};
 pub use limits::{Limit, Limits, MachineLimit, Usage};
 pub use os::{lower_thread_priority, machine_limits_below};
 pub use program::{CommandLine, Program, ProgramKind};
-pub use run::{Dialogue, Exit, Interaction, Run, Speaker, Stall};
+pub use run::{Dialogue, Exit, Interaction, Run, Speaker};
 pub use runner::{Runner, own_executable, with_shared_cpu};

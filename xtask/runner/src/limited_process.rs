@@ -71,6 +71,11 @@ impl LimitedProcess {
         self.exceeded
     }
 
+    /// Takes some time off its wall clock.
+    pub fn excuse(&mut self, time: Duration) {
+        self.start += time;
+    }
+
     /// Kills it, unless it has ended. A later [`check`](Self::check) records the exit.
     pub fn stop(&mut self) {
         if !self.has_ended() {

@@ -34,17 +34,9 @@ pub struct Run {
 pub struct Interaction {
     pub interactor: Run,
     pub first_to_end: Speaker,
-    pub stall: Option<Stall>,
+    /// Whether both were idle at the wall limit, as when the solver does not flush.
+    pub is_deadlock: bool,
     pub dialogue: Dialogue,
-}
-
-/// Why the solver was idle when it ran out of wall-clock time.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Stall {
-    /// The interactor was idle too, as when the solver does not flush.
-    Deadlock,
-    /// The interactor was still working.
-    BusyInteractor,
 }
 
 /// The last turns of the two sides, in order.
@@ -76,9 +68,7 @@ impl Exit {
 
 impl Run {
     pub fn is_deadlock(&self) -> bool {
-        self.interaction
-            .as_ref()
-            .is_some_and(|interaction| interaction.stall == Some(Stall::Deadlock))
+        self.interaction.as_ref().is_some_and(|interaction| interaction.is_deadlock)
     }
 }
 

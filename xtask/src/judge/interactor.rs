@@ -1,13 +1,13 @@
 //! The verdict of a dialogue, by the rules of Kattis's problemtools, which `docs/helpers.md` lists.
 
-use super::outcome::{CheckerResult, Failure, Outcome};
+use super::outcome::{CheckerResult, Outcome};
 use super::protocol::{Call, Texts};
 use super::verdict::Verdict;
 use super::{checker, failure};
 use crate::build::BuiltHelper;
 use crate::workspace::Role;
 use anyhow::Result;
-use xtask_runner::{Connection, InteractorJob, Job, Limit, Run, Runner, Speaker, Stall};
+use xtask_runner::{Connection, InteractorJob, Job, Limit, Run, Runner, Speaker};
 
 /// Holds a dialogue with the solver of `job`. If the interactor accepts, a checker reads what it wrote.
 pub fn run(
@@ -20,8 +20,7 @@ pub fn run(
 ) -> Result<Outcome> {
     let answer = expected.as_deref().unwrap_or_default();
     let texts = Texts { input: &input, output: b"", answer };
-    let mut call = Call::new(Role::Interactor, interactor, &runner.io_dir, &texts)?;
-    call.job.limits.time = job.limits.wall().max(interactor.limits.time);
+    let call = Call::new(Role::Interactor, interactor, &runner.io_dir, &texts)?;
     let connection = Connection::Interactor(Box::new(InteractorJob {
         job: call.job.clone(),
         accepting_exit: interactor.protocol.accepting_exit(),
@@ -48,23 +47,15 @@ pub fn run(
 fn decide(
     job: &Job,
     run: Run,
-    mut result: CheckerResult,
+    result: CheckerResult,
     input: Vec<u8>,
     expected: Option<Vec<u8>>,
 ) -> Outcome {
     let interaction = run.interaction.as_ref().expect("it had an interactor");
     let ended_first = interaction.first_to_end == Speaker::Interactor;
     if !ended_first && run.exceeded == Some(Limit::Wall) {
-        // We stopped the interactor, so it has no verdict, and the fault is with whoever took the time.
-        let took_the_time = match interaction.stall {
-            Some(stall) => stall == Stall::BusyInteractor,
-            None => interaction.interactor.usage.cpu > job.limits.time.max(run.usage.cpu),
-        };
-        if !took_the_time {
-            return failure::outcome_from_exit(job, run, input, expected);
-        }
-        result.verdict = Verdict::JudgeError;
-        result.failure = Some(Failure::Wall(job.limits.wall()));
+        // We stopped the interactor, so it has no verdict.
+        return failure::outcome_from_exit(job, run, input, expected);
     }
     let mut outcome = if ended_first && !result.verdict.passes() {
         // The solver was stopped because of that, so how it ended means nothing.
@@ -91,26 +82,28 @@ mod tests {
         use Verdict::{Accepted, JudgeError, WrongAnswer};
         let job =
             testing::problem("default").job(&Program::file(ProgramKind::Submission, "main".into()));
-        let wall = Some(Limit::Wall);
-        for (first_to_end, said, status, exceeded, stall, expected) in [
-            (Solver, Accepted, 0, None, None, "AC"),
-            (Solver, WrongAnswer, 0, None, None, "WA"),
+        for (first_to_end, said, status, exceeded, expected) in [
+            (Solver, Accepted, 0, None, "AC"),
+            (Solver, WrongAnswer, 0, None, "WA"),
             // The interactor refuses only because its input has ended.
-            (Solver, WrongAnswer, 9, None, None, "RE"),
-            (Solver, JudgeError, 9, None, None, "JE"),
+            (Solver, WrongAnswer, 9, None, "RE"),
+            (Solver, JudgeError, 9, None, "JE"),
             // The solver fails only because the interactor has gone.
-            (Interactor, WrongAnswer, 9, None, None, "WA"),
-            (Interactor, WrongAnswer, 0, Some(Limit::Time), None, "WA"),
-            (Interactor, Accepted, 9, None, None, "RE"),
-            (Interactor, Accepted, 0, Some(Limit::Time), None, "TLE"),
-            // An interactor that was killed at the wall limit seems to have broken.
-            (Solver, JudgeError, 0, wall, Some(Stall::Deadlock), "TLE"),
-            (Solver, JudgeError, 0, wall, None, "TLE"),
-            (Solver, WrongAnswer, 0, wall, Some(Stall::BusyInteractor), "JE"),
+            (Interactor, WrongAnswer, 9, None, "WA"),
+            (Interactor, WrongAnswer, 0, Some(Limit::Time), "WA"),
+            (Interactor, JudgeError, 9, None, "JE"),
+            (Interactor, Accepted, 9, None, "RE"),
+            (Interactor, Accepted, 0, Some(Limit::Time), "TLE"),
+            // An interactor that was killed at the solver's wall limit seems to have broken.
+            (Solver, JudgeError, 0, Some(Limit::Wall), "TLE"),
         ] {
             let dialogue = Dialogue::default();
-            let interaction =
-                Interaction { interactor: testing::run(""), first_to_end, stall, dialogue };
+            let interaction = Interaction {
+                interactor: testing::run(""),
+                first_to_end,
+                is_deadlock: false,
+                dialogue,
+            };
             let interaction = Some(Box::new(interaction));
             let run = Run { exit: Exit::Status(status), exceeded, interaction, ..testing::run("") };
             let result = CheckerResult {

@@ -72,12 +72,32 @@ fn an_interactor_that_breaks_is_not_the_solvers_fault() {
     for (script, message) in [
         ("exit 0", "the interactor exited with status 0"),
         ("echo 21; read reply; kill -SEGV $$", "signal 11"),
-        // Its child is busy, and it is only waiting.
-        ("(while :; do :; done); exit 42", "the interactor was still running"),
     ] {
         sandbox.helper("interactor", "kattis", script);
         sandbox.verify(&["--program", RIGHT]).exits(1).gives("a JE").says(message);
     }
+    // Its child is busy, and it is only waiting.
+    sandbox.helper("interactor", "kattis", "(while :; do :; done); exit 42");
+    sandbox.hurry("interactor");
+    sandbox.verify(&["--program", RIGHT]).gives("a JE").says_timed_out("the interactor");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
+fn neither_side_pays_for_the_time_of_the_other() {
+    // The wall limit of each is 1.4 s.
+    let sandbox = doubling("testlib", "");
+    let reply = "echo 21; read reply; [ $reply = 42 ]";
+    let work = "sleep 2 & while kill -0 $! 2>/dev/null; do /bin/true; done";
+    sandbox.helper("interactor", "testlib", &format!("{work}; {reply}"));
+    let source = "source = 'interactor'";
+    sandbox.replace("crates/p/Cargo.toml", source, &format!("time-limit-ms = 20000, {source}"));
+    sandbox.verify(&["--program", RIGHT]).gives("a AC");
+
+    sandbox.set("time-limit-ms", "20000");
+    sandbox.helper("interactor", "testlib", reply);
+    sandbox.hurry("interactor");
+    sandbox.verify(&["--program", &format!("sleep 2; {RIGHT}")]).gives("a AC");
 }
 
 #[test]
