@@ -1,6 +1,6 @@
 //! One problem's rules and helpers, and the verdict that they give on one input.
 
-use super::outcome::{Mistake, NoAnswer, Outcome, ReferenceCheck};
+use super::outcome::{Mistake, NoAnswer, Outcome, OutputCheck};
 use super::protocol::Texts;
 use super::reference::{Answer, Reference};
 use super::validator::{self, Validity};
@@ -167,28 +167,28 @@ impl<'a> Judge<'a> {
     }
 
     /// Holds an output against the reference's answer, by the checker if there is one.
-    pub fn check_with_reference(
+    pub fn check_output(
         &self,
         runner: &mut Runner,
         input: &[u8],
         output: &[u8],
-    ) -> Result<ReferenceCheck> {
+    ) -> Result<OutputCheck> {
         let answer = self.answer(runner, input)?;
         if let Some(checker) = &self.checker {
             let answer = answer.text().unwrap_or_default();
             let result = checker::check(checker, runner, &Texts { input, output, answer })?;
             if !result.verdict.passes() {
-                return Ok(ReferenceCheck::Refused(result));
+                return Ok(OutputCheck::Refused(result));
             }
         }
         Ok(match answer {
-            Answer::None(why) => ReferenceCheck::Unchecked(why),
+            Answer::None(why) => OutputCheck::Unchecked(why),
             Answer::Given(answer)
                 if self.has_checker() || self.comparison.accepts(&answer, output) =>
             {
-                ReferenceCheck::Agrees
+                OutputCheck::Agrees
             }
-            Answer::Given(answer) => ReferenceCheck::Contradicts(answer),
+            Answer::Given(answer) => OutputCheck::Contradicts(answer),
         })
     }
 

@@ -20,7 +20,7 @@ mod verdict;
 pub use cases::CaseResult;
 pub use evaluate::{Evaluation, Judge};
 pub use outcome::{
-    CheckerResult, Failure, HelperFailure, Mistake, NoAnswer, Outcome, Panic, ReferenceCheck,
+    CheckerResult, Failure, HelperFailure, Mistake, NoAnswer, Outcome, OutputCheck, Panic,
 };
 pub use pool::Pool;
 pub use reference::{Answer, HelperOutput, run_helper};

@@ -72,7 +72,7 @@ pub struct HelperFailure {
 
 /// What the reference makes of an output.
 #[derive(Debug)]
-pub enum ReferenceCheck {
+pub enum OutputCheck {
     Agrees,
     /// The reference gives this other answer.
     Contradicts(Vec<u8>),
@@ -231,7 +231,7 @@ fn exception_name(code: u32) -> &'static str {
     }
 }
 
-impl ReferenceCheck {
+impl OutputCheck {
     /// Words the `description` of a snapshot, which is stored and shows whether it is confirmed.
     pub fn description(&self) -> String {
         match self {

@@ -6,7 +6,7 @@
 
 use super::cases::CaseResult;
 use super::evaluate::Judge;
-use super::outcome::{Outcome, ReferenceCheck};
+use super::outcome::{Outcome, OutputCheck};
 use super::pool::Pool;
 use super::verdict::Verdict;
 use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
@@ -27,14 +27,14 @@ pub struct FailedCase<'a> {
 struct Examined {
     is_confirmed: bool,
     /// `None` if there is no candidate.
-    check: Option<ReferenceCheck>,
+    check: Option<OutputCheck>,
 }
 
 #[derive(Debug)]
 pub enum Proposal<'a> {
     Written {
         case: &'a Case,
-        check: ReferenceCheck,
+        check: OutputCheck,
     },
     Contradicted {
         case: &'a Case,
@@ -93,7 +93,7 @@ pub fn propose<'a>(
             let (failed, examined) = result?;
             let case = failed.case;
             match (&failed.candidate, examined.check) {
-                (Some(output), Some(ReferenceCheck::Contradicts(answer))) => {
+                (Some(output), Some(OutputCheck::Contradicts(answer))) => {
                     proposals.push(Proposal::Contradicted { case, output: output.clone(), answer });
                 }
                 (Some(output), Some(check)) => candidates.push((failed, output, check)),
@@ -133,11 +133,11 @@ fn examine(judge: &Judge, runner: &mut Runner, failed: &FailedCase) -> Result<Ex
             || judge.answer(runner, &input)?.text().is_some();
         return Ok(Examined { is_confirmed, check: None });
     };
-    let check = judge.check_with_reference(runner, &input, output)?;
+    let check = judge.check_output(runner, &input, output)?;
     let is_confirmed = match check {
-        ReferenceCheck::Agrees => false,
-        ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_) => true,
-        ReferenceCheck::Unchecked(_) => has_confirmed_golden(judge, runner, case, &input)?,
+        OutputCheck::Agrees => false,
+        OutputCheck::Contradicts(_) | OutputCheck::Refused(_) => true,
+        OutputCheck::Unchecked(_) => has_confirmed_golden(judge, runner, case, &input)?,
     };
     Ok(Examined { is_confirmed, check: Some(check) })
 }
@@ -189,7 +189,7 @@ fn write<'a>(
     judge: &Judge,
     failed: &FailedCase<'a>,
     output: &[u8],
-    check: ReferenceCheck,
+    check: OutputCheck,
 ) -> Result<Proposal<'a>> {
     let case = failed.case;
     let comparison = judge.problem.comparison();

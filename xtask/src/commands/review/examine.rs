@@ -1,6 +1,6 @@
 //! Whether a pending snapshot may become a golden.
 
-use crate::judge::{Judge, ReferenceCheck};
+use crate::judge::{Judge, OutputCheck};
 use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
 use anyhow::Result;
 use xtask_runner::Runner;
@@ -10,7 +10,7 @@ pub struct Review {
     pub input: Vec<u8>,
     pub golden: Option<Vec<u8>>,
     pub proposed: Snapshot,
-    pub check: ReferenceCheck,
+    pub check: OutputCheck,
     pub cannot_accept: Option<CannotAccept>,
     /// It is unchecked, and would replace a confirmed golden. Only a person may decide that.
     pub needs_person: bool,
@@ -30,20 +30,20 @@ pub enum CannotAccept {
 pub fn examine(judge: &Judge, runner: &mut Runner, case: &Case) -> Result<Review> {
     let input = files::read_text(&case.input)?;
     let proposed = Snapshot::read(&layout::pending(case))?;
-    let check = judge.check_with_reference(runner, &input, proposed.text.as_bytes())?;
+    let check = judge.check_output(runner, &input, proposed.text.as_bytes())?;
     let cannot_accept = if layout::snapshot(case).is_none() {
         Some(CannotAccept::OfficialAnswer)
-    } else if matches!(check, ReferenceCheck::Contradicts(_) | ReferenceCheck::Refused(_)) {
+    } else if matches!(check, OutputCheck::Contradicts(_) | OutputCheck::Refused(_)) {
         Some(CannotAccept::Contradicted)
     } else if proposed.is_for_other_than(&input) {
         Some(CannotAccept::InputEdited)
-    } else if proposed.input.is_none() && !matches!(check, ReferenceCheck::Agrees) {
+    } else if proposed.input.is_none() && !matches!(check, OutputCheck::Agrees) {
         Some(CannotAccept::InputUnknown)
     } else {
         None
     };
     let needs_person = match (&check, &case.golden) {
-        (ReferenceCheck::Unchecked(_), Some(Golden::Snapshot(path))) => {
+        (OutputCheck::Unchecked(_), Some(Golden::Snapshot(path))) => {
             judge.is_confirmed(runner, &Snapshot::read(path)?)?
         }
         _ => false,

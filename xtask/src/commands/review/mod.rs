@@ -3,7 +3,7 @@
 mod examine;
 
 use crate::build::Builder;
-use crate::judge::{Judge, ReferenceCheck};
+use crate::judge::{Judge, OutputCheck};
 use crate::report::{Evidence, Status, Terminal, visible};
 use crate::workspace::{Case, Problem, Selection, Snapshot, Workspace, cases, files, layout};
 use anyhow::{Result, anyhow};
@@ -155,9 +155,9 @@ fn show(problem: &Problem, review: &Review, terminal: &mut Terminal) {
         }
         None => evidence.text("proposed", proposed),
     };
-    if let ReferenceCheck::Contradicts(answer) = &review.check {
+    if let OutputCheck::Contradicts(answer) = &review.check {
         evidence.text("reference", answer);
-    } else if let ReferenceCheck::Refused(checker_result) = &review.check {
+    } else if let OutputCheck::Refused(checker_result) = &review.check {
         evidence.checker_result(checker_result);
     }
     evidence.note(review.check.description());
