@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// What any program may need in order to start. A solver gets only these.
-const ESSENTIAL: [&str; 2] = ["PATH", "SystemRoot"];
+const ESSENTIAL: &[&str] = if cfg!(windows) { &["PATH", "SystemRoot"] } else { &["PATH"] };
 /// What a helper, or its compiler, needs beside those and the locale's `LC_…`.
 const FOR_HELPERS: [&str; 31] = [
     "HOME",

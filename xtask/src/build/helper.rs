@@ -4,14 +4,15 @@ use super::builder::Builder;
 use super::{c_helper, rust_helper, tool};
 use crate::shell::with_args;
 use crate::workspace::helpers::{self, Language, Sources};
-use crate::workspace::{Helper, Problem, Protocol, Role};
+use crate::workspace::{Problem, Protocol, Role, examples};
 use anyhow::{Context, Result, anyhow, ensure};
-use camino::Utf8Path;
-use std::fs;
+use camino::{Utf8Path, Utf8PathBuf};
 use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 use xtask_runner::{Job, Limits, Program, ProgramKind, confinement};
 
+const PYTHON_PATH: &str = "PYTHONPATH";
 const PYTHONS: [&str; 3] = ["python3", "python", "py"];
 
 #[derive(Clone, Debug)]
@@ -22,25 +23,19 @@ pub struct BuiltHelper {
     pub args: Vec<String>,
     pub limits: Limits,
     pub full_marks: Vec<f64>,
+    pub unscored_samples: bool,
+    /// What to tell the user, if it is still the example from `add`.
+    pub unfitted: Option<String>,
+    python_path: String,
 }
 
 impl BuiltHelper {
-    /// Takes a program as a helper of `problem`, with the usual protocol and limits.
-    pub fn new(program: Program, problem: &Problem) -> Self {
-        let limits = problem.limits().for_helper();
-        Self {
-            program,
-            protocol: Protocol::default(),
-            args: Vec::new(),
-            limits,
-            full_marks: Vec::new(),
-        }
-    }
-
     /// Returns the job that runs it on streams, with the protocol's arguments and then its own.
     pub fn job(&self, args: &[String]) -> Job {
         let program = with_args(self.program.clone(), args.iter().chain(&self.args));
-        Job::on_streams(&program, self.limits)
+        let mut job = Job::on_streams(&program, self.limits);
+        job.env.insert(PYTHON_PATH.into(), self.python_path.clone());
+        job
     }
 }
 
@@ -61,12 +56,48 @@ impl Builder<'_> {
             Language::Scripts => self.run_build_script(&sources),
         };
         let program = program.with_context(|| format!("{name} does not compile"))?;
-        let mut limits = problem.limits().for_helper();
+        let mut built = BuiltHelper {
+            protocol: helper.protocol,
+            args: helper.args,
+            full_marks: helper.full_marks,
+            unscored_samples: helper.unscored_samples,
+            ..self.as_helper(problem, program)?
+        };
         if let Some(milliseconds) = helper.time_limit_ms {
-            limits.time = Duration::from_millis(milliseconds.get().into());
+            built.limits.time = Duration::from_millis(milliseconds.get().into());
         }
-        let Helper { protocol, args, full_marks, .. } = helper;
-        Ok(Some(BuiltHelper { program, protocol, args, limits, full_marks }))
+        if examples::is_still_example(&helper.source, role) {
+            built.unfitted = Some(format!("{name} is still the example: fit it to the problem"));
+        }
+        Ok(Some(built))
+    }
+
+    /// Takes a program as a helper of `problem`, with the usual protocol and limits.
+    pub fn as_helper(&self, problem: &Problem, program: Program) -> Result<BuiltHelper> {
+        Ok(BuiltHelper {
+            program,
+            protocol: Protocol::default(),
+            args: Vec::new(),
+            limits: problem.limits().for_helper(),
+            full_marks: Vec::new(),
+            unscored_samples: false,
+            unfitted: None,
+            python_path: self.python_path()?,
+        })
+    }
+
+    /// Returns the user's `PYTHONPATH`, with our `sitecustomize.py` first. That reaches Python
+    /// however it is started, also by a `run` script or by a command that the user types.
+    fn python_path(&self) -> Result<String> {
+        let folder: Utf8PathBuf = self.store.remember("sitecustomize", (), |folder| {
+            fs::write(folder.join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+            Ok((folder.to_owned(), Vec::new()))
+        })?;
+        let separator = if cfg!(windows) { ';' } else { ':' };
+        Ok(match env::var(PYTHON_PATH) {
+            Ok(own) if !own.is_empty() => format!("{folder}{separator}{own}"),
+            _ => folder.into(),
+        })
     }
 
     /// Calls the interpreter by its own path, since a version manager's shim can take a tenth of a second.

@@ -1,12 +1,12 @@
 //! `add`: a case, or an example of a helper.
 
 use super::import::print_conflict;
-use crate::report::{Status, Terminal};
+use crate::report::{Evidence, Status, Terminal};
 use crate::workspace::batch::{Added, Batch};
 use crate::workspace::{Problem, Role, Workspace, examples, files, helpers, layout};
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal, Read};
 
 /// A terminal drops whatever a pasted line has beyond this many bytes.
 const MAX_PASTED_LINE: usize = 4095;
@@ -53,11 +53,7 @@ fn add_case(workspace: &Workspace, problem: &Problem, terminal: &mut Terminal) -
     let mut input = Vec::new();
     let mut answer = None;
     if io::stdin().is_terminal() {
-        input = paste("the input", terminal)?;
-        let pasted = paste("its answer, or nothing", terminal)?;
-        if !pasted.trim_ascii().is_empty() {
-            answer = Some(pasted);
-        }
+        (input, answer) = paste_case(terminal)?;
     } else {
         io::stdin().read_to_end(&mut input)?;
     }
@@ -79,14 +75,55 @@ fn add_case(workspace: &Workspace, problem: &Problem, terminal: &mut Terminal) -
     Ok(Status::Passed)
 }
 
+/// Asks for an input and its answer, and shows how they were taken.
+fn paste_case(terminal: &mut Terminal) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
+    let mut input = paste("the input", terminal)?;
+    let mut answer = paste("its answer, or nothing", terminal)?;
+    // Other programs need the key twice in the middle of a line, so this may have been that habit.
+    if is_mid_line(&input) && answer.is_empty() {
+        answer = paste("its answer, or nothing again", terminal)?;
+    }
+    for text in [&mut input, &mut answer] {
+        if is_mid_line(text) {
+            text.push(b'\n');
+        }
+    }
+    let answer = if answer.trim_ascii().is_empty() { None } else { Some(answer) };
+    let mut evidence = Evidence::new(terminal.detail);
+    evidence.text("input", &input);
+    match &answer {
+        Some(answer) => evidence.text("answer", answer),
+        None => evidence.note("no answer"),
+    };
+    evidence.print(terminal);
+    Ok((input, answer))
+}
+
+/// Reads up to the key that ends a text. A terminal hands over a line at a time, and an unfinished
+/// one only for that key.
 fn paste(what: &str, terminal: &mut Terminal) -> Result<Vec<u8>> {
     let keys = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-    terminal.good("Paste", format_args!("{what}, then {keys} on an empty line"));
+    terminal.good("Paste", format_args!("{what}, then {keys}"));
+    let mut stdin = io::stdin().lock();
     let mut text = Vec::new();
-    io::stdin().read_to_end(&mut text)?;
+    loop {
+        let line = stdin.fill_buf()?.to_vec();
+        stdin.consume(line.len());
+        text.extend(&line);
+        if !line.ends_with(b"\n") {
+            break;
+        }
+    }
+    if is_mid_line(&text) {
+        terminal.say("");
+    }
     ensure!(
         text.split(|&byte| byte == b'\n').all(|line| line.len() < MAX_PASTED_LINE),
         "a terminal cuts lines at {MAX_PASTED_LINE} bytes, so no case was added; pipe the input in"
     );
     Ok(text)
+}
+
+fn is_mid_line(text: &[u8]) -> bool {
+    !text.is_empty() && !text.ends_with(b"\n")
 }

@@ -6,7 +6,9 @@ use super::outcome::{NoAnswer, Outcome};
 use super::parallel::InOrder;
 use super::pool::Pool;
 use super::reference::Answer;
+use super::trust;
 use super::validator::Validity;
+use super::verdict::Verdict;
 use crate::workspace::{Case, Fault, cases, files};
 use anyhow::Result;
 use std::fmt::Display;
@@ -47,9 +49,13 @@ fn run(
     case: &Case,
 ) -> Result<CaseResult<Outcome>> {
     let judge = if cases::is_held_only_to_limits(case) { &judge.ignoring_output() } else { judge };
-    let (input, mut expected) = match (files::read_text(&case.input), cases::expected(case)) {
-        (Ok(input), Ok(expected)) => (input, expected),
-        (Err(error), _) | (_, Err(error)) => return Ok(CaseResult::Fault(Fault::new(error))),
+    let read = files::read_text(&case.input).and_then(|input| {
+        let golden = trust::golden(case, &input)?;
+        Ok((input, golden))
+    });
+    let (input, mut expected) = match read {
+        Ok(texts) => texts,
+        Err(error) => return Ok(CaseResult::Fault(Fault::new(error))),
     };
     if let Validity::Illegal(reason) = judge.validate_input(runner, &input)? {
         let input = judge.problem.relative(&case.input);
@@ -64,7 +70,7 @@ fn run(
             Answer::None(why) => broken_reference = Some(why),
         }
     }
-    let mut outcome = match judge.evaluate(runner, solver, input, expected)? {
+    let mut outcome = match judge.evaluate(runner, solver, input, expected, Some(case))? {
         Evaluation::Judged(outcome) => *outcome,
         Evaluation::NoVerdict(limit) => return Ok(no_verdict(case, limit)),
     };
@@ -75,6 +81,9 @@ fn run(
     }
     if let Some(hint) = hints::for_damaged_case(judge.problem, case, &outcome) {
         outcome.hint = Some(hint);
+    }
+    if outcome.verdict == Verdict::New && case.golden.is_some() {
+        outcome.hint = Some("the input was edited, so its snapshot says nothing any more".into());
     }
     Ok(CaseResult::Judged(outcome))
 }

@@ -1,15 +1,15 @@
 //! One problem's rules and helpers, and the verdict that they give on one input.
 
-use super::outcome::{Mistake, NoAnswer, Outcome, OutputCheck};
+use super::outcome::{Mistake, Outcome};
 use super::protocol::Texts;
-use super::reference::{Answer, Reference};
+use super::reference::Reference;
 use super::validator::{self, Validity};
 use super::verdict::Verdict;
-use super::{checker, failure, hints, interactor, mistake};
+use super::{failure, hints, interactor};
 use crate::build::{Builder, BuiltHelper};
 use crate::shell;
-use crate::workspace::{Fault, Problem, Role, Snapshot};
-use anyhow::{Result, anyhow};
+use crate::workspace::{Case, Fault, Problem, Role};
+use anyhow::Result;
 use std::sync::OnceLock;
 use xtask_runner::{Connection, Job, MachineLimit, Program, ProgramKind, Runner};
 use xtask_text::{Comparison, Rule};
@@ -19,11 +19,11 @@ pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub reference: Reference<'a>,
     /// What came of checking the reference, once that has been needed.
-    reference_mistake: OnceLock<Result<Option<Mistake>>>,
+    pub(super) reference_mistake: OnceLock<Result<Option<Mistake>>>,
     validator: Option<BuiltHelper>,
-    checker: Option<BuiltHelper>,
-    interactor: Option<BuiltHelper>,
-    comparison: Comparison,
+    pub(super) checker: Option<BuiltHelper>,
+    pub(super) interactor: Option<BuiltHelper>,
+    pub(super) comparison: Comparison,
     stderr_kept: usize,
 }
 
@@ -111,16 +111,17 @@ impl<'a> Judge<'a> {
         validator::validate(validator, runner, input)
     }
 
-    /// Runs a solver on an input, and gives its verdict.
+    /// Runs a solver on an input, and gives its verdict. A generated input has no `case`.
     pub fn evaluate(
         &self,
         runner: &mut Runner,
         solver: &Program,
         input: Vec<u8>,
         expected: Option<Vec<u8>>,
+        case: Option<&Case>,
     ) -> Result<Evaluation> {
         let job = self.job(solver);
-        let mut outcome = self.run(runner, &job, input, expected)?;
+        let mut outcome = self.run(runner, &job, input, expected, case)?;
         if let Some(failure) = &outcome.failure
             && solver.kind != ProgramKind::Checked
         {
@@ -131,65 +132,6 @@ impl<'a> Judge<'a> {
         }
         outcome.hint = hints::for_outcome(self.problem, &outcome);
         Ok(Evaluation::Judged(Box::new(outcome)))
-    }
-
-    /// Returns an official case that the reference gets wrong, if there is one.
-    pub fn reference_mistake(&self, runner: &mut Runner) -> Result<Option<Mistake>> {
-        // The answer to an interactive problem is no output that could be compared.
-        if self.interactor.is_some() || self.reference.program()?.is_none() {
-            return Ok(None);
-        }
-        let is_right = |runner: &mut Runner, texts: &Texts| match &self.checker {
-            Some(checker) => Ok(checker::check(checker, runner, texts)?.verdict.passes()),
-            None => Ok(self.comparison.accepts(texts.answer, texts.output)),
-        };
-        let find = || mistake::find(&self.reference, runner, is_right);
-        self.reference_mistake
-            .get_or_init(find)
-            .as_ref()
-            .cloned()
-            .map_err(|error| anyhow!("{error:#}"))
-    }
-
-    /// Asks the reference for its answer to an input, unless it is known to be wrong.
-    pub fn answer(&self, runner: &mut Runner, input: &[u8]) -> Result<Answer> {
-        if let Some(mistake) = self.reference_mistake(runner)? {
-            return Ok(Answer::None(NoAnswer::Wrong(mistake)));
-        }
-        self.reference.answer(runner, input)
-    }
-
-    /// Tells whether something that can still be believed confirms a snapshot.
-    pub fn is_confirmed(&self, runner: &mut Runner, snapshot: &Snapshot) -> Result<bool> {
-        let is_discredited =
-            snapshot.is_from_reference() && self.reference_mistake(runner)?.is_some();
-        Ok(snapshot.is_confirmed() && !is_discredited)
-    }
-
-    /// Holds an output against the reference's answer, by the checker if there is one.
-    pub fn check_output(
-        &self,
-        runner: &mut Runner,
-        input: &[u8],
-        output: &[u8],
-    ) -> Result<OutputCheck> {
-        let answer = self.answer(runner, input)?;
-        if let Some(checker) = &self.checker {
-            let answer = answer.text().unwrap_or_default();
-            let result = checker::check(checker, runner, &Texts { input, output, answer })?;
-            if !result.verdict.passes() {
-                return Ok(OutputCheck::Refused(result));
-            }
-        }
-        Ok(match answer {
-            Answer::None(why) => OutputCheck::Unchecked(why),
-            Answer::Given(answer)
-                if self.has_checker() || self.comparison.accepts(&answer, output) =>
-            {
-                OutputCheck::Agrees
-            }
-            Answer::Given(answer) => OutputCheck::Contradicts(answer),
-        })
     }
 
     /// Describes a run of the solver under the judge's limits, on the streams or the named files.
@@ -211,42 +153,35 @@ impl<'a> Judge<'a> {
         job: &Job,
         input: Vec<u8>,
         expected: Option<Vec<u8>>,
+        case: Option<&Case>,
     ) -> Result<Outcome> {
-        if let Some(interactor) = &self.interactor {
-            return interactor::run(
-                interactor,
-                runner,
-                job,
-                self.checker.as_ref(),
-                input,
-                expected,
-            );
+        let (mut outcome, for_checker) = match &self.interactor {
+            Some(interactor) => interactor::run(interactor, runner, job, input, expected, case)?,
+            None => {
+                let run = runner.run(job, &input)?;
+                (failure::outcome_from_exit(job, run, input, expected), None)
+            }
+        };
+        let output = match &for_checker {
+            Some(written) => written,
+            None if self.interactor.is_none() => &outcome.run.stdout,
+            None => return Ok(outcome),
+        };
+        if !outcome.verdict.passes() {
+            return Ok(outcome);
         }
-        let run = runner.run(job, &input)?;
-        let mut outcome = failure::outcome_from_exit(job, run, input, expected);
-        if outcome.failure.is_none() {
-            self.judge_output(runner, &mut outcome)?;
-        }
-        Ok(outcome)
-    }
-
-    /// Gives its verdict to an outcome whose solver ended well.
-    fn judge_output(&self, runner: &mut Runner, outcome: &mut Outcome) -> Result<()> {
-        let output = &outcome.run.stdout;
-        let expected = outcome.expected.as_deref();
-        if let Some(checker) = &self.checker {
-            let texts =
-                Texts { input: &outcome.input, output, answer: expected.unwrap_or_default() };
-            let result = checker::check(checker, runner, &texts)?;
+        let answer = outcome.expected.as_deref().unwrap_or_default();
+        if let Some(result) =
+            self.check(runner, Texts { input: &outcome.input, output, answer, case })?
+        {
             outcome.verdict = result.verdict;
             outcome.checker_result = Some(result);
-        } else if self.comparison.rule == Rule::None {
-            outcome.verdict = Verdict::Ran;
-        } else if let Some(expected) = expected {
-            outcome.verdict = self.comparison.compare(expected, output).into();
-        } else {
-            outcome.verdict = Verdict::New;
+        } else if self.needs_answer() {
+            outcome.verdict = match &outcome.expected {
+                Some(expected) => self.comparison.compare(expected, output).into(),
+                None => Verdict::New,
+            };
         }
-        Ok(())
+        Ok(outcome)
     }
 }

@@ -38,6 +38,13 @@ pub fn of(run: &Run, limits: &Limits) -> Option<Failure> {
     })
 }
 
+/// Tells whether a helper's work died in a thread, as in one for a large stack, whose result `main`
+/// then ignored. Its status says nothing of that.
+pub fn has_dead_thread(run: &Run) -> bool {
+    let is_panic = |line: &str| line.starts_with("thread '") && line.contains(" panicked at ");
+    run.stderr.lines().any(|line| is_panic(line) && !line.starts_with("thread 'main'"))
+}
+
 fn over_limit(limit: Limit, run: &Run, limits: &Limits) -> Failure {
     match limit {
         Limit::Time => Failure::Time(limits.time),

@@ -1,26 +1,27 @@
 //! The verdict of a dialogue, by the rules of Kattis's problemtools, which `docs/helpers.md` lists.
 
+use super::failure;
 use super::outcome::{CheckerResult, Outcome};
 use super::protocol::{Call, Texts};
 use super::verdict::Verdict;
-use super::{checker, failure};
 use crate::build::BuiltHelper;
-use crate::workspace::Role;
+use crate::workspace::{Case, Role};
 use anyhow::Result;
 use xtask_runner::{Connection, InteractorJob, Job, Limit, Run, Runner, Speaker};
 
-/// Holds a dialogue with the solver of `job`. If the interactor accepts, a checker reads what it wrote.
+/// Holds a dialogue with the solver of `job`. Returns its outcome, and what the interactor wrote for
+/// a checker, if its protocol has that.
 pub fn run(
     interactor: &BuiltHelper,
     runner: &mut Runner,
     job: &Job,
-    checker: Option<&BuiltHelper>,
     input: Vec<u8>,
     expected: Option<Vec<u8>>,
-) -> Result<Outcome> {
+    case: Option<&Case>,
+) -> Result<(Outcome, Option<Vec<u8>>)> {
     let answer = expected.as_deref().unwrap_or_default();
-    let texts = Texts { input: &input, output: b"", answer };
-    let call = Call::new(Role::Interactor, interactor, &runner.io_dir, &texts)?;
+    let texts = Texts { input: &input, output: b"", answer, case };
+    let call = Call::new(Role::Interactor, interactor, &runner.io_dir, texts)?;
     let connection = Connection::Interactor(Box::new(InteractorJob {
         job: call.job.clone(),
         accepting_exit: interactor.protocol.accepting_exit(),
@@ -29,18 +30,7 @@ pub fn run(
 
     let interaction = run.interaction.as_ref().expect("it had an interactor");
     let result = call.result(&interaction.interactor);
-    let mut outcome = decide(job, run, result, input, expected);
-    if let Some(checker) = checker
-        && outcome.verdict.passes()
-        && let Some(output) = call.output()
-    {
-        let answer = outcome.expected.as_deref().unwrap_or_default();
-        let texts = Texts { input: &outcome.input, output: &output, answer };
-        let result = checker::check(checker, runner, &texts)?;
-        outcome.verdict = result.verdict;
-        outcome.checker_result = Some(result);
-    }
-    Ok(outcome)
+    Ok((decide(job, run, result, input, expected), call.output()))
 }
 
 /// Weighs how the solver ended against what the interactor says. Whichever failed first decides.
@@ -111,6 +101,7 @@ mod tests {
                 verdict: said,
                 message: String::new(),
                 failure: None,
+                unrated_score: None,
             };
             let verdict = decide(&job, run, result, Vec::new(), None).verdict;
             assert_eq!(verdict.code(), expected, "{first_to_end:?} {said:?} {status} {exceeded:?}");

@@ -16,7 +16,7 @@ const SHOWN_CHARACTERS: usize = 400;
 pub fn find(
     reference: &Reference,
     runner: &mut Runner,
-    is_right: impl Fn(&mut Runner, &Texts) -> Result<bool>,
+    is_right: impl Fn(&mut Runner, Texts) -> Result<bool>,
 ) -> Result<Option<Mistake>> {
     let mut official = cases::list(reference.problem).cases;
     official.retain(|case| matches!(case.golden, Some(Golden::Answer(_))));
@@ -31,7 +31,9 @@ pub fn find(
         };
         match reference.answer(runner, &input)? {
             Answer::Given(output) => {
-                if !is_right(runner, &Texts { input: &input, output: &output, answer: &answer })? {
+                let texts =
+                    Texts { input: &input, output: &output, answer: &answer, case: Some(case) };
+                if !is_right(runner, texts)? {
                     return mistake(None, &String::from_utf8_lossy(&output));
                 }
             }

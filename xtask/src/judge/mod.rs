@@ -14,6 +14,7 @@ mod pool;
 pub mod proposals;
 mod protocol;
 mod reference;
+pub mod trust;
 mod validator;
 mod verdict;
 

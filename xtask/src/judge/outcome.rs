@@ -27,9 +27,8 @@ pub struct Outcome {
 #[derive(Debug)]
 pub struct Panic {
     pub message: String,
-    /// The line of main.rs, counted from 1.
-    pub line: usize,
-    pub code: String,
+    /// The line of main.rs, counted from 1, and its code. `None` if the backtrace gives no line.
+    pub place: Option<(usize, String)>,
 }
 
 /// What a checker or an interactor made of an output.
@@ -40,6 +39,8 @@ pub struct CheckerResult {
     pub message: String,
     /// How it broke, if it gave no verdict of its own.
     pub failure: Option<Failure>,
+    /// A score that is WA only because no `full-marks` says what it is worth.
+    pub unrated_score: Option<f64>,
 }
 
 /// How a program went wrong, whatever it printed. Each limit is the one that it went over.
@@ -57,6 +58,8 @@ pub enum Failure {
     ThreadStack,
     Output(u64),
     Crash(Exit),
+    /// A helper ended well, but only because it ignored the panic of its thread.
+    ThreadPanic,
     MissingFile(String),
     /// A generator must print an input, and one that the validator accepts.
     NoOutput,
@@ -70,14 +73,17 @@ pub struct HelperFailure {
     pub stderr: String,
 }
 
-/// What the reference makes of an output.
+/// What speaks for or against an output that may become a golden.
 #[derive(Debug)]
 pub enum OutputCheck {
+    /// The reference agrees.
     Agrees,
     /// The reference gives this other answer.
     Contradicts(Vec<u8>),
     /// The checker does not accept it.
     Refused(CheckerResult),
+    /// A build with checks panics on its input.
+    Panics(Panic),
     Unchecked(NoAnswer),
 }
 
@@ -88,6 +94,8 @@ pub enum NoAnswer {
     Undecided,
     Failed(HelperFailure),
     Wrong(Mistake),
+    /// It is still the example, as this advice says.
+    Unfitted(String),
 }
 
 /// An official case that the reference gets wrong.
@@ -106,7 +114,9 @@ impl Failure {
             Self::Time(_) | Self::Wall(_) | Self::Deadlock(_) => Verdict::TimeLimit,
             Self::Memory(_) | Self::Allocation | Self::StackMemory(_) => Verdict::MemoryLimit,
             Self::Output(_) => Verdict::OutputLimit,
-            Self::Stack(_) | Self::ThreadStack | Self::Crash(_) => Verdict::RuntimeError,
+            Self::Stack(_) | Self::ThreadStack | Self::ThreadPanic | Self::Crash(_) => {
+                Verdict::RuntimeError
+            }
             Self::MissingFile(_) | Self::NoOutput | Self::IllegalOutput => Verdict::WrongAnswer,
         }
     }
@@ -208,6 +218,7 @@ impl fmt::Display for Failure {
             Self::Crash(Exit::Exception(code)) => {
                 write!(f, "crashed with {} ({code:#X})", exception_name(*code))
             }
+            Self::ThreadPanic => write!(f, "had a thread that panicked"),
             Self::IllegalOutput => write!(f, "printed an input that the validator refuses"),
             Self::MissingFile(name) => write!(f, "wrote no output file: {name} is missing"),
             Self::NoOutput => write!(f, "printed nothing"),
@@ -238,6 +249,7 @@ impl OutputCheck {
             Self::Agrees => Snapshot::REFERENCE_AGREES.into(),
             Self::Contradicts(_) => "the reference contradicts it".into(),
             Self::Refused(_) => "the checker does not accept it".into(),
+            Self::Panics(_) => "a build with checks panics".into(),
             Self::Unchecked(why) => format!("{}: {why}", Snapshot::UNCHECKED),
         }
     }
@@ -247,6 +259,7 @@ impl fmt::Display for NoAnswer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Missing => write!(f, "there is no reference"),
+            Self::Unfitted(advice) => write!(f, "{advice}"),
             Self::Undecided => write!(f, "the reference could not decide"),
             Self::Failed(how) => write!(f, "the reference {}", how.failure),
             Self::Wrong(Mistake { case, failure: None, .. }) => {

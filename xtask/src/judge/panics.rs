@@ -23,7 +23,7 @@ impl PanicFinder<'_> {
         if !matches!(outcome.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
             return Ok(());
         }
-        outcome.panic = self.panic_in(&outcome.run.stderr);
+        outcome.panic = self.panic_in(&outcome.run.stderr).filter(|panic| panic.place.is_some());
         if outcome.panic.is_none() {
             outcome.panic = self.find(runner, &outcome.input, outcome.expected.as_deref())?;
         }
@@ -37,22 +37,40 @@ impl PanicFinder<'_> {
         input: &[u8],
         expected: Option<&[u8]>,
     ) -> Result<Option<Panic>> {
+        let mut unplaced = None;
         // The quick build settles most cases. The other is for a large input, or a panic inside std
         // or a library.
         for mode in [BuildMode::Checked, BuildMode::Backtrace] {
-            let build = self.builder.compile(self.judge.problem, self.source, mode)?;
-            let Build::Ready(solver) = build else { break };
-            let mut job = self.judge.job(&solver.program);
-            job.env.insert("RUST_BACKTRACE".into(), "1".into());
-            let outcome = self.judge.run(runner, &job, input.into(), expected.map(Vec::from))?;
-            if let Some(panic) = self.panic_in(&outcome.run.stderr) {
-                return Ok(Some(panic));
-            }
-            if !outcome.run.stderr.contains(PANIC) && !outcome.may_pass_with_higher_limits() {
-                break;
+            let Some(outcome) = self.run(runner, mode, input, expected)? else { break };
+            match self.panic_in(&outcome.run.stderr) {
+                Some(panic) if panic.place.is_some() => return Ok(Some(panic)),
+                Some(panic) => unplaced = Some(panic),
+                None if outcome.may_pass_with_higher_limits() => {}
+                None => break,
             }
         }
-        Ok(None)
+        Ok(unplaced)
+    }
+
+    /// Tells whether the judge's build of the solver gives this output.
+    pub fn prints(&self, runner: &mut Runner, input: &[u8], output: &[u8]) -> Result<bool> {
+        let outcome = self.run(runner, BuildMode::Submission, input, Some(output))?;
+        Ok(outcome.is_some_and(|outcome| outcome.verdict.passes()))
+    }
+
+    /// Returns `None` if the build does not compile.
+    fn run(
+        &self,
+        runner: &mut Runner,
+        mode: BuildMode,
+        input: &[u8],
+        expected: Option<&[u8]>,
+    ) -> Result<Option<Outcome>> {
+        let build = self.builder.compile(self.judge.problem, self.source, mode)?;
+        let Build::Ready(solver) = build else { return Ok(None) };
+        let mut job = self.judge.job(&solver.program);
+        job.env.insert("RUST_BACKTRACE".into(), "1".into());
+        self.judge.run(runner, &job, input.into(), expected.map(Vec::from), None).map(Some)
     }
 
     fn panic_in(&self, stderr: &str) -> Option<Panic> {
@@ -61,15 +79,20 @@ impl PanicFinder<'_> {
     }
 }
 
+/// Tells whether a solver crashed by a panic.
+pub fn has_panicked(outcome: &Outcome) -> bool {
+    outcome.verdict == Verdict::RuntimeError && outcome.run.stderr.contains(PANIC)
+}
+
 /// Reads the first panic in stderr, at the first line that it gives in the user's own code.
 fn parse(stderr: &str, main_rs: &str, source: &str) -> Option<Panic> {
     let (_, report) = stderr.split_once(PANIC)?;
     let with_slashes = report.replace('\\', "/");
     let places = with_slashes.split(main_rs).skip(1);
     let mut lines = places.filter_map(|rest| rest.split(':').nth(1)?.parse::<usize>().ok());
-    let (line, code) =
-        lines.find_map(|line| Some((line, source::hand_written_line(source, line)?)))?;
-    Some(Panic { message: report.lines().nth(1)?.into(), line, code: code.trim().into() })
+    let place =
+        lines.find_map(|line| Some((line, source::hand_written_line(source, line)?.trim().into())));
+    Some(Panic { message: report.lines().nth(1).unwrap_or_default().into(), place })
 }
 
 #[cfg(test)]
@@ -92,8 +115,8 @@ mod tests {
         ] {
             let panic =
                 parse(&format!("noise\nthread 'main' panicked at {report}"), "p/main.rs", &source);
-            let found =
-                panic.map(|panic| format!("{} {} {}", panic.line, panic.code, panic.message));
+            let Panic { message, place } = panic.unwrap();
+            let found = place.map(|(line, code)| format!("{line} {code} {message}"));
             assert_eq!(found.as_deref(), expected, "{report}");
         }
     }

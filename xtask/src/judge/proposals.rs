@@ -1,12 +1,13 @@
 //! Which of a solver's outputs are proposed as snapshots.
 //!
 //! A solver that has failed one confirmed case is wrong, so it proposes nothing. A case is confirmed if
-//! it has an official answer, a snapshot whose description names a source, or an answer from the
-//! reference. The reference outranks a snapshot, and a snapshot of an input since edited says nothing.
+//! it has a confirmed golden, or an answer from the reference, which outranks a snapshot. Nor is anything
+//! proposed if a build with checks panics on one of the inputs.
 
 use super::cases::CaseResult;
 use super::evaluate::Judge;
-use super::outcome::{Outcome, OutputCheck};
+use super::outcome::{Outcome, OutputCheck, Panic};
+use super::panics::PanicFinder;
 use super::pool::Pool;
 use super::verdict::Verdict;
 use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
@@ -41,6 +42,10 @@ pub enum Proposal<'a> {
         output: Vec<u8>,
         answer: Vec<u8>,
     },
+    Panicked {
+        case: &'a Case,
+        panic: Panic,
+    },
     /// A snapshot would lose whitespace that the rule minds.
     WouldLoseWhitespace(&'a Case),
     /// The solver failed this confirmed case.
@@ -67,12 +72,13 @@ impl<'a> FailedCase<'a> {
 /// Writes the snapshots for one run of a solver, or tells why not. `others` are the problem's cases
 /// that were not run, since choosing a few cases is no way around the rest.
 pub fn propose<'a>(
-    judge: &Judge,
+    panics: PanicFinder,
     pool: &mut Pool,
     solver: &Program,
     failed_cases: &[FailedCase<'a>],
     others: &'a [Case],
 ) -> Result<Vec<Proposal<'a>>> {
+    let judge = panics.judge;
     let has_candidate = failed_cases.iter().any(|failed| failed.candidate.is_some());
     if is_ci() {
         return Ok(if has_candidate { vec![Proposal::InCi] } else { Vec::new() });
@@ -87,7 +93,9 @@ pub fn propose<'a>(
     let mut proposals = Vec::new();
     let mut candidates = Vec::new();
     let mut confirmed = official.first().map(|failed| failed.case);
-    let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed)?));
+    // A solver that is known to be wrong needs no build with checks.
+    let panics = if confirmed.is_none() { Some(panics) } else { None };
+    let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed, panics)?));
     pool.run(unofficial.into_iter(), work, |results| {
         for result in results {
             let (failed, examined) = result?;
@@ -95,6 +103,11 @@ pub fn propose<'a>(
             match (&failed.candidate, examined.check) {
                 (Some(output), Some(OutputCheck::Contradicts(answer))) => {
                     proposals.push(Proposal::Contradicted { case, output: output.clone(), answer });
+                }
+                (_, Some(OutputCheck::Panics(panic))) => {
+                    proposals.push(Proposal::Panicked { case, panic });
+                    candidates.clear();
+                    break;
                 }
                 (Some(output), Some(check)) => candidates.push((failed, output, check)),
                 _ => {}
@@ -106,7 +119,7 @@ pub fn propose<'a>(
         }
         Ok(())
     })?;
-    if confirmed.is_none() && has_candidate {
+    if confirmed.is_none() && !candidates.is_empty() {
         confirmed = first_confirmed_failure(judge, pool, solver, others)?;
     }
     if let Some(confirmed) = confirmed {
@@ -118,39 +131,33 @@ pub fn propose<'a>(
         }
         return Ok(proposals);
     }
-    candidates
-        .into_iter()
-        .map(|(failed, output, check)| write(judge, failed, output, check))
-        .collect()
+    for (failed, output, check) in candidates {
+        proposals.push(write(judge, failed, output, check)?);
+    }
+    Ok(proposals)
 }
 
-fn examine(judge: &Judge, runner: &mut Runner, failed: &FailedCase) -> Result<Examined> {
+fn examine(
+    judge: &Judge,
+    runner: &mut Runner,
+    failed: &FailedCase,
+    panics: Option<PanicFinder>,
+) -> Result<Examined> {
     let case = failed.case;
     let input = files::read_text(&case.input)?;
     ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
     let Some(output) = &failed.candidate else {
-        let is_confirmed = has_confirmed_golden(judge, runner, case, &input)?
+        let is_confirmed = judge.has_confirmed_golden(runner, case, &input)?
             || judge.answer(runner, &input)?.text().is_some();
         return Ok(Examined { is_confirmed, check: None });
     };
-    let check = judge.check_output(runner, &input, output)?;
+    let check = judge.check_output(runner, &input, output, panics)?;
     let is_confirmed = match check {
-        OutputCheck::Agrees => false,
+        OutputCheck::Agrees | OutputCheck::Panics(_) => false,
         OutputCheck::Contradicts(_) | OutputCheck::Refused(_) => true,
-        OutputCheck::Unchecked(_) => has_confirmed_golden(judge, runner, case, &input)?,
+        OutputCheck::Unchecked(_) => judge.has_confirmed_golden(runner, case, &input)?,
     };
     Ok(Examined { is_confirmed, check: Some(check) })
-}
-
-fn has_confirmed_golden(
-    judge: &Judge,
-    runner: &mut Runner,
-    case: &Case,
-    input: &[u8],
-) -> Result<bool> {
-    let Some(Golden::Snapshot(path)) = &case.golden else { return Ok(case.golden.is_some()) };
-    let snapshot = Snapshot::read(path)?;
-    Ok(!snapshot.is_for_other_than(input) && judge.is_confirmed(runner, &snapshot)?)
 }
 
 /// Runs the solver on these cases, and returns the first confirmed one that it fails.
@@ -162,7 +169,7 @@ fn first_confirmed_failure<'a>(
 ) -> Result<Option<&'a Case>> {
     let if_confirmed_failure = |runner: &mut Runner, case, outcome| {
         let Some(failed) = FailedCase::of(case, outcome) else { return Ok(None) };
-        Ok(if examine(judge, runner, &failed)?.is_confirmed { Some(case) } else { None })
+        Ok(if examine(judge, runner, &failed, None)?.is_confirmed { Some(case) } else { None })
     };
     judge.run_cases(pool, solver, cases, if_confirmed_failure, |results| {
         for result in results {
@@ -177,7 +184,7 @@ fn first_confirmed_failure<'a>(
 /// Tells whether only a snapshot, missing or different, stands between the output and AC.
 pub fn is_candidate(case: &Case, outcome: &Outcome) -> bool {
     match (&case.golden, outcome.verdict) {
-        (None, verdict) => verdict == Verdict::New,
+        (_, Verdict::New) => true,
         (Some(Golden::Snapshot(_)), Verdict::WrongAnswer | Verdict::Presentation) => {
             outcome.failure.is_none() && outcome.run.interaction.is_none()
         }
@@ -222,6 +229,7 @@ mod tests {
             (None, Verdict::WrongAnswer, None, false),
             (snapshot(), Verdict::WrongAnswer, None, true),
             (snapshot(), Verdict::Presentation, None, true),
+            (snapshot(), Verdict::New, None, true),
             (snapshot(), Verdict::Accepted, None, false),
             (snapshot(), Verdict::WrongAnswer, Some(Failure::NoOutput), false),
             (Some(Golden::Answer("a.ans".into())), Verdict::WrongAnswer, None, false),

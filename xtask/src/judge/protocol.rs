@@ -11,7 +11,7 @@ use super::failure;
 use super::outcome::{CheckerResult, Failure};
 use super::verdict::Verdict;
 use crate::build::BuiltHelper;
-use crate::workspace::{Protocol, Role};
+use crate::workspace::{Case, Protocol, Role};
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use std::fs;
@@ -29,6 +29,7 @@ pub struct Call {
     role: Role,
     feedback: Feedback,
     full_marks: Vec<f64>,
+    is_scored: bool,
 }
 
 /// Where the helper may write.
@@ -38,15 +39,27 @@ enum Feedback {
     Kattis { folder: Utf8PathBuf },
 }
 
+/// What a helper that did not break has said.
 #[derive(Debug)]
+enum Said {
+    Verdict(Verdict),
+    /// The output is legal, and has this score.
+    Score(f64),
+    /// The output is legal, and has less than full marks.
+    Partial,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct Texts<'a> {
     pub input: &'a [u8],
     pub output: &'a [u8],
     pub answer: &'a [u8],
+    /// The case that they are of, if there is one.
+    pub case: Option<&'a Case>,
 }
 
 impl Call {
-    pub fn new(role: Role, helper: &BuiltHelper, io_dir: &IoDir, texts: &Texts) -> Result<Self> {
+    pub fn new(role: Role, helper: &BuiltHelper, io_dir: &IoDir, texts: Texts) -> Result<Self> {
         let files = [(INPUT, texts.input), (ANSWER, texts.answer), (OUTPUT, texts.output)];
         let folder = io_dir.protocol_folder(&files)?;
         let [input, answer, output] = files.map(|(name, _)| folder.join(name));
@@ -60,7 +73,9 @@ impl Call {
             }
         };
         let job = Job { writable: Some(folder), ..helper.job(&args.map(String::from)) };
-        Ok(Self { job, role, feedback, full_marks: helper.full_marks.clone() })
+        let is_sample = texts.case.is_some_and(|case| case.name.starts_with("sample-"));
+        let is_scored = !(is_sample && helper.unscored_samples);
+        Ok(Self { job, role, feedback, full_marks: helper.full_marks.clone(), is_scored })
     }
 
     /// Reads the verdict and the message of the helper's run.
@@ -69,26 +84,38 @@ impl Call {
             Exit::Status(status) if run.exceeded.is_none() => Some(status),
             _ => None,
         };
-        let (verdict, message) = match &self.feedback {
-            Feedback::Testlib { .. } => (
-                status.and_then(|status| testlib_verdict(status, &run.stderr, &self.full_marks)),
-                run.stderr.clone(),
-            ),
+        let (said, message) = match &self.feedback {
+            Feedback::Testlib { .. } => {
+                (status.and_then(|status| read_testlib(status, &run.stderr)), run.stderr.clone())
+            }
             Feedback::Kattis { folder } => (
-                status.and_then(|status| kattis_verdict(status, folder, &self.full_marks)),
+                status.and_then(|status| read_kattis(status, folder)),
                 kattis_message(folder, &run.stderr),
             ),
         };
         let mut failure = None;
-        if verdict.is_none() {
-            failure = Some(failure::of(run, &self.job.limits).unwrap_or(Failure::Crash(run.exit)));
-        }
-        CheckerResult {
-            role: self.role,
-            verdict: verdict.unwrap_or(Verdict::JudgeError),
-            message: message.trim().into(),
-            failure,
-        }
+        let mut unrated_score = None;
+        let verdict = match said {
+            None => {
+                failure =
+                    Some(failure::of(run, &self.job.limits).unwrap_or(Failure::Crash(run.exit)));
+                Verdict::JudgeError
+            }
+            Some(Said::Verdict(Verdict::Accepted)) if failure::has_dead_thread(run) => {
+                failure = Some(Failure::ThreadPanic);
+                Verdict::JudgeError
+            }
+            Some(Said::Verdict(verdict)) => verdict,
+            Some(Said::Score(_) | Said::Partial) if !self.is_scored => Verdict::Accepted,
+            Some(Said::Score(score)) if self.full_marks.is_empty() => {
+                unrated_score = Some(score);
+                Verdict::WrongAnswer
+            }
+            Some(Said::Score(score)) if is_full(score, &self.full_marks) => Verdict::Accepted,
+            Some(Said::Score(_) | Said::Partial) => Verdict::WrongAnswer,
+        };
+        let message = message.trim().into();
+        CheckerResult { role: self.role, verdict, message, failure, unrated_score }
     }
 
     /// Returns what an interactor wrote for the checker, which only testlib's can.
@@ -100,30 +127,22 @@ impl Call {
     }
 }
 
-/// Reads the verdict of a testlib helper, or returns `None` if it broke.
-fn testlib_verdict(status: i32, stderr: &str, full_marks: &[f64]) -> Option<Verdict> {
+/// Reads what a testlib helper said, or returns `None` if it broke.
+fn read_testlib(status: i32, stderr: &str) -> Option<Said> {
     let says = |start: &str| stderr.lines().any(|line| line.starts_with(start));
     // testlib's `_pc(n)` exits with n as its status, even if that is 0.
     if says(&format!("partially correct ({status})")) || status != 0 && says("partially correct (")
     {
-        return Some(Verdict::WrongAnswer);
+        return Some(Said::Partial);
     }
-    // Python exits with 1 when it crashes.
-    let python_signs =
-        ["Traceback (most recent call last)", "SyntaxError", "IndentationError", "TabError"];
-    if status != 0 && python_signs.into_iter().any(says) {
-        return None;
-    }
-    let score = points(status, stderr);
-    match status {
-        0 | 7 if score.is_some_and(|score| is_full(score, full_marks)) => Some(Verdict::Accepted),
-        0 if score.is_some() => Some(Verdict::WrongAnswer),
-        0 => Some(Verdict::Accepted),
-        1 | 7 => Some(Verdict::WrongAnswer),
-        2 | 4 | 8 => Some(Verdict::Presentation),
-        3 => Some(Verdict::JudgeError),
-        _ => None,
-    }
+    Some(match (status, points(status, stderr)) {
+        (0 | 7, Some(score)) => Said::Score(score),
+        (0, None) => Said::Verdict(Verdict::Accepted),
+        (1 | 7, _) => Said::Verdict(Verdict::WrongAnswer),
+        (2 | 4 | 8, _) => Said::Verdict(Verdict::Presentation),
+        (3, _) => Said::Verdict(Verdict::JudgeError),
+        _ => return None,
+    })
 }
 
 /// Returns the score that testlib's `quitp` gives, with status 7. With status 0 the line must hold
@@ -136,26 +155,22 @@ fn points(status: i32, stderr: &str) -> Option<f64> {
     })
 }
 
-fn kattis_verdict(status: i32, feedback: &Utf8Path, full_marks: &[f64]) -> Option<Verdict> {
+fn read_kattis(status: i32, feedback: &Utf8Path) -> Option<Said> {
     let number = |file: &str| read(&feedback.join(file)).trim().parse::<f64>().ok();
-    let is_low =
-        |score| if full_marks.is_empty() { score == 0.0 } else { !is_full(score, full_marks) };
-    let is_partial = number("score_multiplier.txt").is_some_and(|multiplier| multiplier < 1.0)
-        || number("score.txt").is_some_and(is_low);
-    match status {
-        42 if feedback.join("nextpass.in").exists() => Some(Verdict::JudgeError),
-        42 if is_partial => Some(Verdict::WrongAnswer),
-        42 => Some(Verdict::Accepted),
-        43 => Some(Verdict::WrongAnswer),
-        _ => None,
-    }
+    Some(match (status, number("score.txt"), number("score_multiplier.txt")) {
+        (42, ..) if feedback.join("nextpass.in").exists() => Said::Verdict(Verdict::JudgeError),
+        (42, _, Some(..1.0)) => Said::Partial,
+        (42, Some(score), _) => Said::Score(score),
+        (42, ..) => Said::Verdict(Verdict::Accepted),
+        (43, ..) => Said::Verdict(Verdict::WrongAnswer),
+        _ => return None,
+    })
 }
 
 /// Returns true if a score is one of the full marks, or above them all.
 fn is_full(score: f64, full_marks: &[f64]) -> bool {
     const ROUNDING: f64 = 1e-5;
-    let highest = full_marks.iter().copied().reduce(f64::max);
-    highest.is_some_and(|highest| score > highest)
+    full_marks.iter().all(|&mark| score > mark)
         || full_marks.iter().any(|mark| (score - mark).abs() <= ROUNDING * mark)
 }
 
@@ -188,8 +203,27 @@ mod tests {
     use crate::testing;
     use xtask_runner::{Limit, Program, ProgramKind};
 
-    fn code(verdict: Option<Verdict>) -> &'static str {
-        verdict.map_or("broke", Verdict::code)
+    fn call(feedback: Feedback, full_marks: &[f64]) -> Call {
+        let limits = testing::problem("default").limits().for_helper();
+        let job = Job::on_streams(&Program::file(ProgramKind::Helper, "checker".into()), limits);
+        Call { job, role: Role::Checker, feedback, full_marks: full_marks.into(), is_scored: true }
+    }
+
+    fn code(call: &Call, status: i32, stderr: &str) -> &'static str {
+        let run = Run { exit: Exit::Status(status), stderr: stderr.into(), ..testing::run("") };
+        let result = call.result(&run);
+        if result.failure.is_some() { "broke" } else { result.verdict.code() }
+    }
+
+    fn testlib(status: i32, stderr: &str, full_marks: &[f64]) -> &'static str {
+        code(&call(Feedback::Testlib { output: "case.out".into() }, full_marks), status, stderr)
+    }
+
+    fn kattis(status: i32, file: &str, text: &str, full_marks: &[f64]) -> &'static str {
+        let temp = tempfile::tempdir().unwrap();
+        fs::write(temp.path().join(file), text).unwrap();
+        let folder = temp.path().to_owned().try_into().unwrap();
+        code(&call(Feedback::Kattis { folder }, full_marks), status, "")
     }
 
     #[test]
@@ -211,10 +245,11 @@ mod tests {
             (0, "partially correct (0)", "WA"),
             (3, "partially correct (3)", "WA"),
             (101, "panicked", "broke"),
-            (1, "Traceback (most recent call last):", "broke"),
-            (1, "  File \"a.py\"\nSyntaxError: invalid syntax", "broke"),
+            (0, "thread '<unnamed>' (7) panicked at a.rs:1:1:", "broke"),
+            (1, "thread '<unnamed>' (7) panicked at a.rs:1:1:", "WA"),
+            (0, "thread 'main' panicked at a.rs:1:1:\nand that was caught", "AC"),
         ] {
-            assert_eq!(code(testlib_verdict(status, stderr, &[])), verdict, "{status} {stderr}");
+            assert_eq!(testlib(status, stderr, &[]), verdict, "{status} {stderr}");
         }
     }
 
@@ -225,11 +260,8 @@ mod tests {
             [("0", "WA"), ("0.5", "WA"), ("1", "AC"), ("33", "WA"), ("33.3333", "AC"), ("40", "AC")]
         {
             let stderr = format!("points {score} for it");
-            assert_eq!(code(testlib_verdict(7, &stderr, &full_marks)), verdict, "{score}");
-            let folder = tempfile::tempdir().unwrap();
-            fs::write(folder.path().join("score.txt"), score).unwrap();
-            let found = kattis_verdict(42, folder.path().try_into().unwrap(), &full_marks);
-            assert_eq!(code(found), verdict, "{score}");
+            assert_eq!(testlib(7, &stderr, &full_marks), verdict, "{score}");
+            assert_eq!(kattis(42, "score.txt", score, &full_marks), verdict, "{score}");
         }
     }
 
@@ -242,25 +274,16 @@ mod tests {
             (42, "score_multiplier.txt", "0.5\n", "WA"),
             (42, "score_multiplier.txt", "1\n", "AC"),
             (42, "score.txt", "0\n", "WA"),
+            (42, "score.txt", "5\n", "WA"),
             (42, "nextpass.in", "", "JE"),
         ] {
-            let folder = tempfile::tempdir().unwrap();
-            fs::write(folder.path().join(file), text).unwrap();
-            let found = kattis_verdict(status, folder.path().try_into().unwrap(), &[]);
-            assert_eq!(code(found), verdict, "{status} {file} {text}");
+            assert_eq!(kattis(status, file, text, &[]), verdict, "{status} {file} {text}");
         }
     }
 
     #[test]
     fn a_helper_that_breaks_gives_je_and_the_cause() {
-        let limits = testing::problem("default").limits().for_helper();
-        let program = Program::file(ProgramKind::Helper, "checker".into());
-        let call = Call {
-            job: Job::on_streams(&program, limits),
-            role: Role::Checker,
-            feedback: Feedback::Testlib { output: "case.out".into() },
-            full_marks: Vec::new(),
-        };
+        let call = call(Feedback::Testlib { output: "case.out".into() }, &[]);
         for (exit, exceeded, verdict, failure) in [
             (Exit::Status(0), None, "AC", None),
             (Exit::Status(1), None, "WA", None),

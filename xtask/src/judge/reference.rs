@@ -7,7 +7,7 @@ use crate::shell;
 use crate::workspace::{Problem, Role};
 use anyhow::{Result, anyhow};
 use std::sync::OnceLock;
-use xtask_runner::{Connection, Exit, Job, Program, Runner};
+use xtask_runner::{Connection, Exit, Job, Runner};
 
 /// How a reference ends if it cannot decide an input.
 const UNDECIDED: Failure = Failure::Crash(Exit::Status(3));
@@ -45,8 +45,8 @@ impl<'a> Reference<'a> {
     }
 
     /// Takes `program` in the place of the problem's own reference.
-    pub fn replace(&mut self, program: Program) {
-        self.program = Ok(Some(BuiltHelper::new(program, self.problem))).into();
+    pub fn replace(&mut self, program: BuiltHelper) {
+        self.program = Ok(Some(program)).into();
     }
 
     /// Returns the program, if there is one. If it does not compile, that is an error, and no way
@@ -90,6 +90,10 @@ impl Answer {
 pub fn run_helper(runner: &mut Runner, job: &Job, input: &[u8]) -> Result<HelperOutput> {
     let run = runner.run(job, input)?;
     Ok(match failure::of(&run, &job.limits) {
+        None if failure::has_dead_thread(&run) => HelperOutput::Failed(HelperFailure {
+            failure: Failure::ThreadPanic,
+            stderr: run.stderr,
+        }),
         None => HelperOutput::Printed(xtask_text::normalise(run.stdout)),
         Some(failure) => HelperOutput::Failed(HelperFailure { failure, stderr: run.stderr }),
     })

@@ -153,10 +153,16 @@ impl Evidence {
         self
     }
 
-    pub fn panic(&mut self, Panic { message, line, code }: &Panic, problem: &Problem) -> &mut Self {
-        let place = format!("{}:{line}", problem.relative(&problem.main_rs));
-        let text = excerpt::visible(format!("with checks on, it panics at {place}: {message}"));
-        self.lines.push((Style::new().yellow().bold(), text));
+    pub fn panic(&mut self, Panic { message, place }: &Panic, problem: &Problem) -> &mut Self {
+        let style = Style::new().yellow().bold();
+        let Some((line, code)) = place else {
+            self.lines
+                .push((style, excerpt::visible(format!("with checks on, it panics: {message}"))));
+            return self;
+        };
+        let main_rs = problem.relative(&problem.main_rs);
+        let text = format!("with checks on, it panics at {main_rs}:{line}: {message}");
+        self.lines.push((style, excerpt::visible(text)));
         self.note(format_args!("  {code}"))
     }
 
@@ -175,16 +181,22 @@ impl Evidence {
 
     pub fn checker_result(
         &mut self,
-        CheckerResult { role, message, failure, .. }: &CheckerResult,
+        CheckerResult { role, message, failure, unrated_score, .. }: &CheckerResult,
     ) -> &mut Self {
         if let Some(failure) = failure {
             self.note(format_args!("the {role} {failure}"));
         }
-        match message.lines().count() {
-            0 => self,
-            1 => self.note(format_args!("{role}: {}", excerpt::preview(message.as_bytes())[0])),
-            _ => self.text(&role.to_string(), message.as_bytes()),
+        if message.lines().count() > 1 {
+            self.text(&role.to_string(), message.as_bytes());
+        } else if !message.is_empty() {
+            self.note(format_args!("{role}: {}", excerpt::preview(message.as_bytes())[0]));
         }
+        if let Some(score) = unrated_score {
+            self.note(format_args!(
+                "hint: its score is {score}; say which scores are AC with `full-marks` in the {role}'s table"
+            ));
+        }
+        self
     }
 
     pub fn print(&self, terminal: &mut Terminal) {

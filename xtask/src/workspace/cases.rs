@@ -73,7 +73,7 @@ pub fn none_matches(text: &str) -> String {
     format!("no case's name contains {text:?}")
 }
 
-/// Lists a problem's test data in order, without hidden files.
+/// Lists a problem's test data in order, without hidden files and pending snapshots.
 pub fn file_names(problem: &Problem) -> Result<Vec<OsString>> {
     let names = match fs::read_dir(&problem.testdata) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
@@ -83,7 +83,7 @@ pub fn file_names(problem: &Problem) -> Result<Vec<OsString>> {
     };
     let mut names: Vec<OsString> =
         names.with_context(|| format!("cannot list {}", problem.testdata))?;
-    names.retain(|name| !is_hidden(name));
+    names.retain(|name| !is_hidden(name) && !layout::is_pending(name));
     names.sort();
     Ok(names)
 }
@@ -180,7 +180,7 @@ fn stray(problem: &Problem, path: &Utf8Path) -> Option<Fault> {
     )))
 }
 
-fn is_hidden(name: &OsStr) -> bool {
+pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
 }
 
@@ -224,6 +224,7 @@ mod tests {
             "README.md",
             "notes-2024.txt",
             "fine.in~",
+            "input-1.snap.new",
             "pictures/graph.png",
             ".git/1.in",
             "._fine.in",

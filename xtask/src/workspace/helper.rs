@@ -30,6 +30,9 @@ pub struct Helper {
     /// The scores from a checker or an interactor that are AC.
     #[serde(default, skip_serializing_if = "is_default")]
     pub full_marks: Vec<f64>,
+    /// Whether any score is AC on a case called `sample-…`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unscored_samples: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +61,7 @@ impl Helper {
             args: Vec::new(),
             time_limit_ms: None,
             full_marks: Vec::new(),
+            unscored_samples: false,
         }
     }
 }

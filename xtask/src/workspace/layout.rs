@@ -9,6 +9,7 @@
 
 use super::{Case, Golden, Problem, Role};
 use camino::{Utf8Path, Utf8PathBuf};
+use std::ffi::OsStr;
 
 pub const INPUT: &str = "in";
 pub const ANSWER: &str = "ans";
@@ -105,4 +106,8 @@ pub fn snapshot(case: &Case) -> Option<Utf8PathBuf> {
 
 pub fn pending(case: &Case) -> Utf8PathBuf {
     case.input.with_extension(PENDING)
+}
+
+pub fn is_pending(file_name: &OsStr) -> bool {
+    file_name.as_encoded_bytes().ends_with(PENDING.as_bytes())
 }

@@ -1,10 +1,11 @@
 //! The one rule for which problems a command works on.
 
 use super::lookup::{Lookup, Resolved};
-use super::{ChosenBy, Problem, ProblemStatus, Workspace, layout};
+use super::{ChosenBy, Problem, ProblemStatus, Workspace, cases, layout};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use std::fs;
+use std::path::Path;
 
 #[derive(Debug, Default)]
 pub struct Selection {
@@ -70,19 +71,26 @@ impl Workspace {
         }
     }
 
-    /// Returns the names of the folders in `testdata` that belong to no problem.
+    /// Returns the names of the folders in `testdata` that belong to no problem. One that git
+    /// has left behind, empty or with only the pending snapshots that it ignores, does not count.
     pub fn orphaned_testdata(&self) -> Vec<String> {
         let mut names = Vec::new();
         for entry in fs::read_dir(layout::testdata(&self.root)).into_iter().flatten().flatten() {
             let name = xtask_text::decode_file_name(entry.file_name().as_encoded_bytes());
             let has_crate = self.packages.iter().any(|package| package.name == name);
-            if entry.path().is_dir() && !name.starts_with('.') && !has_crate {
+            if !has_crate && !name.starts_with('.') && has_test_data(&entry.path()) {
                 names.push(name);
             }
         }
         names.sort();
         names
     }
+}
+
+fn has_test_data(folder: &Path) -> bool {
+    let mut names =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    names.any(|name| !cases::is_hidden(&name) && !layout::is_pending(&name))
 }
 
 impl Selection {

@@ -38,9 +38,18 @@ impl Snapshot {
         self.description.as_deref().is_some_and(|text| from_reference.contains(&text))
     }
 
-    /// Tells whether the input is known to have been edited since the snapshot was made.
+    /// Tells whether the input is known to have been edited since the snapshot was made. An editor
+    /// may add or drop the last newline, which is no edit.
     pub fn is_for_other_than(&self, input: &[u8]) -> bool {
-        self.input.is_some_and(|digest| digest != xtask_text::digest(input))
+        let Some(digest) = self.input else { return false };
+        if digest == xtask_text::digest(input) {
+            return false;
+        }
+        let other_ending = match input.strip_suffix(b"\n") {
+            Some(without_newline) => without_newline.to_vec(),
+            None => [input, b"\n"].concat(),
+        };
+        digest != xtask_text::digest(&other_ending)
     }
 
     /// Returns a snapshot of `output`, or `None` if `output` would not pass against it. That can
@@ -126,6 +135,21 @@ mod tests {
                 .ok()
                 .map(|snapshot| (snapshot.text, snapshot.description));
             assert_eq!(read, expected, "{saved:?}");
+        }
+    }
+
+    #[test]
+    fn only_the_last_newline_of_an_input_may_change() {
+        for (then, now, is_edited) in [
+            ("1 2\n", "1 2\n", false),
+            ("1 2\n", "1 2", false),
+            ("1 2", "1 2\n", false),
+            ("1 2\n", "1 3\n", true),
+            ("1 2\n", "1\n2\n", true),
+        ] {
+            let input = Some(xtask_text::digest(then.as_bytes()));
+            let snapshot = Snapshot { text: String::new(), description: None, input };
+            assert_eq!(snapshot.is_for_other_than(now.as_bytes()), is_edited, "{then:?} {now:?}");
         }
     }
 

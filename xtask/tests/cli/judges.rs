@@ -64,7 +64,7 @@ fn a_solver_inherits_only_the_path_even_if_it_links_std_dynamically() {
         let mut command = sandbox.xtask_command(&[&["verify"], args].concat());
         run(command.env("LD_LIBRARY_PATH", "/mine").env("SystemRoot", "/mine"))
     };
-    sandbox.case("a", "", "PATH");
+    sandbox.case("a", "", "PATH\nTMPDIR");
     verify(&[]).exits(0);
     verify(&["--judge", "dynamic"]).exits(0);
     sandbox.case("a", "", "/mine");

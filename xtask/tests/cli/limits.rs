@@ -134,7 +134,8 @@ fn memory_adds_up_over_processes_and_shared_pages_count_once() {
 #[cfg(target_os = "linux")]
 fn no_child_survives_its_case() {
     let sandbox = Sandbox::with(PUPPET);
-    let folder = sandbox.path("crates").display().to_string();
+    let shared = Sandbox::writable_by_solvers();
+    let folder = shared.path("").display().to_string();
     sandbox.case(
         "group",
         format!("sh cd '{folder}'; sleep 600 & echo $! > group.pid; echo hi"),
@@ -143,10 +144,7 @@ fn no_child_survives_its_case() {
     let escape = "setsid sleep 600 & echo $! > session.pid; sleep 0.1; echo hi";
     sandbox.case("session", format!("sh cd '{folder}'; {escape}"), "hi");
     sandbox.verify(&[]).exits(0);
-    assert!(
-        !is_alive(&sandbox.read("crates/group.pid"))
-            && !is_alive(&sandbox.read("crates/session.pid"))
-    );
+    assert!(!is_alive(&shared.read("group.pid")) && !is_alive(&shared.read("session.pid")));
 }
 
 #[test]
@@ -173,13 +171,14 @@ fn a_full_temporary_folder_is_not_the_solvers_fault() {
 fn no_process_survives_ctrl_c_or_a_kill() {
     let sandbox = Sandbox::with(PUPPET);
     sandbox.set("time-limit-ms", "600000");
+    let shared = Sandbox::writable_by_solvers();
     for signal in ["INT", "KILL"] {
-        let file = format!("crates/{signal}.pid");
+        let file = format!("{signal}.pid");
         sandbox.case(
             "1",
             format!(
-                "sh sleep 600 & echo $PPID $$ $! > tmp; mv tmp {:?}; wait",
-                sandbox.path(&file)
+                "sh cd {:?}; sleep 600 & echo $PPID $$ $! > tmp; mv tmp {file}; wait",
+                shared.path("")
             ),
             "",
         );
@@ -189,12 +188,12 @@ fn no_process_survives_ctrl_c_or_a_kill() {
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        eventually("the solver starts", || sandbox.path(&file).exists());
+        eventually("the solver starts", || shared.path(&file).exists());
         Command::new("sh")
             .args(["-c", &format!("kill -{signal} -{}", xtask.id())])
             .status()
             .unwrap();
         assert!(!xtask.wait().unwrap().success());
-        eventually("all is stopped", || !sandbox.read(&file).split_whitespace().any(is_alive));
+        eventually("all is stopped", || !shared.read(&file).split_whitespace().any(is_alive));
     }
 }

@@ -33,5 +33,6 @@ mod run;
 mod sandbox;
 mod stress;
 mod submissions;
+mod trust;
 mod verify;
 mod watch;

@@ -41,19 +41,12 @@ fn each_helper_starts_as_a_working_example() {
     let manifest = sandbox.read("crates/p/Cargo.toml");
     sandbox.xtask(&["add", "p", "reference", "generator", "validator", "checker"]).exits(0);
     assert_eq!(sandbox.read("crates/p/Cargo.toml"), manifest);
+    for role in ["reference", "checker"] {
+        sandbox.replace(&format!("crates/p/stress/{role}.rs"), "Replace this example, ", "");
+    }
     sandbox.case("a", "2\n3 4\n", "7\n");
     sandbox.verify(&[]).exits(0);
-    sandbox.xtask(&["stress", "--runs=20"]).exits(0);
-    // The generator needs sh.
-    if cfg!(unix) {
-        let stress = || sandbox.xtask(&["stress", "--program=echo 8", "--generator=echo 1 0; :"]);
-        stress().exits(1).says("stress/reference.rs is still the example");
-        sandbox.write("crates/p/stress/reference.rs", "fn main() { println!(\"0\") }");
-        std::fs::remove_dir_all(sandbox.path("testdata/p")).unwrap();
-        stress().exits(1).never_says("still the example");
-        std::fs::remove_dir_all(sandbox.path("testdata/p")).unwrap();
-        sandbox.case("a", "2\n3 4\n", "7\n");
-    }
+    sandbox.xtask(&["stress", "--runs=20"]).exits(0).never_says("still the example");
     sandbox.verify(&["--program", "echo 8"]).gives("a WA").says("the sum is 7, not 8");
     sandbox.case("a", "2\n3 4 5\n", "7\n");
     sandbox.verify(&[]).exits(1).says("there is more after the last value");

@@ -32,14 +32,15 @@ fn main() { println!(\"{}\", down(50_000)) }";
 fn a_solvers_child_ends_with_its_case_or_with_xtask() {
     let sandbox = Sandbox::with(PARENT);
     sandbox.set("time-limit-ms", "600000");
-    let is_free = |name| File::open(sandbox.path(name)).unwrap().try_lock().is_ok();
-    sandbox.case("a", format!("end {}", sandbox.path("first").display()), "");
+    let shared = Sandbox::writable_by_solvers();
+    let is_free = |name| File::open(shared.path(name)).unwrap().try_lock().is_ok();
+    sandbox.case("a", format!("end {}", shared.path("first").display()), "");
     sandbox.verify(&[]).exits(0);
     eventually("the child ends with its case", || is_free("first"));
 
-    sandbox.case("a", format!("wait {}", sandbox.path("second").display()), "");
+    sandbox.case("a", format!("wait {}", shared.path("second").display()), "");
     let mut xtask = sandbox.xtask_command(&["verify"]).stdout(Stdio::null()).spawn().unwrap();
-    eventually("the child starts", || sandbox.path("second.held").exists());
+    eventually("the child starts", || shared.path("second.held").exists());
     assert!(!is_free("second"));
     xtask.kill().and_then(|()| xtask.wait()).unwrap();
     eventually("the child ends with xtask", || is_free("second"));
@@ -53,7 +54,7 @@ fn every_build_gets_its_stack_and_a_new_one_when_that_changes() {
     sandbox.xtask(&["test"]).exits(0).never_says("Skipped");
     sandbox.write("crates/p/stress/reference.rs", DEEP);
     sandbox.write("crates/p/stress/generator.rs", DEEP);
-    sandbox.xtask(&["stress", "--runs=2"]).exits(0).says("2 runs agreed");
+    sandbox.xtask(&["stress", "--runs=2", "--size=1"]).exits(0).says("2 runs agreed");
 
     sandbox.set("stack-mb", "8");
     sandbox.verify(&[]).exits(1);

@@ -162,9 +162,10 @@ fn only_a_key_puts_an_unchecked_output_over_a_confirmed_golden() {
     let sandbox = with_inputs(&[("a", "say right")]);
     sandbox.verify(&[]).exits(1);
     sandbox.xtask(&["review", "--accept"]).exits(0);
+    sandbox.replace(REFERENCE, "right", "other");
+    sandbox.write("crates/p/src/main.rs", sandbox.read(REFERENCE));
+    sandbox.verify(&[]).gives("a WA").says("snapshot proposed");
     std::fs::remove_file(sandbox.path(REFERENCE)).unwrap();
-    sandbox.write("testdata/p/a.in", "say other");
-    sandbox.verify(&[]).gives("a WA").says("snapshot proposed (unchecked");
     sandbox.xtask(&["review", "--accept"]).exits(1).says("only a key in a terminal");
     assert!(sandbox.read("testdata/p/a.snap").ends_with("right\n"));
 

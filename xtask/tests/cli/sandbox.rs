@@ -74,6 +74,15 @@ impl Sandbox {
         Self(tempfile::Builder::new().prefix("工作 区").tempdir().unwrap())
     }
 
+    /// An empty folder in which a confined program may leave a sign.
+    pub fn writable_by_solvers() -> Self {
+        if cfg!(target_os = "linux") {
+            Self(tempfile::tempdir_in("/dev/shm").unwrap())
+        } else {
+            Self::empty()
+        }
+    }
+
     /// With `io-util`, and no problem.
     pub fn new() -> Self {
         let sandbox = Self::empty();

@@ -144,8 +144,8 @@ fn a_large_size_finds_an_overflow_and_its_line() {
         .says("let sum: i32");
 
     let alone = |size| sandbox.xtask(&["stress", "--alone", "--runs=2", PRINTS_SIZE, size]);
-    alone("--size=100").exits(0).never_says("Warning");
-    alone("--size=70000").exits(0).says("main.rs:3: attempt to add with overflow");
+    alone("--size=100").exits(0);
+    alone("--size=70000").exits(1).says("main.rs:3: attempt to add with overflow").says("Saved");
 }
 
 #[test]

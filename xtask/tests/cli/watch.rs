@@ -45,10 +45,11 @@ fn watch_follows_every_save_and_drops_a_run_that_is_out_of_date() {
     sandbox.set("compare", "'none'");
     assert!(next_run().contains("1 ran unjudged"));
 
-    sandbox.write("testdata/p/a.in", format!("sh touch {:?}; sleep 600", sandbox.path("started")));
+    let shared = Sandbox::writable_by_solvers();
+    sandbox.write("testdata/p/a.in", format!("sh touch {:?}; sleep 600", shared.path("started")));
     next_run();
     sandbox.write(MAIN, crate::sandbox::PUPPET);
-    crate::sandbox::eventually("the slow run starts", || sandbox.path("started").exists());
+    crate::sandbox::eventually("the slow run starts", || shared.path("started").exists());
     sandbox.write("testdata/p/a.in", "say quick");
     let run = next_run();
     assert!(run.contains("quick") && run.matches("Summary").count() == 1, "{run}");

@@ -1,7 +1,9 @@
 //! Whether a pending snapshot may become a golden.
 
-use crate::judge::{Judge, OutputCheck};
-use crate::workspace::{Case, Golden, Snapshot, cases, files, layout};
+use crate::build::Builder;
+use crate::judge::panics::PanicFinder;
+use crate::judge::{Judge, OutputCheck, trust};
+use crate::workspace::{Case, Snapshot, files, layout};
 use anyhow::Result;
 use xtask_runner::Runner;
 
@@ -26,14 +28,24 @@ pub enum CannotAccept {
     InputUnknown,
 }
 
-/// Looks into a case's pending snapshot. The reference is asked afresh, since it may have changed.
-pub fn examine(judge: &Judge, runner: &mut Runner, case: &Case) -> Result<Review> {
+/// Looks into a case's pending snapshot. The helpers are asked afresh, since they may have changed.
+pub fn examine(
+    builder: &Builder,
+    judge: &Judge,
+    runner: &mut Runner,
+    case: &Case,
+) -> Result<Review> {
     let input = files::read_text(&case.input)?;
     let proposed = Snapshot::read(&layout::pending(case))?;
-    let check = judge.check_output(runner, &input, proposed.text.as_bytes())?;
+    let output = proposed.text.as_bytes();
+    let source = &files::read_source(&judge.problem.main_rs)?;
+    let panics = PanicFinder { judge, builder, source };
+    // The solver may have changed too, and then its panic says nothing of this output.
+    let panics = if panics.prints(runner, &input, output)? { Some(panics) } else { None };
+    let check = judge.check_output(runner, &input, output, panics)?;
     let cannot_accept = if layout::snapshot(case).is_none() {
         Some(CannotAccept::OfficialAnswer)
-    } else if matches!(check, OutputCheck::Contradicts(_) | OutputCheck::Refused(_)) {
+    } else if !matches!(check, OutputCheck::Agrees | OutputCheck::Unchecked(_)) {
         Some(CannotAccept::Contradicted)
     } else if proposed.is_for_other_than(&input) {
         Some(CannotAccept::InputEdited)
@@ -42,20 +54,12 @@ pub fn examine(judge: &Judge, runner: &mut Runner, case: &Case) -> Result<Review
     } else {
         None
     };
-    let needs_person = match (&check, &case.golden) {
-        (OutputCheck::Unchecked(_), Some(Golden::Snapshot(path))) => {
-            judge.is_confirmed(runner, &Snapshot::read(path)?)?
-        }
-        _ => false,
-    };
+    let needs_person = matches!(check, OutputCheck::Unchecked(_))
+        && cannot_accept.is_none()
+        && judge.has_confirmed_golden(runner, case, &input)?;
     // It is today's check that confirms the golden, or does not.
-    let proposed = Snapshot { description: Some(check.description()), ..proposed };
-    Ok(Review {
-        input,
-        golden: cases::expected(case)?,
-        proposed,
-        check,
-        cannot_accept,
-        needs_person,
-    })
+    let description = Some(check.description());
+    let proposed = Snapshot { description, input: Some(xtask_text::digest(&input)), ..proposed };
+    let golden = trust::golden(case, &input)?;
+    Ok(Review { input, golden, proposed, check, cannot_accept, needs_person })
 }

@@ -61,7 +61,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
         // To list or to reject takes no helper, so it works while one does not compile.
         let judge = LazyCell::new(|| Judge::new(&builder, problem));
         let mut examine = |case: &Case| match &*judge {
-            Ok(judge) => examine(judge, &mut runner, case),
+            Ok(judge) => examine(&builder, judge, &mut runner, case),
             Err(error) => Err(anyhow!("{error:#}")),
         };
         for case in cases::list(problem).cases.iter().filter(|case| layout::pending(case).exists())
@@ -159,6 +159,8 @@ fn show(problem: &Problem, review: &Review, terminal: &mut Terminal) {
         evidence.text("reference", answer);
     } else if let OutputCheck::Refused(checker_result) = &review.check {
         evidence.checker_result(checker_result);
+    } else if let OutputCheck::Panics(panic) = &review.check {
+        evidence.panic(panic, problem);
     }
     evidence.note(review.check.description());
     evidence.print(terminal);

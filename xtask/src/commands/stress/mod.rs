@@ -7,12 +7,12 @@ mod search;
 mod shrink;
 
 use crate::block::Bundle;
-use crate::build::{Build, Builder, BuiltHelper};
+use crate::build::{Build, BuildMode, Builder};
 use crate::judge::panics::PanicFinder;
 use crate::judge::{Judge, Pool};
 use crate::report::{Event, Reporter, Status, Terminal};
 use crate::shell::{parse_program, xtask_command};
-use crate::workspace::{Fault, Problem, Role, Workspace, examples, files, layout};
+use crate::workspace::{Fault, Problem, Role, Workspace, files, layout};
 use anyhow::{Result, ensure};
 use programs::StressPrograms;
 use report::SearchReport;
@@ -79,7 +79,7 @@ fn stress(
 ) -> Result<Status> {
     let judge = &args.judge(builder, problem)?;
     let generator = match &args.generator {
-        Some(generator) => Some(BuiltHelper::new(generator.clone(), problem)),
+        Some(generator) => Some(builder.as_helper(problem, generator.clone())?),
         None => builder.helper(problem, Role::Generator)?,
     };
     let has_reference = judge.reference.program()?.is_some();
@@ -125,20 +125,19 @@ fn stress(
     };
 
     let terminal = &mut *reporter.terminal;
-    let programs = &StressPrograms { judge, solver, generator, is_alone: args.alone };
+    // With no output judged, an overflow would pass unseen.
+    let mut with_checks = None;
+    if (args.alone || !judge.judges_output())
+        && let Some(source) = &source
+        && let Build::Ready(compiled) = builder.compile(problem, source, BuildMode::Backtrace)?
+    {
+        with_checks = Some(compiled.program);
+    }
+    let programs = &StressPrograms { judge, solver, with_checks, generator, is_alone: args.alone };
     let panics = source.as_deref().map(|source| PanicFinder { judge, builder, source });
     let report = SearchReport { workspace: builder.workspace, programs, search, panics };
-    let status = search
-        .run(programs, pool, terminal)
-        .and_then(|(tally, reason)| report.conclude(&tally, reason, pool.runner(), terminal));
-    let has_passed = matches!(status, Ok(Status::Passed));
-    let uses_own_reference = has_reference && args.reference.is_none();
-    if !has_passed && uses_own_reference && examples::is_still_example(problem, Role::Reference) {
-        let path = problem.relative(&layout::helper(problem, Role::Reference));
-        terminal
-            .warn("Warning", format_args!("{path} is still the example, which adds up n integers"));
-    }
-    status
+    let (tally, reason) = search.run(programs, pool, terminal)?;
+    report.conclude(&tally, reason, pool.runner(), terminal)
 }
 
 fn missing_helper(problem: &Problem, role: Role) -> Fault {
@@ -167,7 +166,7 @@ impl Args {
             judge = judge.ignoring_output();
         }
         if let Some(reference) = &self.reference {
-            judge.reference.replace(reference.clone());
+            judge.reference.replace(builder.as_helper(problem, reference.clone())?);
             ensure!(
                 judge.reference.program()?.is_some(),
                 "nothing here would use the reference's answer"

@@ -3,7 +3,7 @@
 use crate::build::BuiltHelper;
 use crate::judge::{
     Answer, Evaluation, Failure, HelperFailure, HelperOutput, Judge, Mistake, NoAnswer, Outcome,
-    Validity, Verdict, run_helper,
+    Validity, Verdict, panics, run_helper,
 };
 use crate::workspace::Role;
 use anyhow::{Result, bail};
@@ -15,6 +15,8 @@ use xtask_runner::{Program, Runner, Usage};
 pub struct StressPrograms<'a> {
     pub judge: &'a Judge<'a>,
     pub solver: &'a Program,
+    /// A build of the solver with checks, for each input whose output nothing judges.
+    pub with_checks: Option<Program>,
     pub generator: BuiltHelper,
     /// Whether only the limits and crashes count.
     pub is_alone: bool,
@@ -34,7 +36,7 @@ pub enum InputResult {
     Undecided,
     /// The solver failed. A crash is a finding even where the reference cannot decide.
     Finding(Box<Outcome>),
-    /// The checker or the interactor failed, which says nothing of the solver.
+    /// The checker or the interactor failed, or gave a score of unknown worth. That says nothing of the solver.
     JudgeError(Box<Outcome>),
     BrokenHelper(Box<BrokenHelper>),
 }
@@ -78,8 +80,12 @@ impl StressPrograms<'_> {
         })
     }
 
-    pub fn try_generated(&self, runner: &mut Runner, args: GeneratorArgs) -> Result<InputResult> {
-        let input = match self.generate(runner, args)? {
+    pub fn try_generated(
+        &self,
+        runner: &mut Runner,
+        generated: HelperOutput,
+    ) -> Result<InputResult> {
+        let input = match generated {
             HelperOutput::Printed(input) => input,
             HelperOutput::Failed(how) => {
                 return Ok(InputResult::broken(Role::Generator, how, None));
@@ -101,23 +107,40 @@ impl StressPrograms<'_> {
                 "{why}, so it confirms nothing\nit said:\n{said}\n\
                  mend it, or have it exit with status 3 where it cannot decide"
             ),
+            Answer::None(NoAnswer::Unfitted(advice)) => bail!(advice),
             Answer::None(NoAnswer::Failed(how)) => {
                 return Ok(InputResult::broken(Role::Reference, how, Some(input)));
             }
         };
-        let outcome = match self.judge.evaluate(runner, self.solver, input, answer)? {
+        let outcome = match self.judge.evaluate(runner, self.solver, input, answer, None)? {
             Evaluation::Judged(outcome) => outcome,
             Evaluation::NoVerdict(limit) => bail!("{limit}"),
         };
         if is_undecided && outcome.failure.is_none() {
             return Ok(InputResult::Undecided);
         }
+        if outcome.failure.is_none()
+            && let Some(panicked) = self.panic_with_checks(runner, &outcome.input)?
+        {
+            return Ok(InputResult::Finding(panicked));
+        }
+        let is_unrated =
+            outcome.checker_result.as_ref().is_some_and(|result| result.unrated_score.is_some());
         Ok(match outcome.verdict {
             Verdict::Accepted | Verdict::Ran => InputResult::Passed(outcome.run.usage),
             Verdict::New => InputResult::Undecided,
             Verdict::JudgeError => InputResult::JudgeError(outcome),
             Verdict::WrongAnswer | Verdict::Presentation if self.is_alone => InputResult::Undecided,
+            Verdict::WrongAnswer if is_unrated => InputResult::JudgeError(outcome),
             _ => InputResult::Finding(outcome),
+        })
+    }
+
+    fn panic_with_checks(&self, runner: &mut Runner, input: &[u8]) -> Result<Option<Box<Outcome>>> {
+        let Some(with_checks) = &self.with_checks else { return Ok(None) };
+        Ok(match self.judge.evaluate(runner, with_checks, input.into(), None, None)? {
+            Evaluation::Judged(outcome) if panics::has_panicked(&outcome) => Some(outcome),
+            _ => None,
         })
     }
 }

@@ -3,8 +3,8 @@
 use super::programs::{BrokenHelper, GeneratorArgs, StressPrograms};
 use super::search::{Search, StopReason, Tally};
 use super::shrink::{Shrunk, shrink};
+use crate::judge::Outcome;
 use crate::judge::panics::PanicFinder;
-use crate::judge::{HelperOutput, Outcome};
 use crate::report::words::{count, memory_margin, time_margin};
 use crate::report::{Evidence, Status, Terminal};
 use crate::shell::xtask_command;
@@ -35,10 +35,6 @@ impl SearchReport<'_> {
             StopReason::NothingFound => {
                 let is_output_judged =
                     self.programs.judge.judges_output() && !self.programs.is_alone;
-                // With no output judged, an overflow would pass unseen.
-                if !is_output_judged && let Some((_, args)) = tally.slowest {
-                    self.warn_of_panic(args, runner, terminal)?;
-                }
                 print_margins(problem, tally, terminal);
                 Ok(self.sum_up(tally, is_output_judged, terminal))
             }
@@ -70,23 +66,6 @@ impl SearchReport<'_> {
         }
     }
 
-    /// Tries an input on which the judge's build ran well on a build with checks.
-    fn warn_of_panic(
-        &self,
-        args: GeneratorArgs,
-        runner: &mut Runner,
-        terminal: &mut Terminal,
-    ) -> Result<()> {
-        if let Some(panics) = self.panics
-            && let HelperOutput::Printed(input) = self.programs.generate(runner, args)?
-            && let Some(panic) = panics.find(runner, &input, None)?
-        {
-            terminal.warn("Warning", format_args!("the output may be wrong on {args}"));
-            Evidence::new(terminal.detail).panic(&panic, panics.judge.problem).print(terminal);
-        }
-        Ok(())
-    }
-
     fn sum_up(&self, tally: &Tally, is_output_judged: bool, terminal: &mut Terminal) -> Status {
         let Tally { passed, undecided, elapsed, .. } = *tally;
         if self.programs.is_alone && undecided > 0 {
@@ -103,6 +82,12 @@ impl SearchReport<'_> {
         let text = format!("{result}; {pace:.0} a second, --seed {}", self.search.seed);
         if passed == 0 {
             terminal.bad("Failed", format_args!("nothing was compared: {text}"));
+            return Status::Failed;
+        }
+        if self.search.size.is_none() && tally.runs() > 1 && tally.inputs.len() == 1 {
+            let runs = tally.runs();
+            terminal.bad("Failed", format_args!("all {runs} runs had the same input"));
+            terminal.more("make the generator use its arguments, SEED and SIZE");
             return Status::Failed;
         }
         terminal.good("Passed", text);

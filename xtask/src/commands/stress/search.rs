@@ -2,10 +2,11 @@
 
 use super::programs::{BrokenHelper, GeneratorArgs, InputResult, StressPrograms};
 use super::progress::Progress;
-use crate::judge::{Outcome, Pool};
+use crate::judge::{HelperOutput, Outcome, Pool};
 use crate::report::Terminal;
 use crate::workspace::Role;
 use anyhow::Result;
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 use xtask_runner::{Runner, Usage};
 
@@ -29,6 +30,8 @@ pub struct Tally {
     pub passed: usize,
     pub undecided: usize,
     pub elapsed: Duration,
+    /// The digests of the different inputs.
+    pub inputs: HashSet<u64>,
     pub slowest: Option<(Duration, GeneratorArgs)>,
     /// The run that took the most bytes of memory.
     pub largest: Option<(u64, GeneratorArgs)>,
@@ -88,10 +91,18 @@ impl Search {
         tally: &mut Tally,
     ) -> Result<StopReason> {
         let mut progress = Progress::new(self.runs);
-        let work = |runner: &mut Runner, args| Ok((args, programs.try_generated(runner, args)?));
+        let work = |runner: &mut Runner, args| {
+            let generated = programs.generate(runner, args)?;
+            let digest = match &generated {
+                HelperOutput::Printed(input) => Some(xtask_text::digest(input)),
+                HelperOutput::Failed(_) => None,
+            };
+            Ok((args, digest, programs.try_generated(runner, generated)?))
+        };
         pool.run(schedule, work, |results| {
             for result in results {
-                let (args, result) = result?;
+                let (args, digest, result) = result?;
+                tally.inputs.extend(digest);
                 match result {
                     InputResult::Passed(usage) => tally.add_pass(args, usage),
                     InputResult::Undecided => tally.undecided += 1,

@@ -71,7 +71,7 @@ impl<'a> Tester<'a> {
                 judge: &judge,
                 listing,
                 rerun: Rerun { command: "test", args: Vec::new() },
-                updates_snapshots: true,
+                explains_failures: true,
                 panics: Some(PanicFinder { judge: &judge, builder, source: &with_checks.text }),
             };
             if !checked::passes(&verdicts, &with_checks.build, &mut self.pool, reporter)? {

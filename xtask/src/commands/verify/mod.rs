@@ -6,11 +6,12 @@ pub use verdicts::{Verdicts, announce};
 
 use crate::block::{self, BlockFault, Bundle};
 use crate::build::{Build, Builder};
+use crate::judge::panics::PanicFinder;
 use crate::judge::{Judge, Pool, parallel};
 use crate::report::{self, Detail, Event, Reporter, Rerun, Status, Terminal};
 use crate::shell::{self, parse_program};
 use crate::workspace::cases::{self, Listing};
-use crate::workspace::{Fault, Problem, Selection, SourceSize, Workspace, files};
+use crate::workspace::{Fault, Problem, Selection, Workspace, files};
 use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
 use std::num::NonZeroUsize;
@@ -65,8 +66,8 @@ struct Prepared<'a> {
 struct Solver {
     /// `None` if the fault of its block is all that there is to say.
     build: Option<Build>,
-    /// The size of main.rs, if that is the solver.
-    size: Option<SourceSize>,
+    /// The text of main.rs, if that is the solver.
+    source: Option<String>,
     block_fault: Option<Fault>,
     warnings: Vec<String>,
 }
@@ -175,7 +176,7 @@ impl Solver {
             }
             None => (Some(build), None),
         };
-        Ok(Self { build, size: Some(problem.measure(&source)), block_fault, warnings: Vec::new() })
+        Ok(Self { build, source: Some(source), block_fault, warnings: Vec::new() })
     }
 
     fn with_new_block(builder: &Builder, problem: &Problem) -> Result<Self> {
@@ -187,8 +188,7 @@ impl Solver {
         };
         // A bundle is for the problem's own judge, which `--judge` may have replaced.
         let build = Some(builder.compile_submission(problem, &fresh.text)?);
-        let size = Some(problem.measure(&fresh.text));
-        Ok(Self { build, size, block_fault: None, warnings: fresh.warnings })
+        Ok(Self { build, source: Some(fresh.text), block_fault: None, warnings: fresh.warnings })
     }
 }
 
@@ -209,8 +209,13 @@ fn verify(
     }
     if let Some(build) = &solver.build {
         let rerun = Rerun { command: "verify", args: args.overrides() };
-        let updates_snapshots = args.judges_the_submission();
-        let verdicts = Verdicts { judge, listing, rerun, updates_snapshots, panics: None };
+        let panics = match &solver.source {
+            Some(source) if args.judges_the_submission() => {
+                Some(PanicFinder { judge, builder, source })
+            }
+            _ => None,
+        };
+        let verdicts = Verdicts { judge, listing, rerun, panics, explains_failures: false };
         verdicts.run_and_report(build, pool, reporter)?;
     }
     let has_failed =
@@ -218,7 +223,8 @@ fn verify(
     if has_failed && args.judges_the_submission() {
         block::explain_if_frozen(builder, problem, reporter.terminal);
     }
-    reporter.report(Event::Finished { problem, size: solver.size });
+    let size = solver.source.as_ref().map(|source| problem.measure(source));
+    reporter.report(Event::Finished { problem, size });
     Ok(())
 }
 

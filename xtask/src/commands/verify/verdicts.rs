@@ -15,10 +15,11 @@ pub struct Verdicts<'a> {
     pub judge: &'a Judge<'a>,
     pub listing: &'a Listing,
     pub rerun: Rerun,
-    /// Whether the run replaces or removes the pending snapshots.
-    pub updates_snapshots: bool,
-    /// If this is given, each failure is searched for a panic.
+    /// This is given only if the solver is the submission, since no other says what a snapshot
+    /// should be. The run then replaces or removes the pending snapshots.
     pub panics: Option<PanicFinder<'a>>,
+    /// Whether each failure is searched for a panic.
+    pub explains_failures: bool,
 }
 
 /// Tells which problem is next, and what is wrong with it before anything runs.
@@ -49,7 +50,7 @@ impl Verdicts<'_> {
             Build::Ready(compiled) => Ok(Some(&compiled.program)),
             Build::Failed(error) => {
                 reporter.report(Event::CompileError { problem, error, cases: &self.listing.cases });
-                if self.updates_snapshots {
+                if self.panics.is_some() {
                     self.listing.withdraw_pending()?;
                 }
                 Ok(None)
@@ -68,7 +69,9 @@ impl Verdicts<'_> {
         let problem = judge.problem;
         let detail = reporter.terminal.detail;
         let summarise = |runner: &mut Runner, case, mut outcome: Outcome| {
-            if let Some(panics) = self.panics {
+            if self.explains_failures
+                && let Some(panics) = self.panics
+            {
                 panics.explain(runner, &mut outcome)?;
             }
             let report = CaseReport::new(problem, case, &outcome, detail, &self.rerun);
@@ -81,7 +84,7 @@ impl Verdicts<'_> {
                     CaseResult::Fault(fault) => reporter.fault(&problem.name, &fault),
                     CaseResult::Judged((case, report, failed)) => {
                         reporter.report(Event::Case { problem, report: &report });
-                        if self.updates_snapshots {
+                        if self.panics.is_some() {
                             // It stood for an earlier run.
                             files::remove(&layout::pending(case))?;
                             failed_cases.extend(failed);
@@ -91,11 +94,9 @@ impl Verdicts<'_> {
             }
             Ok(())
         })?;
-        if !self.updates_snapshots {
-            return Ok(());
-        }
-        for proposal in proposals::propose(judge, pool, solver, &failed_cases, &listing.others)? {
-            if let Proposal::Contradicted { .. } = proposal {
+        let Some(panics) = self.panics else { return Ok(()) };
+        for proposal in proposals::propose(panics, pool, solver, &failed_cases, &listing.others)? {
+            if let Proposal::Contradicted { .. } | Proposal::Panicked { .. } = proposal {
                 reporter.status.worsen(Status::Failed);
             }
             print_proposal(problem, proposal, reporter.terminal);
@@ -119,6 +120,13 @@ fn print_proposal(problem: &Problem, proposal: Proposal, terminal: &mut Terminal
             let mut evidence = Evidence::new(terminal.detail);
             evidence.diff(["reference", "output"], &answer, &output, problem.comparison());
             evidence.print(terminal);
+            return;
+        }
+        Proposal::Panicked { case, panic } => {
+            let name = visible(&case.name);
+            let text = format!("none is proposed, since the output for {name} may be wrong");
+            terminal.bad("Snapshot", text);
+            Evidence::new(terminal.detail).panic(&panic, problem).print(terminal);
             return;
         }
         Proposal::WouldLoseWhitespace(case) => format!(

@@ -1,7 +1,8 @@
 //! The working examples that a new main.rs and a new helper start as.
 
-use super::{Problem, Role, Workspace, files, helpers, layout};
+use super::{Role, Workspace, files, layout};
 use anyhow::{Context, Result};
+use camino::Utf8Path;
 
 pub const MAIN_RS: &str = include_str!("main.rs.txt");
 
@@ -12,10 +13,14 @@ pub fn template(workspace: &Workspace, judge: &str) -> Result<String> {
     String::from_utf8(files::read_text(own)?).with_context(|| format!("{own} is not UTF-8 text"))
 }
 
-/// Tells whether the problem's helper is the example that nobody has fitted to it yet.
-pub fn is_still_example(problem: &Problem, role: Role) -> bool {
-    let Some(found) = helpers::find(problem, role) else { return false };
-    files::read_text(&found.source).is_ok_and(|text| text == helper(role).as_bytes())
+/// Tells whether a helper is the example that nobody has fitted to its problem yet. An editor that
+/// formats it on saving changes only whitespace and commas.
+pub fn is_still_example(source: &Utf8Path, role: Role) -> bool {
+    let unformatted = |mut text: Vec<u8>| {
+        text.retain(|byte| !byte.is_ascii_whitespace() && *byte != b',');
+        text
+    };
+    files::read_text(source).is_ok_and(|text| unformatted(text) == unformatted(helper(role).into()))
 }
 
 pub fn helper(role: Role) -> &'static str {
