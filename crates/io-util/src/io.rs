@@ -14,7 +14,7 @@ use std::io::{Read, Result, Write, stdin, stdout};
 ///
 /// Output is buffered. It is flushed before any read that may wait, so an interactive solution needs
 /// no `flush`. It is also flushed at the end and on a panic. [`std::process::exit`] drops nothing, so
-/// `drop(io)` before it. `println!` bypasses the buffer, so its lines come out of order.
+/// use [`exit`](Self::exit). `println!` bypasses the buffer, so its lines come out of order.
 pub struct Io {
     input: Scanner<Streams>,
 }
@@ -152,6 +152,12 @@ impl Io {
     /// Prints formatted text. `write!` and `writeln!` call this.
     pub fn write_fmt(&mut self, text: Arguments) {
         self.input.reader.output.text().write_fmt(text).unwrap();
+    }
+
+    /// Flushes the output, and ends the program with this status.
+    pub fn exit(&mut self, status: i32) -> ! {
+        self.input.reader.output.flush();
+        std::process::exit(status)
     }
 
     /// Reads with the scanner. An error ends the program, and names the solution's call.

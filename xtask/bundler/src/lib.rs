@@ -53,13 +53,14 @@ mod prune;
 #[cfg(test)]
 mod tests;
 
-pub use emit::block::{HandWritten, is_generated};
+pub use emit::block::{HandWritten, generated_lines};
 pub use emit::checksum::{is_as_generated, is_same_code};
 pub use graph::crates::{Crate, CrateId, SOLUTION, Unbundleable};
 pub use graph::edition::Edition;
 pub use graph::externs::{crates_named, crates_named_by_program};
 pub use lex::text::has_tokens;
 pub use lex::tokens::is_reserved_word;
+pub use lint::buffered_output::{Hazard, output_hazards};
 pub use lint::dbg_calls::dbg_lines;
 pub use lint::notes::{BlockWarning, EditionDifference};
 pub use prune::reachability::Extent;

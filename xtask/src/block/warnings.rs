@@ -10,7 +10,7 @@ pub const EDITED: &str = "the generated block may have been edited by hand, and 
 /// Warns of each `dbg!` in a file that is on its way to the judge, where it would cost time.
 pub fn warn_of_dbg(problem: &Problem, source: &str, terminal: &mut Terminal) {
     let main_rs = problem.relative(&problem.main_rs);
-    for line in xtask_bundler::dbg_lines(source) {
+    for line in xtask_bundler::dbg_lines(source, &problem.profile.rustc) {
         terminal.warn(
             "Warning",
             format_args!("{main_rs}:{line} has a `dbg!`, which the judge will run"),
@@ -27,9 +27,6 @@ pub fn describe(warning: &BlockWarning) -> String {
             "`{item}!` tests a feature: the block takes the library's, and cargo the caller's; \
              move the test out of the macro"
         ),
-        BlockWarning::UnflushedExit => {
-            "`process::exit` loses what `Io` has not flushed; return, or `drop(io)` first".into()
-        }
         BlockWarning::Edition { package, library_edition, judge_edition, item, difference } => {
             format!(
                 "`{package}` is of edition {library_edition}, and the judge compiles it as {judge_edition}; \

@@ -1,10 +1,10 @@
 //! The programs that help to judge a solver, in any of their languages.
 
 use super::builder::Builder;
-use super::{c_helper, rust_helper, tool};
+use super::{c_helper, rust_helper, source, tool};
 use crate::shell::with_args;
 use crate::workspace::helpers::{self, Language, Sources};
-use crate::workspace::{Problem, Protocol, Role, examples};
+use crate::workspace::{Problem, Protocol, Role, examples, files};
 use anyhow::{Context, Result, anyhow, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::process::Command;
@@ -56,6 +56,14 @@ impl Builder<'_> {
             Language::Scripts => self.run_build_script(&sources),
         };
         let program = program.with_context(|| format!("{name} does not compile"))?;
+        if sources.language == Language::Rust && matches!(role, Role::Reference | Role::Generator) {
+            for file in sources.all.iter().filter(|file| Language::of(file) == Some(Language::Rust))
+            {
+                let text = files::read_source(file)?;
+                let hazards = source::output_hazards(&problem.relative(file), &text, &[]);
+                ensure!(hazards.is_empty(), "{name} cannot be believed\n{}", hazards.join("\n"));
+            }
+        }
         let mut built = BuiltHelper {
             protocol: helper.protocol,
             args: helper.args,

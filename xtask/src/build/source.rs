@@ -2,7 +2,7 @@
 
 use crate::workspace::{JudgeCrate, Profile, Workspace};
 use cargo_metadata::Package;
-use xtask_bundler::Edition;
+use xtask_bundler::{Edition, Hazard};
 
 /// Cargo or rustc refuses these as the name of a crate, beside the keywords.
 const RESERVED_NAMES: [&str; 10] = [
@@ -20,10 +20,26 @@ const RESERVED_NAMES: [&str; 10] = [
 
 /// Returns a line of a main.rs, counted from 1, unless it is in the block.
 pub fn hand_written_line(source: &str, number: usize) -> Option<&str> {
-    if xtask_bundler::is_generated(source, number) {
+    if xtask_bundler::generated_lines(source).contains(&number) {
         return None;
     }
     source.lines().nth(number.checked_sub(1)?)
+}
+
+/// Words each place where a program that is compiled with these flags may overtake or lose what it
+/// has printed through `Io`, with the edit that mends it.
+pub fn output_hazards(path: &str, source: &str, flags: &[String]) -> Vec<String> {
+    let describe = |(line, hazard)| {
+        let (danger, edit) = match hazard {
+            Hazard::Print => ("`print!` can overtake", "`write!(io, …)`, or `eprint!` to debug"),
+            Hazard::Println => {
+                ("`println!` can overtake", "`writeln!(io, …)`, or `eprintln!` to debug")
+            }
+            Hazard::Exit => ("`process::exit` can lose", "`io.exit(…)`, or `return`"),
+        };
+        format!("{path}:{line}: {danger} what `Io` has not flushed\nuse {edit}")
+    };
+    xtask_bundler::output_hazards(source, flags).into_iter().map(describe).collect()
 }
 
 /// Lists the user's libraries that a file names.

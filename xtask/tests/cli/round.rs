@@ -103,16 +103,32 @@ fn a_syntax_error_is_left_to_the_compiler_to_explain() {
 }
 
 #[test]
-fn an_exit_that_would_lose_output_is_named_on_every_run() {
-    let source =
-        "fn main() { let mut io = io_util::Io::new(); io.print(1); std::process::exit(0) }";
+fn output_that_may_be_lost_or_overtaken_fails_test_but_not_verify() {
+    let source = "fn main() {
+        let mut io = io_util::Io::new();
+        let n: u8 = io.read(); io.print(1);
+        if n == 0 { std::process::exit(0) }
+    }";
     let sandbox = Sandbox::with(source);
-    sandbox.case("a", "", "1");
-    for _ in 0..2 {
-        sandbox.xtask(&["test"]).exits(1).says("`drop(io)` first");
-    }
-    sandbox.write(MAIN, source.replace("std::", "drop(io); std::"));
-    sandbox.xtask(&["test"]).exits(0).never_says("Warning");
+    sandbox.case("a", "1", "1");
+    let outcome = sandbox.xtask(&["test", "--copy"]);
+    outcome
+        .exits(1)
+        .says("1 passed")
+        .says("main.rs:4: `process::exit` can lose")
+        .says("Not copied");
+    sandbox.verify(&[]).exits(0);
+
+    sandbox.write(MAIN, source.replace("std::process::exit(0)", "println!(\"2\")"));
+    sandbox.case("b", "0", "1\n2");
+    sandbox.xtask(&["test"]).exits(1).says("WA").says("main.rs:4: `println!` can overtake");
+
+    sandbox.write(MAIN, source.replace("std::process::", "io.print(2); io."));
+    sandbox.xtask(&["test"]).exits(0);
+
+    sandbox.write("crates/p/stress/reference.rs", source);
+    let outcome = sandbox.xtask(&["stress", "--generator=echo 0"]);
+    outcome.exits(2).says("crates/p/stress/reference.rs:4: `process::exit` can lose");
 }
 
 #[test]

@@ -25,21 +25,28 @@ pub fn is_cfg_disabled(tokens: &[Token]) -> bool {
 /// Evaluates the condition at the cursor. The lexer has already replaced each feature by `all()` or
 /// `any()`.
 pub fn eval_cfg(condition: Cursor) -> CfgValue {
-    match condition.text() {
-        "all" => terms(condition).into_iter().min().unwrap_or(CfgValue::True),
-        "any" => terms(condition).into_iter().max().unwrap_or(CfgValue::False),
-        "not" => not(eval_cfg(Cursor::start(condition.skip(1).inside()))),
+    eval_cfg_with(condition, &|name| match name {
         "test" | "doc" | "doctest" | "docsrs" | "miri" => CfgValue::False,
         _ => CfgValue::Unknown,
+    })
+}
+
+/// Evaluates a condition, given the value of each name in it.
+pub fn eval_cfg_with(condition: Cursor, value_of: &dyn Fn(&str) -> CfgValue) -> CfgValue {
+    match condition.text() {
+        "all" => terms(condition, value_of).into_iter().min().unwrap_or(CfgValue::True),
+        "any" => terms(condition, value_of).into_iter().max().unwrap_or(CfgValue::False),
+        "not" => not(eval_cfg_with(Cursor::start(condition.skip(1).inside()), value_of)),
+        name => value_of(name),
     }
 }
 
 /// Evaluates each argument of the `all` or `any` at the cursor.
-fn terms(operator: Cursor) -> Vec<CfgValue> {
+fn terms(operator: Cursor, value_of: &dyn Fn(&str) -> CfgValue) -> Vec<CfgValue> {
     let mut terms = Vec::new();
     let mut at = Cursor::start(operator.skip(1).inside());
     while !at.is_at_end() {
-        terms.push(eval_cfg(at));
+        terms.push(eval_cfg_with(at, value_of));
         at = at.find(&[","]).skip(1);
     }
     terms

@@ -144,6 +144,10 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    pub fn whole(self) -> &'a [Token] {
+        self.tokens
+    }
+
     /// Returns the tokens before this one.
     pub fn passed(self) -> &'a [Token] {
         &self.tokens[..self.index.min(self.tokens.len())]

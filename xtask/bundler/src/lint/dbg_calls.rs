@@ -1,33 +1,20 @@
 //! Finds the `dbg!` calls that a judge would run.
 
-use crate::emit::block::is_generated;
-use crate::lex::cfg::is_cfg_disabled;
-use crate::lex::lexer::tokenize;
+use super::compiled::compiled_tokens;
 use crate::lex::tokens::Cursor;
-use crate::parse::items::ParsedItem;
-use std::collections::BTreeSet;
 
-/// Lists the lines of a main.rs, outside its block, on which the judge's build calls std's `dbg!`.
-pub fn dbg_lines(source: &str) -> Vec<usize> {
-    let tokens = tokenize("main.rs".into(), source, &BTreeSet::new()).unwrap_or_default();
+/// Lists the lines of a main.rs, outside its block, on which a build with these flags calls std's `dbg!`.
+pub fn dbg_lines(source: &str, flags: &[String]) -> Vec<usize> {
+    let tokens = compiled_tokens(source, flags);
     let mut lines = Vec::new();
-    let mut at = Cursor::start(&tokens);
-    while !at.is_at_end() {
-        let is_debug_only = at.starts_with(&["#", "[", "cfg", "(", "debug_assertions"]);
-        if is_debug_only || at.text() == "#" && is_cfg_disabled(at.rest()) {
-            at = at.skip(ParsedItem::first_of(at.rest()).tokens.len());
-            continue;
+    for at in Cursor::each(&tokens).filter(|at| at.text() == "dbg" && at.line() > 0) {
+        if at.before(2) == "macro_rules" {
+            // From here on, the name means the solution's own macro.
+            break;
         }
-        if at.text() == "dbg" && !is_generated(source, at.line()) {
-            if at.before(2) == "macro_rules" {
-                // From here on, the name means the solution's own macro.
-                break;
-            }
-            if at.is_macro_call() {
-                lines.push(at.line());
-            }
+        if at.is_macro_call() {
+            lines.push(at.line());
         }
-        at = at.skip(1);
     }
     lines.dedup();
     lines
@@ -50,9 +37,9 @@ mod tests {
             ("fn f() { dbg!(1);", &[]),
         ];
         for (source, lines) in table {
-            assert_eq!(dbg_lines(source), lines, "{source}");
+            assert_eq!(dbg_lines(source, &[]), lines, "{source}");
         }
         let bundled = HandWritten::of("fn f() { dbg!(1); }").unwrap().fill("fn g() { dbg!(2); }\n");
-        assert_eq!(dbg_lines(&bundled), [1]);
+        assert_eq!(dbg_lines(&bundled, &[]), [1]);
     }
 }

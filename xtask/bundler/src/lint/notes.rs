@@ -9,8 +9,6 @@ pub enum BlockWarning {
     BuildScript { package: String },
     /// An exported macro tests a feature of its library, which under cargo is the caller's.
     FeatureInMacro { item: String },
-    /// The solution has an `Io`, and may exit with output still in it.
-    UnflushedExit,
     /// An item may behave differently in the judge's edition than in its library's own.
     Edition {
         package: String,

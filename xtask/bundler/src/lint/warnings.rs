@@ -2,14 +2,12 @@
 
 use super::edition_differences::edition_warnings;
 use super::notes::BlockWarning;
-use super::process_exit::may_exit_unflushed;
 use crate::graph::item::{Item, ItemKind, MacroVisibility};
-use crate::graph::tree::{ItemTree, SOLUTION_CODE};
+use crate::graph::tree::ItemTree;
 use crate::lex::tokens::Cursor;
 use crate::prune::live_set::LiveSet;
 
-/// Returns the ways in which the bundled file may not do what it does under cargo, or what its
-/// author expects.
+/// Returns the ways in which the bundled file may not do what it does under cargo.
 pub fn find_warnings(tree: &ItemTree, live: &LiveSet) -> Vec<BlockWarning> {
     let mut warnings = Vec::new();
     for id in tree.library_ids() {
@@ -23,9 +21,6 @@ pub fn find_warnings(tree: &ItemTree, live: &LiveSet) -> Vec<BlockWarning> {
             warnings.push(BlockWarning::FeatureInMacro { item: tree.path_of(item) });
         }
         warnings.extend(edition_warnings(tree, live, id));
-    }
-    if may_exit_unflushed(&tree.items[SOLUTION_CODE].tokens) {
-        warnings.push(BlockWarning::UnflushedExit);
     }
     warnings
 }

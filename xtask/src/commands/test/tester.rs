@@ -2,14 +2,14 @@
 
 use super::checked;
 use crate::block::{self, Bundle, Rewrite};
-use crate::build::{Build, BuildMode, Builder};
+use crate::build::{Build, BuildMode, Builder, source};
 use crate::commands::bundle::add_judge_crates;
 use crate::commands::verify::{Verdicts, announce};
 use crate::judge::panics::PanicFinder;
 use crate::judge::{Judge, Pool};
 use crate::report::{Event, Evidence, Reporter, Rerun, Status};
-use crate::workspace::Problem;
 use crate::workspace::cases::Listing;
+use crate::workspace::{Fault, Problem};
 use anyhow::Result;
 use std::thread;
 
@@ -76,6 +76,9 @@ impl<'a> Tester<'a> {
             };
             if !checked::passes(&verdicts, &with_checks.build, &mut self.pool, reporter)? {
                 cancel_prebuild.cancel();
+                if !with_checks.build.has_failed() {
+                    report_output_hazards(problem, &with_checks.text, reporter);
+                }
                 return Ok(None);
             }
 
@@ -86,10 +89,19 @@ impl<'a> Tester<'a> {
                 bundle.write(&submission, reporter.terminal)?;
             }
             verdicts.run_and_report(&submission.build, &mut self.pool, reporter)?;
+            report_output_hazards(problem, &submission.text, reporter);
             reporter
                 .report(Event::Finished { problem, size: Some(problem.measure(&submission.text)) });
             let has_passed = reporter.status <= Status::Unanswered && listing.others.is_empty();
             Ok(has_passed.then_some(submission.text))
         })
+    }
+}
+
+/// The cases may all miss the branch on which the output goes wrong, so this fails whatever they say.
+fn report_output_hazards(problem: &Problem, text: &str, reporter: &mut Reporter) {
+    let main_rs = problem.relative(&problem.main_rs);
+    for hazard in source::output_hazards(&main_rs, text, &problem.profile.rustc) {
+        reporter.fault(&problem.name, &Fault::new(hazard));
     }
 }

@@ -1,0 +1,294 @@
+//! Finds what may overtake or lose the output that io-util's `Io` still buffers. The samples may never
+//! take that path, and then only the judge would notice.
+//!
+//! Each function is walked in the order that it runs, with one fact in hand: whether `Io` may hold
+//! output. A call passes that fact in and out by the function's name, so all the functions are walked
+//! again until nothing more is learnt.
+
+use super::compiled::compiled_tokens;
+use crate::lex::tokens::{Cursor, Token, contains, is_word};
+use crate::parse::paths::parse_path;
+use std::collections::{BTreeMap, BTreeSet};
+
+const PRINTS: [&str; 4] = ["print", "print_all", "print_each", "print_grid"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hazard {
+    Print,
+    Println,
+    Exit,
+}
+
+/// A function, a macro, or a closure that has a name.
+#[derive(Clone, Copy, Debug)]
+struct Function<'a> {
+    name: &'a str,
+    body: Cursor<'a>,
+    end: Cursor<'a>,
+}
+
+#[derive(Debug, Default)]
+struct Flow<'a> {
+    defined: BTreeSet<&'a str>,
+    /// The variables and fields that hold an `Io`.
+    ios: BTreeSet<&'a str>,
+    writes_to_stdout: bool,
+    /// The functions after which `Io` may hold output.
+    printers: BTreeSet<&'a str>,
+    /// The functions that may be called while it does, each with the line of such a call.
+    called_with_output: BTreeMap<&'a str, usize>,
+    /// The last line that was passed outside the block.
+    line: usize,
+    hazards: BTreeSet<(usize, Hazard)>,
+}
+
+/// Lists the hazards of a file that is compiled with these flags, each with its line. One in the
+/// block has the line of the call that leads there.
+pub fn output_hazards(source: &str, flags: &[String]) -> BTreeSet<(usize, Hazard)> {
+    let all = compiled_tokens(source, flags);
+    // The code of `Io` itself is known to be right.
+    let library = Cursor::each(&all).find(|at| at.starts_with(&["mod", "io_util", "{"]));
+    let tokens = match library {
+        Some(at) => [at.passed(), at.skip(2).skip_group().rest()].concat(),
+        None => all,
+    };
+    if !contains(&tokens, "io_util") || !contains(&tokens, "Io") {
+        return BTreeSet::new();
+    }
+    let functions: Vec<Function> = Cursor::each(&tokens).filter_map(Function::at).collect();
+    let mut flow = Flow {
+        defined: functions.iter().map(|function| function.name).collect(),
+        ios: Cursor::each(&tokens).filter(|&at| declares_io(at)).map(Cursor::text).collect(),
+        writes_to_stdout: Cursor::each(&tokens).any(opens_stdout),
+        ..Flow::default()
+    };
+    loop {
+        let known = flow.printers.len() + flow.called_with_output.len();
+        for &Function { name, body, end } in &functions {
+            if flow.walk(body, end, false) {
+                flow.printers.insert(name);
+            }
+            if let Some(&line) = flow.called_with_output.get(name) {
+                flow.line = line;
+                flow.walk(body, end, true);
+            }
+        }
+        if known == flow.printers.len() + flow.called_with_output.len() {
+            return flow.hazards;
+        }
+    }
+}
+
+impl<'a> Function<'a> {
+    fn at(at: Cursor<'a>) -> Option<Self> {
+        let name = match (at.text(), at.after(1)) {
+            ("macro_rules", _) | ("let", "mut") => at.skip(2),
+            ("fn" | "let", _) => at.skip(1),
+            _ => return None,
+        };
+        if at.text() == "let" {
+            let is_closure = name.after(1) == "=" && matches!(name.after(2), "|" | "move");
+            let end = name.find(&[";", "}"]);
+            return is_closure.then_some(Self { name: name.text(), body: name.skip(2), end });
+        }
+        let open = name.find(&["{", ";", "}"]);
+        let has_body = is_word(name.text()) && open.text() == "{";
+        has_body.then_some(Self { name: name.text(), body: open.skip(1), end: open.skip_group() })
+    }
+}
+
+impl<'a> Flow<'a> {
+    /// Walks a block, and tells whether `Io` may hold output after it.
+    fn walk(&mut self, mut at: Cursor<'a>, end: Cursor, held_before: bool) -> bool {
+        let mut held = held_before;
+        // What the branches before an `else` leave, which those after it never see.
+        let mut held_by_branch = false;
+        let mut is_loop = false;
+        let mut leaves_nothing = false;
+        while at.index < end.index {
+            if let Some(function) = Function::at(at) {
+                at = function.end;
+                continue;
+            }
+            if at.text() == "{" {
+                let block_end = at.skip_group();
+                let held_after = self.walk(at.skip(1), block_end, held);
+                if (is_loop || at.before(1) == "|") && held_after && !held {
+                    self.walk(at.skip(1), block_end, true);
+                }
+                held_by_branch |= held_after;
+                held |= held_by_branch && block_end.text() != "else";
+                held_by_branch &= block_end.text() == "else";
+                is_loop = false;
+                at = block_end;
+                continue;
+            }
+            is_loop |= matches!(at.text(), "for" | "while" | "loop");
+            // An `Io` that is made in a block is dropped at its end.
+            leaves_nothing |= at.starts_with(&["Io", "::"])
+                || at.text() == "return" && matches!(at.before(1), "{" | "}" | ";");
+            held = self.step(at, held);
+            at = at.skip(1);
+        }
+        held && !leaves_nothing
+    }
+
+    /// Passes one token, and tells whether `Io` may hold output after it.
+    fn step(&mut self, at: Cursor<'a>, held: bool) -> bool {
+        if at.line() > 0 {
+            self.line = at.line();
+        }
+        let name = at.text();
+        let is_on_io = at.before(1) == "." && self.ios.contains(at.before(2));
+        if !is_on_io && self.defined.contains(name) && at.before(2) != "process" {
+            if held {
+                self.called_with_output.entry(name).or_insert(self.line);
+            }
+            return held || self.printers.contains(name);
+        }
+        let hazard = match (at.before(1), name, at.after(1)) {
+            (".", _, "(") if PRINTS.contains(&name) => return true,
+            (_, "write" | "writeln", "!") => {
+                let target = at.skip(3).find(&[",", ")"]).before(1);
+                return held || self.ios.contains(target);
+            }
+            (_, "drop", "(") => return held && !owns_io(at.after(2), at.passed()),
+            (".", "exit", "(") => return held && !is_on_io,
+            (_, "print", "!") if self.writes_to_stdout => Hazard::Print,
+            (_, "println", "!") if self.writes_to_stdout => Hazard::Println,
+            (_, "exit", "(") if !is_failing_status(at.skip(2)) => Hazard::Exit,
+            _ => return held,
+        };
+        if held {
+            self.hazards.insert((self.line, hazard));
+        }
+        held
+    }
+}
+
+/// Returns true at the `io` of `io = Io::new()` and of `io: &mut io_util::Io`.
+fn declares_io(at: Cursor) -> bool {
+    let mut after = at.skip(2);
+    while matches!(after.text(), "&" | "mut") || after.text().starts_with('\'') {
+        after = after.skip(1);
+    }
+    matches!(at.after(1), ":" | "=") && parse_path(after).iter().any(|segment| segment == "Io")
+}
+
+/// Tells whether the code last declared a name as an `Io`, and not as a reference to one.
+fn owns_io(name: &str, code: &[Token]) -> bool {
+    let declarations =
+        Cursor::each(code).filter(|at| at.text() == name && matches!(at.after(1), ":" | "="));
+    declarations.last().is_some_and(|at| declares_io(at) && at.after(2) != "&")
+}
+
+fn opens_stdout(at: Cursor) -> bool {
+    at.starts_with(&["Io", "::", "new"])
+        || at.starts_with(&["Io", "::", "files"])
+            && at.skip(4).find(&[",", ")"]).after(1) == "\"-\""
+}
+
+/// Tells whether an argument of `exit` is known not to be 0, so that nobody reads the output.
+fn is_failing_status(argument: Cursor) -> bool {
+    let all = Cursor::each(argument.whole());
+    let mut constants = all.filter(|at| at.starts_with(&["const", argument.text()]));
+    let value = constants.next().map_or(argument, |at| at.find(&["="]).skip(1));
+    value.text() == "-" || value.text().parse::<i32>().is_ok_and(|status| status != 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::HandWritten;
+
+    fn hazards(main: &str, items: &str) -> Vec<Hazard> {
+        let source = format!("use io_util::Io; fn main() {{ {main} }} {items}");
+        let flags = ["--cfg".into(), "ONLINE_JUDGE".into()];
+        output_hazards(&source, &flags).into_iter().map(|(_, hazard)| hazard).collect()
+    }
+
+    fn with_io(body: &str, items: &str) -> Vec<Hazard> {
+        hazards(&format!("let mut io = Io::new(); {body}"), items)
+    }
+
+    #[test]
+    fn an_exit_loses_only_what_may_still_be_buffered() {
+        for (body, items, loses) in [
+            ("io.print(1); exit(0);", "", true),
+            ("writeln!(io, \"1\"); std::process::exit(status);", "", true),
+            ("io.print(1); drop(io); exit(0);", "", false),
+            ("io.print(1); std::mem::drop(io); if a { exit(0) } exit(0);", "", false),
+            ("io.print(1); let v = vec![1]; drop(v); exit(0);", "", true),
+            ("io.print(1); exit(0); drop(io);", "", true),
+            ("io.print(1); if a { drop(io); exit(0) } exit(0);", "", true),
+            ("io.print(1); f(io);", "fn f(out: io_util::Io) { drop(out); exit(0) }", false),
+            ("io.print(1); f(&mut io);", "fn f(io: &mut Io) { drop(io); exit(0) }", true),
+            ("io.print(1); maze.exit(0); io.exit(0);", "", false),
+            ("io.print(1); exit(2);", "fn exit(door: u8) {}", false),
+            ("io.print(1); exit();", "fn exit() { process::exit(0) }", true),
+            ("io.print(1); exit(3); exit(-1); exit(DECLINE);", "const DECLINE: i32 = 3;", false),
+            ("io.print(1); exit(OK);", "const OK: i32 = 0;", true),
+            ("let n: u8 = io.read(); if n == 0 { exit(0) } io.print(1);", "", false),
+            ("for x in xs { if x { exit(0) } io.print(1); }", "", true),
+            ("let quit = || exit(0); io.print(1); quit();", "", true),
+        ] {
+            let expected = if loses { vec![Hazard::Exit] } else { Vec::new() };
+            assert_eq!(with_io(body, items), expected, "{body} {items}");
+        }
+        assert_eq!(hazards("{ let io = Io::new(); io.print(1); } exit(0);", ""), []);
+        assert_eq!(hazards("solve(); exit(0);", "fn solve() { Io::new().print(1) }"), []);
+        let to_file = "let io = Io::files(\"a.in\", \"a.out\"); io.print(1); println!(); exit(0);";
+        assert_eq!(hazards(to_file, ""), [Hazard::Exit]);
+    }
+
+    #[test]
+    fn a_println_overtakes_only_what_was_printed_before_it() {
+        let solve = "fn solve(io: &mut Io) { io.print_all(0..2) }";
+        for (body, items, overtakes) in [
+            ("io.print(1); println!();", "", true),
+            ("println!(); io.print(1);", "", false),
+            ("let n: u8 = io.read(); println!(\"{n}\");", "", false),
+            ("write!(text, \"1\"); println!();", "", false),
+            ("writeln!(&mut io); if a { std::println!() }", "", true),
+            ("if a { io.print(1) } else if b { io.print(2) } else { println!() }", "", false),
+            ("if a { io.print(1) } else { io.print(2) } println!();", "", true),
+            ("if a { io.print(1); return; } println!();", "", false),
+            ("while a { if b { io.print(1) } else { println!() } }", "", true),
+            ("xs.for_each(|x| { println!(); io.print(x) });", "", true),
+            ("solve(&mut io); println!();", solve, true),
+            ("loop { println!(); solve(&mut io); }", solve, true),
+            ("println!(); solve(&mut io);", solve, false),
+            ("io.print(1); say!();", "macro_rules! say { () => { println!() } }", true),
+            ("io.print(1);", "fn unused() { println!() }", false),
+            ("f(&mut io);", "fn f(o: &mut Io) { if a { f(o) } println!(); o.print(1) }", true),
+            ("io.print(1); println!();", "macro_rules! println { () => {} }", false),
+            (
+                "board.print(); println!();",
+                "impl Board { fn print(&self) { eprint!(\"\") } }",
+                false,
+            ),
+            ("io.print(1); eprintln!(); /* println!() */ \"println!()\";", "", false),
+            ("io.print(1); #[cfg(debug_assertions)] println!();", "", false),
+            ("io.print(1); #[cfg(not(ONLINE_JUDGE))] if a < b { } else { println!() }", "", false),
+            ("io.print(1); #[cfg(any(local, feature = \"x\"))] { println!() }", "", false),
+            ("io.print(1); if cfg!(debug_assertions) { println!() }", "", false),
+            ("io.print(1); #[cfg(test)] f(); #[cfg(ONLINE_JUDGE)] println!();", "", true),
+            ("io.print(1); #[cfg(unix)] println!();", "", true),
+        ] {
+            let expected = if overtakes { vec![Hazard::Println] } else { Vec::new() };
+            assert_eq!(with_io(body, items), expected, "{body} {items}");
+        }
+        let to_stdout = "let io = Io::files(\"a.in\", \"-\"); io.print(1); print!(\"\");";
+        assert_eq!(hazards(to_stdout, ""), [Hazard::Print]);
+        let own = "struct Io; fn main() { let io = Io::new(); io.print(1); println!(); }";
+        assert!(output_hazards(own, &[]).is_empty());
+    }
+
+    #[test]
+    fn a_hazard_in_a_library_is_placed_at_its_call() {
+        let main = "fn main() {\n let io = io_util::Io::new(); io.print(1);\n lib::yes();\n}\n";
+        let block = "mod io_util { fn print() { exit(0) } }\nmod lib { fn yes() { println!() } }\n";
+        let source = HandWritten::of(main).unwrap().fill(block);
+        assert_eq!(output_hazards(&source, &[]), [(3, Hazard::Println)].into());
+    }
+}
