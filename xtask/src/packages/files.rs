@@ -36,17 +36,22 @@ pub struct Files {
 
 impl Files {
     pub fn new(archive: Archive, top: &str) -> Self {
-        let inside = |entry: &Entry| {
-            let path = entry
-                .path
-                .strip_prefix(top)
-                .filter(|inside| inside.split('/').all(is_plain_part))?;
-            Some((path.to_string(), entry.with_path(path)))
-        };
-        let entries = archive.entries.iter().filter_map(inside).collect();
+        let entries =
+            archive.entries.iter().map(|entry| (entry.path.clone(), entry.clone())).collect();
         let mut files = Self { archive, entries, used: BTreeSet::new(), key_files: Vec::new() };
-        files.ignore(DOCUMENTS);
+        files.enter(top);
         files
+    }
+
+    /// Takes a folder for the top one, and forgets the files outside it.
+    pub fn enter(&mut self, folder: &str) {
+        let inside = |entry: &Entry| {
+            let path = entry.path.strip_prefix(folder)?;
+            let is_plain = path.split('/').all(is_plain_part);
+            is_plain.then(|| (path.to_string(), entry.with_path(path)))
+        };
+        self.entries = self.entries.values().filter_map(inside).collect();
+        self.ignore(DOCUMENTS);
     }
 
     pub fn get(&self, path: &str) -> Option<Entry> {

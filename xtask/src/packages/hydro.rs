@@ -1,10 +1,11 @@
-//! Reads Hydro's test data, with its `config.yaml`.
+//! Reads Hydro's test data with its `config.yaml`, or a problem as Hydro exports it.
 
 use super::tree::Node;
-use super::{Caveat, Format, Package, limit, yaml};
+use super::{ANY_SCORE, Caveat, Format, Package, limit, yaml};
+use crate::packages::archive::Archive;
 use crate::packages::pairing::{CaseFiles, case_name, pair};
-use crate::workspace::{FileName, Protocol, Role};
-use anyhow::{Context, Error, Result, bail};
+use crate::workspace::{FileName, Helper, Protocol, Role, layout};
+use anyhow::{Context, Error, Result, bail, ensure};
 use camino::Utf8Path;
 use xtask_text::Rule;
 
@@ -28,16 +29,58 @@ const HARMLESS_KEYS: &[&str] = &[
     "subtasks/-/cases/-/score",
     "subtasks/-/cases/-/id",
 ];
-const MILLISECONDS: &[(&str, f64)] = &[("", 1.0), ("ms", 1.0), ("s", 1000.0), ("us", 0.001)];
-const MEGABYTES: &[(&str, f64)] = &[("", 1.0), ("k", 1.0 / 1024.0), ("m", 1.0), ("g", 1024.0)];
+/// The stock checkers of testlib that Hydro offers, but for the two that give scores.
+const STOCK_CHECKERS: [&str; 19] = [
+    "acmp", "caseicmp", "casencmp", "casewcmp", "dcmp", "fcmp", "hcmp", "icmp", "lcmp", "ncmp",
+    "nyesno", "rcmp", "rcmp4", "rcmp6", "rcmp9", "rncmp", "uncmp", "wcmp", "yesno",
+];
 /// Hydro reads a checker's score as a fraction, or as a percentage if it is above 1.
 const FULL_MARKS: [f64; 2] = [1.0, 100.0];
 
+/// A kind of limit. A whole number with no unit is in milliseconds or in megabytes.
+#[derive(Debug)]
+struct Quantity {
+    key: &'static str,
+    default: &'static str,
+    /// A unit may end in this letter, as in `ms` and `mb`.
+    suffix: char,
+    units: &'static [(&'static str, f64)],
+}
+
+const TIME: Quantity = Quantity {
+    key: "time",
+    default: "1s",
+    suffix: 's',
+    units: &[("", 1000.0), ("m", 1.0), ("u", 0.001)],
+};
+const MEMORY: Quantity = Quantity {
+    key: "memory",
+    default: "256m",
+    suffix: 'b',
+    units: &[("k", 1.0 / 1024.0), ("m", 1.0), ("g", 1024.0)],
+};
+
+/// Tells whether the `problem.yaml` in this folder is Hydro's, which has only a title and tags.
+pub(super) fn is_export(archive: &Archive, top: &str) -> bool {
+    let has = |folder| {
+        archive.entries.iter().any(|entry| entry.path.starts_with(&format!("{top}{folder}/")))
+    };
+    has("testdata") && !has("data")
+}
+
 fn read(package: &mut Package) -> Result<()> {
-    let mut names = FORMAT.descriptors.iter();
-    let name =
-        names.find(|name| package.files.get(name).is_some()).context("it has no config.yaml")?;
-    let config = &package.files.keys(name, yaml::parse)?;
+    if package.files.get("problem.yaml").is_some() {
+        let problem = package.files.keys("problem.yaml", yaml::parse)?;
+        problem.ignore_all();
+        package.set_title(problem.text("title"));
+        package.files.enter("testdata/");
+    }
+    let name = FORMAT.descriptors.iter().find(|name| package.files.get(name).is_some());
+    ensure!(
+        name.is_some() || package.files.get("config.ini").is_none(),
+        "its cases and limits are in config.ini, which is not read; write a config.yaml, or delete it"
+    );
+    let config = &package.files.keys(name.unwrap_or(&FORMAT.descriptors[0]), yaml::parse)?;
     config.ignore(HARMLESS_KEYS);
     if config.number("multi_pass")?.is_some_and(|passes| passes > 1.0) {
         bail!("it is a multi-pass problem, which cannot be judged here");
@@ -51,9 +94,10 @@ fn read(package: &mut Package) -> Result<()> {
         }
         kind => bail!("its type is {kind}, which cannot be judged here"),
     }
-    for helper in package.config.checker.iter_mut().chain(&mut package.config.interactor) {
-        helper.full_marks = FULL_MARKS.into();
-    }
+    // Of a Kattis checker, Hydro reads only the status.
+    let is_kattis =
+        config.text("checker_type") == Some("kattis") && package.config.checker.is_some();
+    package.set_full_marks(if is_kattis { ANY_SCORE.into() } else { FULL_MARKS.into() });
     if let Some(path) = program(config, Role::Validator) {
         package.config.validator = package.try_program(Role::Validator, path, Protocol::Testlib);
     }
@@ -64,14 +108,12 @@ fn read(package: &mut Package) -> Result<()> {
         package.config.output_file = Some(file("out")?);
     }
     if config.first("subtasks/-").is_some() {
-        package.set_scored(FULL_MARKS.into());
+        package.caveats.push(Caveat::Scored);
     }
 
-    let milliseconds = largest_limit(package, config, "time", MILLISECONDS)?;
-    package.set_time_limit(milliseconds.map(|milliseconds| milliseconds / 1000.0))?;
-    if let Some(megabytes) = largest_limit(package, config, "memory", MEGABYTES)? {
-        package.config.memory_limit_mb = limit("memory", megabytes)?;
-    }
+    package.config.time_limit_ms =
+        limit("time limit", largest_limit(package, config, &TIME)?.round())?;
+    package.config.memory_limit_mb = limit("memory", largest_limit(package, config, &MEMORY)?)?;
     add_cases(package, config)
 }
 
@@ -87,6 +129,13 @@ fn set_checker(package: &mut Package, config: &Node) -> Result<()> {
         kind => bail!("its checker_type is {kind}, and a checker here is testlib's or Kattis's"),
     };
     let path = program(config, Role::Checker).context("it names no checker")?;
+    if STOCK_CHECKERS.contains(&path) {
+        let source = layout::helper_in_crate("checker.rs");
+        package.sources.insert(source.clone(), include_bytes!("hydro/checker.rs.txt").into());
+        let checker = Helper::new(source, Protocol::Testlib);
+        package.config.checker = Some(Helper { args: vec![path.into()], ..checker });
+        return Ok(());
+    }
     package.config.checker = Some(package.add_program(Role::Checker, path, protocol)?);
     Ok(())
 }
@@ -95,43 +144,47 @@ fn program(config: &Node, role: Role) -> Option<&str> {
     config.text(&role.to_string()).or(config.text(&format!("{role}/file")))
 }
 
-/// Returns the largest limit that any case has, or `None` if none is set. A case that has none of
-/// its own takes its subtask's, or else the problem's.
-fn largest_limit(
-    package: &mut Package,
-    config: &Node,
-    key: &'static str,
-    units: &[(&str, f64)],
-) -> Result<Option<f64>> {
-    let own = config.text(key);
-    let mut texts: Vec<&str> =
-        config.all("cases/-").iter().filter_map(|case| case.text(key).or(own)).collect();
-    for subtask in config.all("subtasks/-") {
-        let inherited = subtask.text(key).or(own);
-        texts.extend(subtask.all("cases/-").iter().filter_map(|case| case.text(key).or(inherited)));
-        if subtask.first("cases/-").is_none() {
-            texts.extend(inherited);
+/// Returns the largest limit that any case has for Rust. A case that has none of its own takes its
+/// subtask's, or else the problem's, or else Hydro's default.
+fn largest_limit(package: &mut Package, config: &Node, quantity: &Quantity) -> Result<f64> {
+    let key = quantity.key;
+    let own = config.text(key).unwrap_or(quantity.default);
+    // A list of cases takes the place of the subtasks.
+    let mut groups = config.all("subtasks/-");
+    if groups.is_empty() || config.first("cases/-").is_some() {
+        groups = vec![config];
+    }
+    let mut texts = Vec::new();
+    for group in groups {
+        let inherited = group.text(key).unwrap_or(own);
+        let cases = group.all("cases/-");
+        texts.extend(cases.iter().map(|case| case.text(key).unwrap_or(inherited)));
+        if cases.is_empty() {
+            texts.push(inherited);
         }
     }
-    if texts.is_empty() {
-        texts.extend(own);
-    }
-    let parse =
-        |text: &str| quantity(text, units).with_context(|| format!("its {key} is {text:?}"));
+    let parse = |text: &str| quantity.parse(text).with_context(|| format!("its {key} is {text:?}"));
     let values = texts.into_iter().map(parse).collect::<Result<Vec<f64>>>()?;
     if values.iter().any(|value| *value != values[0]) {
         package.caveats.push(Caveat::LimitsDiffer(key));
     }
-    Ok(values.into_iter().reduce(f64::max))
+    let rate = config.number(&format!("{key}_limit_rate/rs"))?.unwrap_or(1.0);
+    Ok(rate * values.into_iter().fold(0.0, f64::max))
 }
 
-/// Parses a number and its unit, such as `1.5s` or `256MB`.
-fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = text[number.len()..].to_lowercase();
-    let is_unit = |name: &str| unit == name || !name.is_empty() && unit == format!("{name}b");
-    let (_, factor) = units.iter().find(|(name, _)| is_unit(name))?;
-    Some(number.trim().parse::<f64>().ok()? * factor)
+impl Quantity {
+    /// Parses a number and its unit, such as `1.5s` or `256MB`.
+    fn parse(&self, text: &str) -> Option<f64> {
+        let digits = text.trim_end_matches(char::is_alphabetic);
+        let number: f64 = digits.trim().parse().ok()?;
+        let unit = text[digits.len()..].to_lowercase();
+        if unit.is_empty() && number.fract() == 0.0 {
+            return Some(number);
+        }
+        let unit = unit.strip_suffix(self.suffix).unwrap_or(&unit);
+        let (_, factor) = self.units.iter().find(|(name, _)| *name == unit)?;
+        Some(number * factor)
+    }
 }
 
 /// Adds the cases that are listed, or else those that the files' names make.
@@ -162,19 +215,23 @@ mod tests {
 
     #[test]
     fn a_limit_may_have_a_unit() {
-        for (text, units, value) in [
-            ("1500", MILLISECONDS, Some(1500.0)),
-            ("1500ms", MILLISECONDS, Some(1500.0)),
-            ("1.5S", MILLISECONDS, Some(1500.0)),
-            ("1h", MILLISECONDS, None),
-            ("256", MEGABYTES, Some(256.0)),
-            ("256MB", MEGABYTES, Some(256.0)),
-            ("2048k", MEGABYTES, Some(2.0)),
-            ("1 g", MEGABYTES, Some(1024.0)),
-            ("256b", MEGABYTES, None),
-            ("m", MEGABYTES, None),
+        for (text, quantity, value) in [
+            ("1500", TIME, Some(1500.0)),
+            ("1500ms", TIME, Some(1500.0)),
+            ("1.5S", TIME, Some(1500.0)),
+            ("1.5", TIME, Some(1500.0)),
+            ("2.0", TIME, Some(2.0)),
+            ("1500m", TIME, Some(1500.0)),
+            ("1.5", MEMORY, None),
+            ("1h", TIME, None),
+            ("256", MEMORY, Some(256.0)),
+            ("256MB", MEMORY, Some(256.0)),
+            ("2048k", MEMORY, Some(2.0)),
+            ("1 g", MEMORY, Some(1024.0)),
+            ("256b", MEMORY, None),
+            ("m", MEMORY, None),
         ] {
-            assert_eq!(quantity(text, units), value, "{text}");
+            assert_eq!(quantity.parse(text), value, "{text}");
         }
     }
 }

@@ -4,7 +4,7 @@ mod constants;
 mod groups;
 
 use super::tree::Node;
-use super::{Format, Package, limit, yaml};
+use super::{ANY_SCORE, Caveat, Format, Package, limit, yaml};
 use crate::packages::archive::Entry;
 use crate::packages::pairing::{CaseFiles, case_name};
 use crate::workspace::helpers::Language;
@@ -60,6 +60,8 @@ const HARMLESS_KEYS: &[&str] = &[
     "embargo_until",
     "grading/show_test_data_groups",
     "scoring/show_test_data_groups",
+    "grading/objective",
+    "scoring/objective",
     "limits/time_multiplier",
     "limits/time_multipliers",
     "limits/time_safety_margin",
@@ -92,9 +94,19 @@ fn read(package: &mut Package) -> Result<()> {
     let time_limit_ms = Some(limit("validation time", 1000.0 * seconds)?);
     let args = [problem.words("validator_flags"), groups.output_flags(package)?].concat();
     let role = if has_kind("interactive") { Role::Interactor } else { Role::Checker };
-    let helper = match output_validator(package)? {
-        Some(path) => Some(package.add_program(role, &path, Protocol::Kattis)?),
-        None if has_kind("custom") || has_kind("interactive") => {
+    let is_scored = has_kind("scoring") || has_kind("score");
+    let is_custom = has_kind("custom") || has_kind("interactive");
+    // Since the legacy format, it is enough that a validator is there.
+    let is_default = !is_custom && (is_legacy(problem) || has_kind("default"));
+    let path = if is_default { None } else { output_validator(package)? };
+    let helper = match path {
+        Some(path) => {
+            let helper = package.add_program(role, &path, Protocol::Kattis)?;
+            let full_marks =
+                if is_scored { full_marks(problem, &groups) } else { ANY_SCORE.into() };
+            Some(Helper { full_marks, unscored_samples: is_scored, ..helper })
+        }
+        None if is_custom => {
             bail!("it needs an output validator, and has none")
         }
         None => default_validator(package, &args)?,
@@ -109,26 +121,30 @@ fn read(package: &mut Package) -> Result<()> {
     for source in package.sources.values_mut() {
         *source = constants.expand(source);
     }
-    if has_kind("scoring") || has_kind("score") {
-        package.set_scored(full_marks(problem, &groups).unwrap_or_default());
+    if is_scored {
+        package.caveats.push(Caveat::Scored);
     }
     Ok(())
 }
 
-/// Returns the scores that are AC, or `None` if they are not known.
-fn full_marks(problem: &Node, groups: &Groups) -> Option<Vec<f64>> {
+fn is_legacy(problem: &Node) -> bool {
+    problem.text("problem_format_version").is_none_or(|version| version.starts_with("legacy"))
+}
+
+/// Returns the scores that are AC in a scored problem, or none if they are not known.
+fn full_marks(problem: &Node, groups: &Groups) -> Vec<f64> {
+    let objective = problem.text("scoring/objective").or(problem.text("grading/objective"));
+    let is_score_ignored =
+        is_legacy(problem) && !problem.words("validation").contains(&"score".into());
     // Where the lowest score is the best, no score fails.
-    if problem.text("scoring/objective").or(problem.text("grading/objective")) == Some("min") {
-        return Some(vec![0.0]);
+    if objective == Some("min") || is_score_ignored {
+        return ANY_SCORE.into();
     }
-    if problem.text("problem_format_version").is_some_and(|version| !version.starts_with("legacy"))
-    {
-        return groups.full_marks(Some(DEFAULT_MAX_SCORE));
-    }
-    if !problem.words("validation").contains(&"score".into()) {
-        return None;
-    }
-    groups.full_marks(None)
+    let total = if is_legacy(problem) { None } else { Some(DEFAULT_MAX_SCORE) };
+    let mut marks = groups.full_marks(total).unwrap_or_default();
+    marks.sort_by(f64::total_cmp);
+    marks.dedup();
+    marks
 }
 
 /// Returns the title, in English if it is given in several languages.
@@ -180,7 +196,7 @@ fn add_cases(package: &mut Package) -> Result<()> {
     Ok(())
 }
 
-/// Returns the output validator's path, whatever `validation` says, or `None` if there is none.
+/// Returns the output validator's path, or `None` if there is none.
 fn output_validator(package: &Package) -> Result<Option<String>> {
     let has = |folder| !package.files.under(folder).is_empty();
     if has("output_validator") {
@@ -222,6 +238,14 @@ fn programs(package: &Package, folder: &str) -> BTreeSet<String> {
 /// Compares as the default validator does. That takes a checker of ours if there are flags, since
 /// unlike `tolerance` they apply to integers too.
 fn default_validator(package: &mut Package, flags: &[String]) -> Result<Option<Helper>> {
+    for folder in ["output_validator", "output_validators"] {
+        if !package.files.under(folder).is_empty() {
+            package.leave_out(
+                folder,
+                "`validation` is not `custom`, so outputs are compared with the answers",
+            );
+        }
+    }
     if flags.is_empty() {
         package.config.compare = Some(Rule::Tokens);
         return Ok(None);

@@ -30,6 +30,9 @@ use std::num::NonZeroU32;
 const FORMATS: [Format; 4] =
     [kattis::FORMAT, polygon::FORMAT, library_checker::FORMAT, hydro::FORMAT];
 
+/// With these full marks, every score is AC.
+const ANY_SCORE: [f64; 1] = [0.0];
+
 #[derive(Clone, Copy, Debug)]
 struct Format {
     /// The problem gets the judge profile of this name, if there is one.
@@ -46,6 +49,8 @@ pub struct Package {
     origin: Utf8PathBuf,
     files: Files,
     pub config: ProblemConfig,
+    /// Whether the time limit in `config` is only a stand-in, since the format has no default.
+    pub lacks_time_limit: bool,
     cases: Vec<CaseFiles>,
     /// The sources of its helpers, by their paths in the new crate.
     sources: BTreeMap<Utf8PathBuf, Vec<u8>>,
@@ -56,7 +61,6 @@ pub struct Package {
 #[derive(Debug)]
 pub enum Caveat {
     Scored,
-    NoTimeLimit,
     /// The cases have different limits of this kind, and all get the largest.
     LimitsDiffer(&'static str),
     /// Some tests have no answer, and there is no reference to give one.
@@ -96,6 +100,7 @@ pub fn read(
         origin: path.into(),
         files: Files::new(archive, &top),
         config: ProblemConfig::new(name, judge.unwrap_or(own_judge)),
+        lacks_time_limit: false,
         cases: Vec::new(),
         sources: BTreeMap::new(),
         caveats: Vec::new(),
@@ -140,9 +145,8 @@ fn only_package(archive: &Archive) -> Result<(Format, String)> {
     if let Some((_, other)) = found.iter().find(|(_, other)| *other != top) {
         bail!("it holds several problems, such as {top:?} and {other:?}; give one");
     }
-    // Hydro exports a problem with a problem.yaml that holds only its title and tags.
-    if archive.entries.iter().any(|entry| entry.path == format!("{top}testdata/config.yaml")) {
-        return Ok((hydro::FORMAT, format!("{top}testdata/")));
+    if format.name == kattis::FORMAT.name && hydro::is_export(archive, top) {
+        return Ok((hydro::FORMAT, top.into()));
     }
     Ok((format, top.into()))
 }
@@ -186,14 +190,13 @@ impl Package {
         }
     }
 
-    /// Notes that the problem is scored, and tells its checker and interactor the full marks.
-    fn set_scored(&mut self, mut full_marks: Vec<f64>) {
+    /// Tells the checker and the interactor which scores are AC.
+    fn set_full_marks(&mut self, mut full_marks: Vec<f64>) {
         full_marks.sort_by(f64::total_cmp);
         full_marks.dedup();
         for helper in self.config.checker.iter_mut().chain(&mut self.config.interactor) {
             helper.full_marks.clone_from(&full_marks);
         }
-        self.caveats.push(Caveat::Scored);
     }
 
     fn set_time_limit(&mut self, seconds: Option<f64>) -> Result<()> {
@@ -201,7 +204,7 @@ impl Package {
             Some(seconds) => {
                 self.config.time_limit_ms = limit("time limit", (1000.0 * seconds).round())?
             }
-            None => self.caveats.push(Caveat::NoTimeLimit),
+            None => self.lacks_time_limit = true,
         }
         Ok(())
     }

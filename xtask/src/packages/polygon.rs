@@ -79,10 +79,12 @@ fn read(package: &mut Package) -> Result<()> {
     }
     let points = testset.all("tests/test/points");
     if problem.text("judging/treat-points-from-checker-as-percent") == Some("true") {
-        package.set_scored(vec![100.0]);
+        package.set_full_marks(vec![100.0]);
+        package.caveats.push(Caveat::Scored);
     } else if !points.is_empty() {
         let numbers = points.iter().filter_map(|node| node.text("")?.parse().ok());
-        package.set_scored(numbers.filter(|points| *points > 0.0).collect());
+        package.set_full_marks(numbers.filter(|points| *points > 0.0).collect());
+        package.caveats.push(Caveat::Scored);
     }
     add_cases(package, testset)
 }

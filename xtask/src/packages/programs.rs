@@ -7,6 +7,7 @@ use crate::workspace::helpers::Sources;
 use crate::workspace::{Helper, Protocol, Role, layout};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 const TESTLIB: &str = "testlib.h";
@@ -65,7 +66,7 @@ impl Package {
         let mut entries = Vec::new();
         if let Some(entry) = self.files.get(path) {
             source.set_extension(Utf8Path::new(path).extension().unwrap_or(""));
-            entries.extend(self.headers(path));
+            entries.extend(self.headers(&entry)?);
             entries.push((source.clone(), entry));
         } else {
             let inside = self.files.under(path);
@@ -105,21 +106,64 @@ impl Package {
     fn lacks_testlib(&self, program: &ProgramFiles) -> bool {
         let mut paths = self.sources.keys().chain(program.files.iter().map(|(path, _)| path));
         !paths.any(|path| path.ends_with(TESTLIB))
-            && program.has_line(|line| line.starts_with("#include") && line.contains(TESTLIB))
+            && program.has_line(|line| included_name(line) == Some(TESTLIB))
     }
 
-    /// Lists the headers that a program of one file may include, each with its path in the crate:
-    /// those beside it, at the top, and in Polygon's `files`.
-    fn headers(&self, program: &str) -> Vec<(Utf8PathBuf, Entry)> {
-        let folders = [Utf8Path::new(program).parent(), Some("".into()), Some("files".into())];
-        let header = |entry: Entry| {
-            let path = Utf8Path::new(&entry.path);
-            let is_header = matches!(path.extension(), Some("h" | "hpp"));
-            let copy = layout::helper_in_crate(path.file_name()?);
-            (is_header && folders.contains(&path.parent())).then_some((copy, entry))
-        };
-        self.files.under("").into_iter().filter_map(header).collect()
+    /// Lists the files that a program of one file includes, each with its path in the crate. They may
+    /// be beside it, at the top, or in Polygon's `files`.
+    fn headers(&mut self, program: &Entry) -> Result<Vec<(Utf8PathBuf, Entry)>> {
+        let roots = [folders(&program.path).next_back().unwrap_or(""), "", "files/"];
+        let mut headers: BTreeMap<String, Entry> = BTreeMap::new();
+        // Each file that is still to be read, with its path from the program's folder.
+        let mut unread = vec![(String::new(), program.clone())];
+        while let Some((includer, entry)) = unread.pop() {
+            let text = String::from_utf8_lossy(&self.files.archive.read(&entry)?).into_owned();
+            for name in text.lines().filter_map(included_name) {
+                let find = |path: &str| {
+                    roots.iter().find_map(|root| self.files.get(&format!("{root}{path}")))
+                };
+                let Some(path) = beside(&includer, name) else {
+                    let is_needed = beside(&entry.path, name)
+                        .is_some_and(|path| self.files.get(&path).is_some());
+                    ensure!(
+                        !is_needed,
+                        "it includes {name}, which is above it; move that beside it"
+                    );
+                    continue;
+                };
+                if !headers.contains_key(&path)
+                    && let Some(header) = find(&path)
+                {
+                    headers.insert(path.clone(), header.clone());
+                    unread.push((path, header));
+                }
+            }
+        }
+        Ok(headers
+            .into_iter()
+            .map(|(path, entry)| (layout::helper_in_crate(&path), entry))
+            .collect())
     }
+}
+
+/// Returns the `a.h` of `#include "a.h"` or `#include <a.h>`.
+fn included_name(line: &str) -> Option<&str> {
+    let directive = line.trim_start_matches(['\u{feff}', ' ', '\t']).strip_prefix('#')?;
+    directive.trim_start().strip_prefix("include")?.split(['"', '<', '>']).nth(1)
+}
+
+/// Returns the path of `name` from the folder of `file`, or `None` if it leads out of the top one.
+fn beside(file: &str, name: &str) -> Option<String> {
+    let mut parts: Vec<&str> = file.split('/').collect();
+    parts.pop();
+    for part in name.split('/').filter(|part| *part != ".") {
+        if part == ".." {
+            parts.pop()?;
+        } else {
+            parts.push(part);
+        }
+    }
+    Some(parts.join("/"))
 }
 
 impl ProgramFiles {

@@ -37,7 +37,16 @@ fn what_cannot_be_judged_is_refused_by_name_in_one_line() {
         ("hydro/config.yaml", &aliases, "its aliases expand to more than 4 MiB"),
         ("hydro/config.yaml", "type: communication", "its type is communication"),
         ("hydro/config.yaml", "checker_type: lemon", "its checker_type is lemon"),
-        ("hydro/config.yaml", "{checker_type: testlib, checker: wcmp}", "its checker, wcmp"),
+        (
+            "hydro/config.yaml",
+            "{checker_type: testlib, checker: pointscmp}",
+            "its checker, pointscmp",
+        ),
+        (
+            "polygon/files/check.c",
+            "#include \"../tests/01\"",
+            "includes ../tests/01, which is above",
+        ),
         ("hydro/config.yaml", "cases: [{input: 9.in}]", "its 9.in is not in it"),
         ("yosupo/sum/p/info.toml", "[[tests]]\nnumber = 3", "python3 generate.py"),
         ("yosupo/sum/p/info.toml", &format!("a = {}", "[".repeat(100_000)), "at line 1"),

@@ -99,8 +99,11 @@ fn whatever_is_not_used_is_named() {
     let sandbox = packages();
     new(&sandbox, "p", "custom").exits(0).never_says("Left out");
     for (file, text) in [
-        ("problem.yaml", "{license: cc0, limits: {code: 1, memory: 9, memory: 64}, novel: yes}"),
-        ("domjudge-problem.ini", "color = red\nspecial_run = talk"),
+        (
+            "problem.yaml",
+            "{validation: custom, limits: {code: 1, memory: 9, memory: 64}, novel: yes}",
+        ),
+        ("domjudge-problem.ini", "timelimit = 1\ncolor = red\nspecial_run = talk"),
         ("data/secret/a.yaml", "{hint: easy, static_validator_args: [x]}"),
         ("data/secret/lost.ans", "1"),
         ("graders/best.py", ""),
@@ -134,7 +137,7 @@ fn a_kattis_package_brings_its_constants_scores_and_input_validator() {
     assert!(sandbox.read("crates/p/Cargo.toml").contains("time-limit-ms = 30000"));
     sandbox
         .verify(&["--program", "cat"])
-        .gives("secret-full AC, secret-part WA")
+        .gives("sample-1 AC, secret-full AC, secret-part WA")
         .says("score 19")
         .says("the validator refuses testdata/p/secret-illegal.in");
 
@@ -144,22 +147,30 @@ fn a_kattis_package_brings_its_constants_scores_and_input_validator() {
 
 #[test]
 #[cfg_attr(windows, ignore = "needs a C compiler")]
-fn an_output_validator_is_used_whatever_the_keys_say() {
+fn a_legacy_output_validator_is_used_only_if_validation_is_custom() {
     let sandbox = packages();
-    sandbox.write("packages/legacy/output_validators/any.c", "int main() { return 42; }");
-    for path in [
-        "output_validators/B.java",
-        "output_validators/a.h",
-        "input_validators/v.c",
-        "input_validators/a.h",
+    for (path, text) in [
+        ("output_validators/any.c", "#include \"a.h\"\nint main() { return 42; }"),
+        ("output_validators/B.java", ""),
+        ("output_validators/a.h", "// One"),
+        ("input_validators/v.c", "#include \"a.h\""),
     ] {
-        sandbox.write(format!("packages/legacy/{path}"), path);
+        sandbox.write(format!("packages/legacy/{path}"), text);
     }
+    sandbox.write("packages/legacy/input_validators/a.h", "// Another");
+    sandbox.write("packages/legacy/problem.yaml", "validation: custom");
     new(&sandbox, "p", "legacy")
         .exits(0)
         .says("Left out output_validators/B.java")
         .says("v.c: another of its programs has a different a.h");
     sandbox.verify(&["--program", "echo other"]).gives("sample-1 AC, secret-big-1 AC");
+
+    std::fs::remove_dir_all(sandbox.path("packages/legacy/input_validators")).unwrap();
+    for (name, keys) in [("q", "validation: default"), ("r", "name: R")] {
+        sandbox.write("packages/legacy/problem.yaml", keys);
+        new(&sandbox, name, "legacy").exits(0).says("Left out output_validators: `validation`");
+        sandbox.verify(&[name, "--program", "echo 0.5"]).gives("sample-1 WA, secret-big-1 AC");
+    }
 }
 
 #[test]
@@ -167,14 +178,14 @@ fn an_output_validator_is_used_whatever_the_keys_say() {
 fn a_link_that_leaves_the_package_is_named() {
     for (link, status) in [
         ("custom/output_validator/shared.h", 2),
-        ("legacy/output_validators", 2),
+        ("talk/output_validators/echo/shared.h", 2),
         ("legacy/input_validators/v.py", 0),
         ("legacy/data/secret/group", 0),
     ] {
         let sandbox = packages();
         let path = sandbox.path("packages").join(link);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(sandbox.path("packages/talk"), path).unwrap();
+        std::os::unix::fs::symlink(sandbox.path("packages/scored"), path).unwrap();
         let (package, inside) = link.split_once('/').unwrap();
         new(&sandbox, "p", package).exits(status).says(inside).says("put a copy of its target");
     }
@@ -214,7 +225,7 @@ fn a_library_checker_problem_takes_its_headers_from_common() {
     new(&sandbox, "q", "yosupo").exits(0);
     assert_eq!(
         sandbox.list("crates/q/stress"),
-        ["checker.cpp", "params.h", "testlib.h", "validator.cpp"]
+        ["checker.cpp", "lib", "params.h", "testlib.h", "validator.cpp"]
     );
     std::fs::remove_dir_all(sandbox.path("packages/yosupo/common")).unwrap();
     new(&sandbox, "r", "yosupo").exits(0).says("includes testlib.h, which the package lacks");
@@ -237,8 +248,51 @@ fn a_hydro_folder_brings_its_limits_files_and_checker() {
 
     sandbox.write("packages/export/problem.yaml", "title: Echo");
     sandbox.unpack("packages/export/testdata", "== config.yaml\ntime: 3s\n== 1.in\na\n== 1.out\na");
-    new(&sandbox, "q", "export").exits(0).says("3000 ms, 256 MB");
+    new(&sandbox, "q", "export").exits(0).says("for Echo: 3000 ms, 256 MB");
     sandbox.verify(&["q", "--program", "cat"]).gives("1 AC");
+    std::fs::remove_file(sandbox.path("packages/export/testdata/config.yaml")).unwrap();
+    new(&sandbox, "r", "export").exits(0).says("1000 ms, 256 MB").never_says("Left out");
+    sandbox.verify(&["r", "--program", "cat"]).gives("1 AC").says("judged as hydro");
+}
+
+#[test]
+fn hydros_stock_checkers_need_no_testlib() {
+    let sandbox = packages();
+    sandbox.write("packages/stock/config.yaml", "{checker_type: testlib, checker: wcmp}");
+    for (name, output, answer) in [
+        ("blank", "1\n\n2", "1\n2"),
+        ("case", "Yes", "YES"),
+        ("near", "1000000.5", "1000000"),
+        ("order", "2 1", "1 2"),
+        ("space", "1  2\n\n", "1 2"),
+    ] {
+        sandbox.write(format!("packages/stock/{name}.in"), output);
+        sandbox.write(format!("packages/stock/{name}.out"), answer);
+    }
+    new(&sandbox, "p", "stock").exits(0);
+    let manifest = sandbox.read("crates/p/Cargo.toml");
+    for (checker, verdicts) in [
+        ("wcmp", "blank AC, case WA, near WA, order WA, space AC"),
+        ("lcmp", "blank WA, case WA, near WA, order WA, space AC"),
+        ("fcmp", "blank WA, case WA, near WA, order WA, space WA"),
+        ("uncmp", "blank AC, case WA, near WA, order AC, space AC"),
+        ("nyesno", "blank AC, case AC, near WA, order WA, space AC"),
+        ("rcmp6", "blank AC, case WA, near AC, order WA, space AC"),
+        ("rncmp", "blank AC, case WA, near WA, order WA, space AC"),
+    ] {
+        sandbox.write("crates/p/Cargo.toml", manifest.replace("wcmp", checker));
+        sandbox.verify(&["--program", "cat"]).gives(verdicts);
+    }
+}
+
+#[test]
+fn a_package_with_no_time_limit_gets_no_guess() {
+    let sandbox = packages();
+    std::fs::remove_file(sandbox.path("packages/legacy/.timelimit")).unwrap();
+    new(&sandbox, "p", "legacy").exits(2).says("--time-limit-ms");
+    assert_eq!(sandbox.list("crates"), ["io-util"]);
+    let outcome = sandbox.xtask(&["new", "p", "--from=../packages/legacy", "--time-limit-ms=4000"]);
+    outcome.exits(0).says("4000 ms");
 }
 
 #[test]

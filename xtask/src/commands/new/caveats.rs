@@ -29,10 +29,6 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
                 passing_scores(problem)
             )
         }
-        Caveat::NoTimeLimit => {
-            let manifest = problem.relative(&problem.manifest);
-            format!("the package has no time limit: set it in {manifest}")
-        }
         Caveat::NoAnswers => {
             "it lacks answers, and has no solution that can give them here, so its \
             checker may refuse a right output: take Polygon's full package"
@@ -65,15 +61,15 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
     ("Warning", warning)
 }
 
-/// Returns a clause on the scores that pass, which is empty if no helper can give a score.
+/// Returns a clause on the scores that pass, which is empty if the package does not say.
 fn passing_scores(Problem { config, .. }: &Problem) -> String {
     let Some(helper) = config.checker.as_ref().or(config.interactor.as_ref()) else {
         return String::new();
     };
-    let marks: Vec<String> = helper.full_marks.iter().map(f64::to_string).collect();
-    if marks.is_empty() {
-        return "; its maximum score is unknown, so set `full-marks` if it gives scores".into();
+    if helper.full_marks.iter().all(|&mark| mark == 0.0) {
+        return String::new();
     }
+    let marks: Vec<String> = helper.full_marks.iter().map(f64::to_string).collect();
     format!("; a score passes if it is {} or more", marks.join(", "))
 }
 

@@ -5,7 +5,7 @@ pub mod names;
 pub mod scaffold;
 
 use super::import::print_imported;
-use crate::packages::{self, Caveat};
+use crate::packages;
 use crate::report::{Status, Terminal, visible};
 use crate::shell::xtask_command;
 use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace, one_line};
@@ -73,9 +73,10 @@ fn from_package(
     let mut config = package.config.clone();
     config.url = url.or(config.url);
     args.override_limits(&mut config);
-    if args.time_limit_ms.is_some() {
-        package.caveats.retain(|caveat| !matches!(caveat, Caveat::NoTimeLimit));
-    }
+    ensure!(
+        !package.lacks_time_limit || args.time_limit_ms.is_some(),
+        "it has no time limit; give the statement's with --time-limit-ms"
+    );
     let populate = |problem: &Problem| package.write_into(workspace, problem);
     let (problem, imported) = scaffold::create(workspace, name, &config, populate)?;
 
