@@ -57,7 +57,9 @@ fn for_near_miss(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<St
     let current = problem.comparison();
     let looser = looser(current, expected, output)?;
     let judge = &problem.profile;
-    if judge.is_rule_known && current.rule == judge.compare && looser.rule != current.rule {
+    // Under `testlib`, each problem has a checker of its own, which may forgive more.
+    let is_rule_known = judge.is_rule_known && judge.compare != Rule::Testlib;
+    if is_rule_known && current.rule == judge.compare && looser.rule != current.rule {
         let advice = layout_advice(looser.rule, expected, output);
         return Some(format!("{advice}, since {} minds that", judge.name));
     }
@@ -77,7 +79,7 @@ fn for_near_miss(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<St
 
 /// Says what to change in an output, given the strictest rule that forgives it.
 fn layout_advice(forgiving: Rule, expected: &[u8], output: &[u8]) -> &'static str {
-    if forgiving == Rule::Tokens {
+    if matches!(forgiving, Rule::Testlib | Rule::Tokens) {
         "print the line breaks and capitals as the answer has them"
     } else if forgiving == Rule::LineTokens {
         "print the spaces and empty lines as the answer has them"
@@ -178,10 +180,11 @@ mod tests {
     fn the_least_loosening_that_passes_is_found() {
         let strict = Comparison { rule: Rule::TrimWhitespace, tolerance: None };
         for (answer, output, found) in [
-            ("YES", "Yes", Some((Rule::Tokens, None))),
+            ("YES", "Yes", Some((Rule::Testlib, None))),
+            ("BOB", "Bob", Some((Rule::Tokens, None))),
             ("1 2", "1  2", Some((Rule::LineTokens, None))),
             ("2.333333333333", "2.333333333", Some((Rule::TrimWhitespace, Some(1e-9)))),
-            ("YES 0.33333333", "yes 0.3333", Some((Rule::Tokens, Some(1e-4)))),
+            ("BOB 0.33333333", "bob 0.3333", Some((Rule::Tokens, Some(1e-4)))),
             ("1001", "1000", None),
         ] {
             let looser = looser(strict, answer.as_bytes(), output.as_bytes());
@@ -207,8 +210,9 @@ mod tests {
         let doubled = &statement("doubled, as by copying from a web page".into());
         let trimmed = &statement("as Competitive Companion does to samples".into());
         for (judge, case, [input, answer, output], ending) in [
-            ("default", "a", ["", "YES", "Yes"], Some(tokens.as_str())),
-            ("default", "a", ["", "YES 0.33333333", "yes 0.3333"], Some(both)),
+            ("default", "a", ["", "BOB", "Bob"], Some(tokens.as_str())),
+            ("codeforces", "a", ["", "BOB", "Bob"], Some(tokens)),
+            ("default", "a", ["", "BOB 0.33333333", "bob 0.3333"], Some(both)),
             ("default", "sample-1", ["\u{3000}", "1.5000001 2\n", "1.5 2 \n"], Some(tolerance)),
             ("default", "sample-1", ["", "2 1.5\n", "1.5 2\n"], None),
             ("default", "a", ["1\u{3000}2", "3", "4"], Some(&odd("input", "3000"))),

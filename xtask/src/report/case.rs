@@ -16,7 +16,7 @@ pub struct CaseReport {
     pub name: String,
     pub verdict: Verdict,
     pub usage: Usage,
-    /// The first line that a checker or an interactor said of a case that passed.
+    /// One line about a case that passed, such as the first that its checker said.
     remark: Option<String>,
     pub evidence: Evidence,
 }
@@ -49,6 +49,10 @@ impl CaseReport {
             evidence.note(format_args!("rerun: {command}"));
         } else if let Some(result) = &outcome.checker_result {
             remark = result.message.lines().next().map(visible);
+        } else if let Some(expected) = &outcome.expected
+            && problem.comparison().forgives_case(expected, &outcome.run.stdout)
+        {
+            remark = Some("the letter case differs: right if the statement allows any case".into());
         }
         Self { name: case.name.clone(), verdict, usage: outcome.run.usage, remark, evidence }
     }

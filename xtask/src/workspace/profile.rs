@@ -181,7 +181,7 @@ mod tests {
             (json!({"default": {"source-limit": {"bytes": 9}}}), "luogu", 9, Rule::TrimSpaces),
             (json!({"mine": {"compare": "tokens"}}), "mine", 65536, Rule::Tokens),
             (json!({"default": complete}), "pta", 16000, Rule::Exact),
-            (json!({"default": complete}), "codeforces", 9, Rule::Exact),
+            (json!({"default": complete}), "codeforces", 9, Rule::Testlib),
         ] {
             let profiles = Profiles::new(&own).unwrap();
             let profile = profiles.get(judge).unwrap();

@@ -1,6 +1,6 @@
 //! Prepares two texts for a diff, so that it shows only the differences that fail the comparison.
 
-use crate::compare::{Comparison, Rule, chunks, is_space, trim_end};
+use crate::compare::{Comparison, Rule, chunks, is_space, is_yes_or_no, trim_end};
 use std::iter;
 
 const NAN_NOTE: &[u8] = b" (NaN never passes)";
@@ -10,7 +10,7 @@ impl Comparison {
     /// difference. Each ends in a newline unless it is empty.
     pub fn align(self, expected: &[u8], output: &[u8]) -> [Vec<u8>; 2] {
         let mut texts = match self.rule {
-            Rule::Tokens => self.align_tokens(expected, output),
+            Rule::Testlib | Rule::Tokens => self.align_tokens(expected, output),
             _ => self.align_lines(expected, output),
         };
         for text in texts.iter_mut().filter(|text| !text.is_empty()) {
@@ -53,8 +53,11 @@ impl Comparison {
 
     fn accepts_chunk(self, expected: &[u8], output: &[u8]) -> bool {
         let are_spaces = is_space(&expected[0]) && is_space(&output[0]);
-        if self.rule == Rule::Tokens && (are_spaces || expected.eq_ignore_ascii_case(output)) {
-            return true;
+        let is_same_word = expected.eq_ignore_ascii_case(output);
+        match self.rule {
+            Rule::Tokens if are_spaces || is_same_word => return true,
+            Rule::Testlib if are_spaces || is_same_word && is_yes_or_no(expected) => return true,
+            _ => {}
         }
         match self.tolerance {
             Some(tolerance) => self.rule.matches(expected, output, tolerance),
@@ -84,6 +87,7 @@ mod tests {
             (Rule::TrimWhitespace, "YES 1.0000001\n2", "YES 1.0\n2\n"),
             (Rule::LineTokens, " Yes   1\n\n3", "Yes 1.0\n3\n"),
             (Rule::Tokens, "YES\n1.0000001 3", "Yes 1.0\n3\n"),
+            (Rule::Testlib, "YES\n1.0000001 3", "Yes 1.0\n3\n"),
             (Rule::Tokens, "yes 1 2 extra", "Yes 1.0\n2 extra\n"),
         ] {
             let comparison = Comparison { rule, tolerance: Some(1e-6) };

@@ -19,6 +19,8 @@ pub enum Rule {
     TrimLines,
     /// Compares the tokens, and where the lines break between them.
     LineTokens,
+    /// Compares the tokens, ignoring the case of `yes` and `no` only, as testlib's usual checkers do.
+    Testlib,
     /// Compares the tokens, ignoring case.
     Tokens,
     /// Accepts any output.
@@ -67,17 +69,25 @@ impl Comparison {
         chunks(&expected).all(|e| output.next().is_some_and(|o| self.rule.matches(e, o, tolerance)))
             && output.next().is_none()
     }
+
+    /// Tells whether an output that passes has a `yes` or a `no` in another case than the answer's,
+    /// under the one rule that takes that on trust.
+    pub fn forgives_case(self, expected: &[u8], output: &[u8]) -> bool {
+        let words = |text| <[u8]>::split(text, is_space).filter(|token| is_yes_or_no(token));
+        self.rule == Rule::Testlib && expected != output && !words(expected).eq(words(output))
+    }
 }
 
 impl Rule {
     /// Every rule but `None`, strictest first: no rule comes after one that accepts all that
     /// it does.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Exact,
         Self::TrimSpaces,
         Self::TrimLines,
         Self::TrimWhitespace,
         Self::LineTokens,
+        Self::Testlib,
         Self::Tokens,
     ];
 
@@ -111,6 +121,13 @@ impl Rule {
             Self::TrimLines => trim_lines(trim_end(text, |byte| b"\r\n".contains(byte)), is_space),
             Self::None => Vec::new(),
             Self::LineTokens => join_tokens(text, b'\n'),
+            Self::Testlib => {
+                let mut tokens = join_tokens(text, b' ');
+                for token in tokens.split_mut(is_space).filter(|token| is_yes_or_no(token)) {
+                    token.make_ascii_lowercase();
+                }
+                tokens
+            }
             Self::Tokens => {
                 let mut tokens = join_tokens(text, b' ');
                 tokens.make_ascii_lowercase();
@@ -118,6 +135,10 @@ impl Rule {
             }
         }
     }
+}
+
+pub(crate) fn is_yes_or_no(token: &[u8]) -> bool {
+    token.eq_ignore_ascii_case(b"yes") || token.eq_ignore_ascii_case(b"no")
 }
 
 pub(crate) fn trim_end(text: &[u8], is_ignored: impl Fn(&u8) -> bool) -> &[u8] {
@@ -191,26 +212,41 @@ mod tests {
     #[test]
     fn each_rule_ignores_what_its_judge_does() {
         for (output, expected) in [
-            ("a 2\nb", "AC AC AC AC AC AC"),
-            ("a 2\nb\n\n", "PE AC AC AC AC AC"),
-            ("a 2\nb\n \n", "PE AC WA AC AC AC"),
-            ("a 2 \r\nb\n", "PE AC AC AC AC AC"),
-            ("a 2\t\nb\n", "PE WA AC AC AC AC"),
-            (" a 2\nb\n", "PE WA WA WA AC AC"),
-            ("a 2\n\nb\n", "PE WA WA WA AC AC"),
-            ("a 2 b\n", "PE WA WA WA WA AC"),
-            ("A 2\nb\n", "WA WA WA WA WA AC"),
-            ("a2\nb\n", "PE WA WA WA WA WA"),
-            ("a 2\nb\nc\n", "WA WA WA WA WA WA"),
-            ("", "WA WA WA WA WA WA"),
+            ("a 2\nb", "AC AC AC AC AC AC AC"),
+            ("a 2\nb\n\n", "PE AC AC AC AC AC AC"),
+            ("a 2\nb\n \n", "PE AC WA AC AC AC AC"),
+            ("a 2 \r\nb\n", "PE AC AC AC AC AC AC"),
+            ("a 2\t\nb\n", "PE WA AC AC AC AC AC"),
+            (" a 2\nb\n", "PE WA WA WA AC AC AC"),
+            ("a 2\n\nb\n", "PE WA WA WA AC AC AC"),
+            ("a 2 b\n", "PE WA WA WA WA AC AC"),
+            ("A 2\nb\n", "WA WA WA WA WA WA AC"),
+            ("a2\nb\n", "PE WA WA WA WA WA WA"),
+            ("a 2\nb\nc\n", "WA WA WA WA WA WA WA"),
+            ("", "WA WA WA WA WA WA WA"),
         ] {
             assert_eq!(verdicts("a 2\nb\n", output, None), expected, "{output:?}");
         }
     }
 
     #[test]
+    fn testlib_forgives_the_case_of_yes_and_no_only() {
+        let testlib = Comparison { rule: Rule::Testlib, tolerance: None };
+        for (output, passes, by_case) in [
+            ("YES Bob NO", true, false),
+            ("Yes\nBob\nno\n", true, true),
+            ("YES bob NO", false, false),
+            ("YES Bob nope", false, true),
+        ] {
+            let [expected, output] = ["YES\nBob\nNO\n", output].map(str::as_bytes);
+            assert_eq!(testlib.accepts(expected, output), passes);
+            assert_eq!(testlib.forgives_case(expected, output), by_case);
+        }
+    }
+
+    #[test]
     fn no_rule_comes_after_a_looser_one() {
-        let outputs = ["a 2\nb\n\n", "a 2\t\nb\n", "a 2\nb\n\t\n", " a 2\nb\n", "a 2 b\n"];
+        let outputs = ["a 2\nb\n\n", "a 2\t\nb\n", "a 2\nb\n\t\n", " a 2\nb\n", "a 2 b\n", "A 2 b"];
         let accepts = |rule, output: &str| {
             Comparison { rule, tolerance: None }.accepts(b"a 2\nb\n", output.as_bytes())
         };
@@ -229,10 +265,10 @@ mod tests {
     #[test]
     fn only_the_tokens_rule_takes_nan_and_infinity_for_words() {
         for (expected, output, all) in [
-            ("NaN", "NaN", "WA WA WA WA WA AC"),
-            ("NaN", "nan", "WA WA WA WA WA AC"),
-            ("INF", "inf", "AC AC AC AC AC AC"),
-            ("inf", "infinity", "AC AC AC AC AC WA"),
+            ("NaN", "NaN", "WA WA WA WA WA WA AC"),
+            ("NaN", "nan", "WA WA WA WA WA WA AC"),
+            ("INF", "inf", "AC AC AC AC AC AC AC"),
+            ("inf", "infinity", "AC AC AC AC AC AC WA"),
         ] {
             assert_eq!(verdicts(expected, output, Some(1e-6)), all, "{expected} {output}");
         }
@@ -267,7 +303,7 @@ mod tests {
             ("1.0", "1.0 1.0", false),
             ("1.0 1.0", "1.0", false),
         ] {
-            let all = if passes { "AC AC AC AC AC AC" } else { "WA WA WA WA WA WA" };
+            let all = if passes { "AC AC AC AC AC AC AC" } else { "WA WA WA WA WA WA WA" };
             assert_eq!(verdicts(expected, output, Some(1e-6)), all, "{expected} {output}");
         }
     }
