@@ -8,7 +8,7 @@ use super::verdict::Verdict;
 use super::{failure, hints, interactor};
 use crate::build::{Builder, BuiltHelper};
 use crate::shell;
-use crate::workspace::{Case, Fault, Problem, Role};
+use crate::workspace::{Case, Fault, LineEnds, Problem, Role};
 use anyhow::Result;
 use std::sync::OnceLock;
 use xtask_runner::{Connection, Job, MachineLimit, Program, ProgramKind, Runner};
@@ -24,6 +24,7 @@ pub struct Judge<'a> {
     pub(super) checker: Option<BuiltHelper>,
     pub(super) interactor: Option<BuiltHelper>,
     pub(super) comparison: Comparison,
+    line_ends: LineEnds,
     stderr_kept: usize,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Judge<'a> {
             checker,
             interactor,
             comparison,
+            line_ends: problem.profile.line_ends,
             stderr_kept,
         })
     }
@@ -130,8 +132,45 @@ impl<'a> Judge<'a> {
                 return Ok(Evaluation::NoVerdict(limit));
             }
         }
-        outcome.hint = hints::for_outcome(self.problem, &outcome);
+        outcome.hint = if self.passes_with_lf(runner, job, &outcome, case)? {
+            Some(hints::for_crlf(self.problem))
+        } else {
+            hints::for_outcome(self.problem, &outcome)
+        };
         Ok(Evaluation::Judged(Box::new(outcome)))
+    }
+
+    fn gives_crlf(&self, job: &Job) -> bool {
+        self.line_ends == LineEnds::Crlf
+            && job.program.kind != ProgramKind::User
+            && self.interactor.is_none()
+    }
+
+    /// Tells whether the judge's CRLF is all that made the solver fail.
+    fn passes_with_lf(
+        &self,
+        runner: &mut Runner,
+        mut job: Job,
+        outcome: &Outcome,
+        case: Option<&Case>,
+    ) -> Result<bool> {
+        let has_failed = !outcome.verdict.passes() && outcome.verdict != Verdict::New;
+        if !has_failed || !self.gives_crlf(&job) {
+            return Ok(false);
+        }
+        // A solver that is only slow must not pass by luck, nor keep its user waiting as long again.
+        if outcome.verdict == Verdict::TimeLimit {
+            job.limits.time /= 10;
+        }
+        let with_lf = Self {
+            line_ends: LineEnds::Lf,
+            checker: self.checker.clone(),
+            comparison: self.comparison,
+            ..self.ignoring_output()
+        };
+        let again =
+            with_lf.run(runner, &job, outcome.input.clone(), outcome.expected.clone(), case)?;
+        Ok(again.verdict.passes() || again.verdict == Verdict::New)
     }
 
     /// Describes a run of the solver under the judge's limits, on the streams or the named files.
@@ -158,7 +197,11 @@ impl<'a> Judge<'a> {
         let (mut outcome, for_checker) = match &self.interactor {
             Some(interactor) => interactor::run(interactor, runner, job, input, expected, case)?,
             None => {
-                let run = runner.run(job, &input)?;
+                let run = if self.gives_crlf(job) {
+                    runner.run(job, &xtask_text::with_crlf(&input))?
+                } else {
+                    runner.run(job, &input)?
+                };
                 (failure::outcome_from_exit(job, run, input, expected), None)
             }
         };

@@ -51,6 +51,11 @@ pub fn for_outcome(problem: &Problem, outcome: &Outcome) -> Option<String> {
     }
 }
 
+pub fn for_crlf(problem: &Problem) -> String {
+    let judge = &problem.profile.name;
+    format!("it passes with LF, but {judge} ends its lines in CRLF; use `trim_end()` on each line")
+}
+
 /// Names the keys that would pass an output. Where the judge's own rule is known to refuse it, it is
 /// the output that must change.
 fn for_near_miss(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<String> {

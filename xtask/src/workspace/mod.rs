@@ -29,7 +29,7 @@ pub use file_name::{FileName, is_device};
 pub use helper::{Helper, Protocol, Role};
 pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
 pub use problem::{ChosenBy, Problem, ProblemConfig, ProblemStatus, relative};
-pub use profile::{Profile, Profiles, SourceSize, Stack};
+pub use profile::{LineEnds, Profile, Profiles, SourceSize, Stack};
 pub use select::Selection;
 pub use snapshot::Snapshot;
 pub use text::one_line;

@@ -31,6 +31,9 @@ pub struct Profile {
     #[serde(default)]
     pub env: BTreeMap<String, String>,
     pub compare: Rule,
+    /// What a compiled main.rs is given.
+    #[serde(default)]
+    pub line_ends: LineEnds,
     /// Whether `compare` is known of this judge, and not just taken from `default`.
     #[serde(skip)]
     pub is_rule_known: bool,
@@ -43,6 +46,14 @@ pub struct Profile {
     /// Maps the path of a problem's URL to a name, as `"problem/{id}" = "luogu-{id}"` does.
     #[serde(default)]
     names: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LineEnds {
+    #[default]
+    Lf,
+    Crlf,
 }
 
 #[derive(Clone, Copy, Debug, Hash, Deserialize)]

@@ -18,6 +18,7 @@ mod line_ends;
 
 pub use compare::{Comparison, Match, Rule};
 pub use decode::{decode_file_name, normalise};
+pub use line_ends::with_crlf;
 
 /// Returns the 64-bit FNV-1a hash of `bytes`. Snapshots store it, so it must never change.
 pub fn digest(bytes: &[u8]) -> u64 {

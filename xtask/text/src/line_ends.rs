@@ -1,4 +1,4 @@
-//! Converts line endings to LF.
+//! Converts line ends to LF, and to CRLF.
 
 /// Replaces each CRLF with LF, in place. A lone CR ends a line only in a text that has no LF.
 pub fn unify_line_ends(text: &mut Vec<u8>) {
@@ -21,6 +21,11 @@ pub fn unify_line_ends(text: &mut Vec<u8>) {
     text.truncate(kept);
 }
 
+/// Replaces each LF with CRLF.
+pub fn with_crlf(text: &[u8]) -> Vec<u8> {
+    text.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -35,6 +40,7 @@ mod tests {
             let mut bytes = text.clone().into_bytes();
             unify_line_ends(&mut bytes);
             assert_eq!(bytes, text.replace(line_end, "\n").as_bytes(), "{text:?}");
+            assert_eq!(with_crlf(text.as_bytes()), text.replace('\n', "\r\n").as_bytes());
         }
     }
 }
