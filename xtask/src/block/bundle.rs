@@ -46,7 +46,7 @@ impl<'a> Bundle<'a> {
     /// Fails if the libraries cannot be bundled with this text.
     pub fn new(builder: &'a Builder, problem: &Problem, on_disk: String) -> Result<Self> {
         // A block is for the problem's own judge, even while it is tried against another.
-        let profile = builder.workspace.profiles.get(&problem.config.judge)?.clone();
+        let profile = builder.workspace.profile_for(problem, &problem.config.judge)?;
         let problem = Problem { profile, ..problem.clone() };
         let dependencies = Dependencies::of(builder, &problem);
         let pruned = on_disk.clone();

@@ -54,31 +54,10 @@ impl Diagnostic {
     }
 }
 
-/// Drops a judge's choice of how messages look, which rustc would refuse beside ours.
-pub fn without_format_flags(flags: &[String]) -> Vec<String> {
-    let mut kept = Vec::new();
-    let mut flags = flags.iter();
-    while let Some(flag) = flags.next() {
-        match flag.split_once('=') {
-            Some(("--color" | "--error-format", _)) => {}
-            None if flag == "--color" || flag == "--error-format" => {
-                flags.next();
-            }
-            _ => kept.push(flag.clone()),
-        }
-    }
-    kept
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_judge_keeps_every_flag_but_those_for_the_look_of_messages() {
-        let flags = ["--color", "never", "-O", "--error-format=short", "--edition=2021"];
-        assert_eq!(without_format_flags(&flags.map(String::from)), ["-O", "--edition=2021"]);
-    }
     use serde_json::json;
 
     #[test]

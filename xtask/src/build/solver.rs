@@ -6,7 +6,7 @@ use super::dep_info::DepInfo;
 use super::diagnostics::{self, Diagnostics};
 use super::rustc::Rustc;
 use super::{judge_crates, tool};
-use crate::workspace::Problem;
+use crate::workspace::{Problem, without_flags};
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
@@ -118,6 +118,11 @@ impl Builder<'_> {
     }
 }
 
+/// Lists the judge's flags, but for its choice of how messages look, which rustc would refuse beside ours.
+pub(super) fn judge_flags(problem: &Problem) -> Vec<String> {
+    without_flags(&problem.profile.rustc, &["--color", "--error-format"])
+}
+
 /// Lists the judge's flags and then our own. Of two values for an option, the later wins.
 fn flags(rustc: &Rustc, problem: &Problem, mode: BuildMode) -> Vec<String> {
     let mut limits = problem.limits();
@@ -131,7 +136,7 @@ fn flags(rustc: &Rustc, problem: &Problem, mode: BuildMode) -> Vec<String> {
         BuildMode::Checked => own.extend(["-Copt-level=0", diagnostics::IN_COLOUR]),
         BuildMode::Backtrace => own.extend(["-Cdebuginfo=1", "-Cstrip=none"]),
     }
-    let mut flags = diagnostics::without_format_flags(&problem.profile.rustc);
+    let mut flags = judge_flags(problem);
     // If the judge links `std` dynamically, the program must find it with no `LD_LIBRARY_PATH`.
     // Other programs get no search path, since glibc crashes a static one that has it.
     if flags.iter().any(|flag| flag.contains("prefer-dynamic")) {

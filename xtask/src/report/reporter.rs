@@ -116,6 +116,9 @@ impl<'a> Reporter<'a> {
         }
         let title = visible(&config.title);
         let mut line = format!("{}: {title}, judged as {}", style(name).bold(), profile.name);
+        if let Some(edition) = profile.other_edition {
+            line += &format!(" in edition {edition}");
+        }
         if let Some(file) = &config.input_file {
             line += &format!(", reading {file}");
         }

@@ -29,7 +29,7 @@ pub use file_name::{FileName, is_device};
 pub use helper::{Helper, Protocol, Role};
 pub use judge_crates::{JudgeCrate, JudgeCrates, VersionMismatch};
 pub use problem::{ChosenBy, Problem, ProblemConfig, ProblemStatus, relative};
-pub use profile::{LineEnds, Profile, Profiles, SourceSize, Stack};
+pub use profile::{LineEnds, Profile, Profiles, SourceSize, Stack, without_flags};
 pub use select::Selection;
 pub use snapshot::Snapshot;
 pub use text::one_line;
@@ -82,7 +82,8 @@ impl Workspace {
             let dir = package.manifest_path.with_file_name("");
             let problem =
                 self.problem_in(&dir, &package.name, ProblemConfig::deserialize(table)?)?;
-            Ok(Problem { chosen_by, ..problem })
+            let profile = problem.profile.for_edition(package.edition);
+            Ok(Problem { chosen_by, profile, ..problem })
         };
         let manifest = self.relative(&package.manifest_path);
         read().with_context(|| format!("{manifest}: [package.metadata.problem]"))
@@ -108,6 +109,11 @@ impl Workspace {
             testdata: self.testdata(name),
             chosen_by: ChosenBy::Name,
         })
+    }
+
+    /// Returns a judge's profile as it is for a problem's crate.
+    pub fn profile_for(&self, problem: &Problem, judge: &str) -> Result<Profile> {
+        Ok(self.profiles.get(judge)?.for_edition(self.package(problem).edition))
     }
 
     /// Returns what cargo says of a problem's crate.

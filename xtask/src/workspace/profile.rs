@@ -3,6 +3,7 @@
 use super::url::ShortName;
 use super::{JudgeCrates, url};
 use anyhow::{Context, Result};
+use cargo_metadata::Edition;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -24,6 +25,12 @@ pub struct Profile {
     #[serde(skip)]
     pub name: String,
     pub rustc: Vec<String>,
+    /// A crate of one of these editions is compiled in it, whatever `rustc` says.
+    #[serde(default)]
+    editions: Vec<Edition>,
+    /// The crate's edition, if that has taken the place of the one in `rustc`.
+    #[serde(skip)]
+    pub other_edition: Option<Edition>,
     pub source_limit: SourceLimit,
     pub stack_mb: Stack,
     pub output_limit_mb: NonZeroU32,
@@ -136,6 +143,37 @@ impl Profiles {
     }
 }
 
+impl Profile {
+    /// Returns the profile as it is for a crate of this edition.
+    pub fn for_edition(&self, edition: Edition) -> Self {
+        let mut profile = self.clone();
+        let year = edition.as_str();
+        let flag = format!("--edition={year}");
+        if self.editions.contains(&edition)
+            && !self.rustc.iter().any(|word| word == year || *word == flag)
+        {
+            profile.rustc = without_flags(&self.rustc, &["--edition"]);
+            profile.rustc.push(flag);
+            profile.other_edition = Some(edition);
+        }
+        profile
+    }
+}
+
+/// Drops some of rustc's flags, each with its value.
+pub fn without_flags(flags: &[String], names: &[&str]) -> Vec<String> {
+    let mut kept = Vec::new();
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        if names.contains(&flag.as_str()) {
+            flags.next();
+        } else if flag.split_once('=').is_none_or(|(name, _)| !names.contains(&name)) {
+            kept.push(flag.clone());
+        }
+    }
+    kept
+}
+
 impl TryFrom<Value> for Stack {
     type Error = String;
 
@@ -198,6 +236,25 @@ mod tests {
             let profile = profiles.get(judge).unwrap();
             assert_eq!(profile.source_limit.measure("").limit, limit, "{own}");
             assert_eq!(profile.compare, rule, "{own}");
+        }
+    }
+
+    #[test]
+    fn a_flag_is_dropped_with_its_value() {
+        let flags = ["--color", "never", "-O", "--error-format=short", "--edition=2021"];
+        let kept = without_flags(&flags.map(String::from), &["--color", "--error-format"]);
+        assert_eq!(kept, ["-O", "--edition=2021"]);
+    }
+
+    #[test]
+    fn a_crate_keeps_its_edition_only_if_the_judge_offers_it() {
+        for (judge, edition, flags) in [
+            ("codeforces", Edition::E2024, "-O --cfg ONLINE_JUDGE --edition=2024"),
+            ("codeforces", Edition::E2021, "--edition=2021 -O --cfg ONLINE_JUDGE"),
+            ("codeforces", Edition::E2018, "--edition=2021 -O --cfg ONLINE_JUDGE"),
+            ("default", Edition::E2024, "--edition 2021 -O"),
+        ] {
+            assert_eq!(profiles().get(judge).unwrap().for_edition(edition).rustc.join(" "), flags);
         }
     }
 

@@ -100,9 +100,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
 fn verify_all(args: &Args, workspace: &Workspace, reporter: &mut Reporter) -> Result<()> {
     let Selection { mut problems, unsolved, unreadable } = workspace.select(&args.problems)?;
     if let Some(judge) = &args.judge {
-        let profile = workspace.profiles.get(judge)?;
         for problem in &mut problems {
-            problem.profile = profile.clone();
+            problem.profile = workspace.profile_for(problem, judge)?;
         }
     }
     let mut builder = Builder::new(workspace)?;
