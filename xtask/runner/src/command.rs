@@ -14,6 +14,10 @@ pub fn for_job(job: &Job, folder: &Path) -> Command {
     if job.program.kind != ProgramKind::User {
         let writable = job.writable.as_deref().map(Utf8Path::as_std_path);
         confinement::confine(&mut command, folder, writable);
+        #[cfg(target_os = "linux")]
+        if !job.may_start_threads {
+            os::seccomp::forbid_threads(&mut command);
+        }
     } else if matches!(job.connection, Connection::Files(_) | Connection::FilesOrStreams(_)) {
         command.current_dir(folder);
     }

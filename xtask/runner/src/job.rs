@@ -19,6 +19,8 @@ pub struct Job {
     pub connection: Connection,
     /// A folder that a confined program may write in, beside its own.
     pub writable: Option<Utf8PathBuf>,
+    /// Whether a confined program may start threads. Only Linux can forbid that.
+    pub may_start_threads: bool,
 }
 
 /// A connection says how a program gets its input, and where its output goes.
@@ -67,6 +69,7 @@ impl Job {
             env: BTreeMap::new(),
             connection: Connection::Streams,
             writable: None,
+            may_start_threads: true,
         }
     }
 }

@@ -34,6 +34,12 @@ pub fn for_outcome(problem: &Problem, outcome: &Outcome) -> Option<String> {
         let hint = format!("the answer is that long too; set `output-limit-mb` in {manifest}");
         return is_answer_long.then_some(hint);
     }
+    // Rust names the error of a thread that cannot start in one of these ways.
+    let is_thread_refused =
+        ["WouldBlock", "os error 11"].iter().any(|sign| outcome.run.stderr.contains(sign));
+    if !problem.profile.threads && !outcome.verdict.passes() && is_thread_refused {
+        return Some(for_refused_thread(problem));
+    }
     if outcome.verdict.passes() || outcome.failure.is_some() || outcome.run.interaction.is_some() {
         return None;
     }
@@ -49,6 +55,17 @@ pub fn for_outcome(problem: &Problem, outcome: &Outcome) -> Option<String> {
         }
         _ => None,
     }
+}
+
+fn for_refused_thread(problem: &Problem) -> String {
+    let limits = problem.limits();
+    let stack = if limits.stack >= limits.memory {
+        "is unlimited, up to the memory limit".into()
+    } else {
+        format!("has {} MB", limits.stack >> 20)
+    };
+    let judge = &problem.profile.name;
+    format!("{judge} lets a program start no thread; do the work in `main`, whose stack {stack}")
 }
 
 pub fn for_crlf(problem: &Problem) -> String {

@@ -125,6 +125,7 @@ impl Problem {
     pub fn job(&self, solver: &Program) -> Job {
         let mut job = Job::on_streams(solver, self.limits());
         job.env = self.profile.env.clone();
+        job.may_start_threads = self.profile.threads;
         if solver.kind == ProgramKind::Checked {
             job.limits = job.limits.for_checked_build();
         }

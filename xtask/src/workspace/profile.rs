@@ -34,6 +34,8 @@ pub struct Profile {
     pub source_limit: SourceLimit,
     pub stack_mb: Stack,
     pub output_limit_mb: NonZeroU32,
+    /// Whether a program may start any.
+    pub threads: bool,
     /// The variables that are set for the compiler and for the solver.
     #[serde(default)]
     pub env: BTreeMap<String, String>,

@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 pub mod landlock;
+#[cfg(target_os = "linux")]
+pub mod seccomp;
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
 #[cfg_attr(not(target_os = "macos"), path = "procfs.rs")]
 mod system;
