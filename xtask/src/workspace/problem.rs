@@ -175,7 +175,7 @@ mod tests {
             ),
             ("input-file", json!("../paint.in"), "not a plain file name"),
             ("time-limit", json!(5), "`time-limit-ms`"),
-            ("judge", json!("lugou"), "kattis, library-checker, luogu, pta"),
+            ("judge", json!("lugou"), "kattis, library-checker, libreoj, luogu, pta"),
         ] {
             let mut table = json!(ProblemConfig::new("Title", "default"));
             table[key] = value;

@@ -131,7 +131,8 @@ impl Profiles {
 
     /// Returns a problem's name, or `None` if its judge has no pattern for the URL.
     pub fn short_name(&self, url: &str, title: &str) -> Option<ShortName> {
-        url::short_name(url, title, &self.for_url(url)?.names)
+        let profile = self.for_url(url)?;
+        url::short_name(url, profile.host_of(url)?, title, &profile.names)
     }
 
     /// Returns a name that is the same for every URL of one problem, even in two contests. The title
@@ -141,11 +142,15 @@ impl Profiles {
     }
 
     fn for_url(&self, url: &str) -> Option<&Profile> {
-        self.0.values().find(|profile| profile.hosts.iter().any(|host| url::is_on_host(url, host)))
+        self.0.values().find(|profile| profile.host_of(url).is_some())
     }
 }
 
 impl Profile {
+    fn host_of(&self, url: &str) -> Option<&str> {
+        self.hosts.iter().map(String::as_str).find(|host| url::is_on_host(url, host))
+    }
+
     /// Returns the profile as it is for a crate of this edition.
     pub fn for_edition(&self, edition: Edition) -> Self {
         let mut profile = self.clone();
@@ -276,6 +281,20 @@ mod tests {
             ("https://www.luogu.com.cn/problem/P1001?contestId=7", Some("luogu-p1001")),
             ("https://open.kattis.com/contests/x1/problems/hello", Some("kattis-hello")),
             ("https://open.kattis.com/problems/hello", Some("kattis-hello")),
+            ("https://codeforces.com/contest/2999/problem/0", Some("cf2999-a")),
+            ("https://codeforces.com/gym/2999/problem/0", Some("cf2999-a")),
+            ("https://dmoj.ca/problem/aplusb", Some("dmoj-aplusb")),
+            ("https://oj.vnoi.info/problem/aplusb", Some("oj-vnoi-aplusb")),
+            ("https://hydro.ac/p/7", Some("hydro-7")),
+            ("https://www.oiclass.com/p/7", Some("oiclass-7")),
+            ("https://cses.fi/problemset/task/1068/", Some("cses-1068")),
+            ("https://yukicoder.me/problems/no/7", Some("yukicoder-7")),
+            ("https://qoj.ac/contest/9/problem/7", Some("qoj-7")),
+            ("https://loj.ac/p/7", Some("loj-7")),
+            (
+                "https://onlinejudge.u-aizu.ac.jp/courses/lesson/2/ITP1/1/ITP1_1_A",
+                Some("aoj-itp1-1-a"),
+            ),
             ("https://hydro.ac/d/school/p/1", None),
             ("https://example.com/problem/1", None),
         ] {

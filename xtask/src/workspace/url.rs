@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 /// The title gives this part of a name, if the URL's path does not.
 const LETTER: &str = "{letter}";
 
+/// This part of a name is the host without its last label, since several sites may share a profile.
+const SITE: &str = "{site}";
+
 /// The name that a judge's patterns give to a problem.
 #[derive(Debug)]
 pub struct ShortName {
@@ -21,9 +24,10 @@ pub fn is_on_host(url: &str, host: &str) -> bool {
 }
 
 /// Returns the name from a pattern that matches the URL's path, or `None` if none does. A name that
-/// takes its letter from the title comes first.
+/// takes its letter from the title comes first, and then a pattern that spells a part out.
 pub fn short_name(
     url: &str,
+    host: &str,
     title: &str,
     patterns: &BTreeMap<String, String>,
 ) -> Option<ShortName> {
@@ -36,9 +40,11 @@ pub fn short_name(
         .filter_map(|(pattern, template)| Some((template, fill(pattern, &path, template)?)))
         .filter(|(_, name)| letter.is_some() || !name.contains(LETTER))
         .min_by_key(|(_, name)| !name.contains(LETTER))?;
+    let site = host.rsplit_once('.').map_or(host, |(site, _)| site);
+    let template = template.replace(SITE, site);
     let before_last_part = template.rsplit_once('-').map_or(template.as_str(), |(start, _)| start);
     Some(ShortName {
-        name: slug(&name.replace(LETTER, letter.unwrap_or(""))),
+        name: slug(&name.replace(SITE, site).replace(LETTER, letter.unwrap_or(""))),
         has_contest: before_last_part.contains('{'),
     })
 }
