@@ -47,15 +47,19 @@ pub fn libraries_named<'a>(workspace: &'a Workspace, source: &str) -> Vec<&'a Pa
     workspace.libraries_among(&xtask_bundler::crates_named(source))
 }
 
-/// Lists the judge's crates that a file names.
+/// Lists the judge's crates that a file names, and those that these need.
 pub fn judge_crates_named<'a>(judge: &'a Profile, source: &str) -> Vec<&'a JudgeCrate> {
     // Most judges have none, and then the file need not be read.
     if judge.crates.all().is_empty() {
         return Vec::new();
     }
     let names = xtask_bundler::crates_named(source);
-    let is_named = |krate: &&JudgeCrate| names.iter().any(|name| krate.is_called(name));
-    judge.crates.all().iter().filter(is_named).collect()
+    let all = judge.crates.all();
+    let is_named = |krate: &JudgeCrate| names.iter().any(|name| krate.is_called(name));
+    let is_needed = |krate: &JudgeCrate| {
+        all.iter().any(|other| other.needs.contains(&krate.key) && is_named(other))
+    };
+    all.iter().filter(|krate| is_named(krate) || is_needed(krate)).collect()
 }
 
 /// Returns the edition of a new crate: its judge's, but none before 2021.
@@ -66,4 +70,24 @@ pub fn edition_for(judge: &Profile) -> u16 {
 pub fn is_reserved_name(name: &str) -> bool {
     RESERVED_NAMES.contains(&name.to_ascii_lowercase().as_str())
         || xtask_bundler::is_reserved_word(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing;
+
+    #[test]
+    fn a_crate_brings_only_those_that_it_needs() {
+        let atcoder = testing::problem("atcoder").profile;
+        for (source, keys) in [
+            ("use proconio::input;", vec!["proconio"]),
+            ("#[derive(num_derive::Zero)] struct A(u8);", vec!["num-derive", "num-traits"]),
+            ("use rand_pcg::rand_core::SeedableRng;", vec!["rand_core", "rand_pcg"]),
+        ] {
+            let named = judge_crates_named(&atcoder, source);
+            assert_eq!(Vec::from_iter(named.iter().map(|krate| &krate.key)), keys);
+            assert!(named.iter().all(|krate| !krate.table.contains_key("needs")));
+        }
+    }
 }

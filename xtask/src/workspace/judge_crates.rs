@@ -17,7 +17,9 @@ pub struct JudgeCrate {
     pub key: String,
     pub package: String,
     version: Option<VersionReq>,
-    /// The line's value, as a table.
+    /// The keys of the judge's other crates that a program needs with this one.
+    pub needs: Vec<String>,
+    /// The line's value, as a table for cargo.
     pub table: Map<String, Value>,
 }
 
@@ -76,7 +78,7 @@ impl JudgeCrates {
 
 impl JudgeCrate {
     fn new(key: String, value: Value) -> Result<Self, String> {
-        let table = match value {
+        let mut table = match value {
             Value::String(_) => Map::from_iter([("version".into(), value)]),
             Value::Object(table) => table,
             _ => return Err(format!("`crates.{key}` must be a version or a table, not {value}")),
@@ -84,7 +86,9 @@ impl JudgeCrate {
         let version = table.get("version").map(VersionReq::deserialize).transpose();
         let version = version.map_err(|error| format!("the version of `crates.{key}`: {error}"))?;
         let package = table.get("package").and_then(Value::as_str).unwrap_or(&key).into();
-        Ok(Self { key, package, version, table })
+        let needs = table.remove("needs").map(Vec::deserialize).transpose();
+        let needs = needs.map_err(|error| format!("`needs` of `crates.{key}`: {error}"))?;
+        Ok(Self { key, package, version, needs: needs.unwrap_or_default(), table })
     }
 
     /// Tells whether code may call it by this name. The library of `ac-library-rs` is `ac_library`.
