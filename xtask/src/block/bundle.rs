@@ -31,6 +31,12 @@ pub struct FreshText {
 }
 
 impl FreshText {
+    /// Returns why the judge would refuse it, if that is for more than a compile error here.
+    pub(super) fn refusal(&self, problem: &Problem) -> Option<CompileError> {
+        CompileError::if_too_long(problem, &self.text)
+            .or_else(|| CompileError::if_too_new(&self.build))
+    }
+
     pub fn warn(&self, terminal: &mut Terminal) {
         for warning in &self.warnings {
             terminal.warn("Warning", warning);
@@ -106,10 +112,11 @@ impl<'a> Bundle<'a> {
         Ok(FreshText { text, build, warnings })
     }
 
-    /// Settles the fresh text as its judge would take it, which includes refusing one that is too long.
+    /// Settles the fresh text as its judge would take it, which includes refusing one that is too long
+    /// or too new.
     pub fn submission(&self) -> Result<FreshText> {
         let mut fresh = self.compile(BuildMode::Submission)?;
-        if let Some(error) = CompileError::if_too_long(&self.problem, &fresh.text) {
+        if let Some(error) = fresh.refusal(&self.problem) {
             fresh.build = Build::Failed(error);
         }
         Ok(fresh)

@@ -11,20 +11,30 @@ pub struct Diagnostics {
     pub text: String,
     /// The errors that point at code, which the linker's do not.
     pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug, Deserialize)]
 pub struct Diagnostic {
     pub message: String,
     level: String,
+    code: Option<Code>,
     spans: Vec<Span>,
     rendered: String,
+}
+
+/// The name of a lint, or the number of an error.
+#[derive(Debug, Deserialize)]
+struct Code {
+    code: String,
 }
 
 #[derive(Debug, Deserialize)]
 struct Span {
     file_name: String,
     line_start: usize,
+    byte_start: usize,
+    byte_end: usize,
     is_primary: bool,
 }
 
@@ -40,6 +50,8 @@ impl Diagnostics {
             diagnostics.text += &diagnostic.rendered;
             if diagnostic.level == "error" && !diagnostic.spans.is_empty() {
                 diagnostics.errors.push(diagnostic);
+            } else if diagnostic.level == "warning" {
+                diagnostics.warnings.push(diagnostic);
             }
         }
         diagnostics
@@ -47,6 +59,16 @@ impl Diagnostics {
 }
 
 impl Diagnostic {
+    pub fn is_from(&self, lint: &str) -> bool {
+        self.code.as_ref().is_some_and(|code| code.code == lint)
+    }
+
+    /// Returns the code that it points at, given the text of its file.
+    pub fn code_in<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let span = self.spans.iter().find(|span| span.is_primary)?;
+        text.get(span.byte_start..span.byte_end)
+    }
+
     /// Returns the line that it points at, if that is in main.rs.
     pub fn line_in_main_rs(&self) -> Option<usize> {
         let span = self.spans.iter().find(|span| span.is_primary)?;
@@ -64,7 +86,7 @@ mod tests {
     fn only_an_error_in_code_has_a_line_and_all_text_is_kept() {
         let diagnostic = |level, file: Option<&str>, line: usize| {
             let span =
-                file.map(|file| json!({"file_name": file, "line_start": line, "is_primary": true}));
+                file.map(|file| json!({"file_name": file, "line_start": line, "byte_start": 0, "byte_end": 0, "is_primary": true}));
             let rendered = format!("{level} {line}\n");
             json!({"message": "", "level": level, "spans": span.as_slice(), "rendered": rendered})
         };

@@ -1,18 +1,19 @@
 //! The Rust compiler.
 
 use super::{stack, tool};
+use crate::workspace::RustVersion;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::process::Command;
 
-/// The first minor version of Rust with `-C strip`.
-const CAN_STRIP: u32 = 59;
+/// The first version of Rust with `-C strip`.
+const CAN_STRIP: RustVersion = RustVersion { minor: 59 };
 
 #[derive(Clone, Debug, Hash)]
 pub struct Rustc {
     path: Utf8PathBuf,
     /// All that `rustc -vV` prints.
-    version: String,
+    description: String,
 }
 
 impl Rustc {
@@ -28,7 +29,7 @@ impl Rustc {
             if is_bare_name { path.to_owned() } else { std::path::absolute(path)?.try_into()? };
         let version = tool::run(Command::new(&path).arg("-vV"));
         let version = version.with_context(|| format!("`{path} -vV` failed"))?;
-        Ok(Self { path, version: String::from_utf8_lossy(&version).into() })
+        Ok(Self { path, description: String::from_utf8_lossy(&version).into() })
     }
 
     pub fn path(&self) -> &Utf8Path {
@@ -37,7 +38,7 @@ impl Rustc {
 
     /// Returns the target triple that it compiles for.
     pub fn host(&self) -> &str {
-        self.version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default()
+        self.description.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default()
     }
 
     pub fn command(&self, flags: &[String]) -> Command {
@@ -53,13 +54,18 @@ impl Rustc {
             flags.push(format!("-Clink-arg={arg}"));
         }
         // Without the debug information of `std`, a binary is a tenth of the size, and links sooner.
-        if self.minor_version() >= Some(CAN_STRIP) {
+        if self.version() >= Some(CAN_STRIP) {
             flags.push("-Cstrip=debuginfo".into());
         }
         flags
     }
 
-    fn minor_version(&self) -> Option<u32> {
-        self.version.strip_prefix("rustc 1.")?.split('.').next()?.parse().ok()
+    pub fn version(&self) -> Option<RustVersion> {
+        self.description.strip_prefix("rustc ")?.to_string().try_into().ok()
+    }
+
+    /// Starts the clippy that is beside it, and so reads the libraries that it has compiled.
+    pub fn clippy(&self) -> Command {
+        Command::new(self.path.with_file_name("clippy-driver"))
     }
 }

@@ -4,6 +4,7 @@ use super::builder::Builder;
 use super::compile_error::CompileError;
 use super::dep_info::DepInfo;
 use super::diagnostics::{self, Diagnostics};
+use super::newer_std::{self, NewerStd};
 use super::rustc::Rustc;
 use super::{judge_crates, tool};
 use crate::workspace::{Problem, without_flags};
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::process::Command;
+use std::thread;
 use xtask_runner::{CancelToken, Program, ProgramKind};
 
 const DEP_INFO: &str = "main.d";
@@ -38,12 +40,17 @@ pub enum Build {
 pub struct Compiled {
     pub program: Program,
     pub warnings: String,
+    pub newer_std: NewerStd,
 }
 
 impl Build {
     /// Takes a program of the user's in the place of main.rs.
     pub fn given(program: &Program) -> Self {
-        Self::Ready(Compiled { program: program.clone(), warnings: String::new() })
+        Self::Ready(Compiled {
+            program: program.clone(),
+            warnings: String::new(),
+            newer_std: NewerStd::None,
+        })
     }
 
     pub fn has_failed(&self) -> bool {
@@ -52,12 +59,13 @@ impl Build {
 }
 
 impl Builder<'_> {
-    /// Compiles a file as its judge would, which includes refusing one that is too long.
+    /// Compiles a file as its judge would, which includes refusing one that is too long or too new.
     pub fn compile_submission(&self, problem: &Problem, source: &str) -> Result<Build> {
-        match CompileError::if_too_long(problem, source) {
-            Some(error) => Ok(Build::Failed(error)),
-            None => self.compile(problem, source, BuildMode::Submission),
+        if let Some(error) = CompileError::if_too_long(problem, source) {
+            return Ok(Build::Failed(error));
         }
+        let build = self.compile(problem, source, BuildMode::Submission)?;
+        Ok(CompileError::if_too_new(&build).map_or(build, Build::Failed))
     }
 
     pub fn compile(&self, problem: &Problem, source: &str, mode: BuildMode) -> Result<Build> {
@@ -78,9 +86,14 @@ impl Builder<'_> {
         let flags = flags(rustc, problem, mode);
         let slot = ("solver", &problem.name, rustc.path(), &judge.name, mode);
         let digests = [xtask_text::digest(source.as_bytes()), libraries.digest];
-        let entry = self.store.entry(slot, (rustc, &flags, &judge.env, digests));
-        if let Some(compiled) = entry.get() {
-            return Ok(Build::Ready(compiled));
+        let entry =
+            self.store.entry(slot, (rustc, &flags, &judge.env, judge.rust_version, digests));
+        if let Some(compiled) = entry.get::<Compiled>() {
+            let can_be_checked_now = matches!(compiled.newer_std, NewerStd::Unchecked)
+                && tool::run(rustc.clippy().arg("--version")).is_ok();
+            if !can_be_checked_now {
+                return Ok(Build::Ready(compiled));
+            }
         }
 
         // A judge's messages say main.rs. Our own give a path that an editor can open.
@@ -95,11 +108,21 @@ impl Builder<'_> {
             .and_then(|()| fs::write(&file, source))
             .with_context(|| format!("cannot write {file}"))?;
         let mut command = rustc.command(&flags);
-        command.args(libraries.flags).args([&main_rs, "-o", binary.as_str()]);
+        command.args(&libraries.flags).args([&main_rs, "-o", binary.as_str()]);
         command.current_dir(&draft.folder).env_remove("RUSTC_BOOTSTRAP").envs(&judge.env);
 
-        let (diagnostics, dep_info) =
-            run_without_variables(cancel, problem, command, &draft.folder)?;
+        let check_std = || match mode {
+            BuildMode::Submission => {
+                newer_std::find(cancel, rustc, problem, source, &libraries.flags, &draft.folder)
+            }
+            _ => Ok(NewerStd::None),
+        };
+        let (compiled, newer_std) = thread::scope(|scope| {
+            let check = scope.spawn(check_std);
+            let compiled = run_without_variables(cancel, problem, command, &draft.folder);
+            (compiled, check.join().expect("no check panics"))
+        });
+        let (diagnostics, dep_info) = compiled?;
         let Some(dep_info) = dep_info else {
             return Ok(Build::Failed(CompileError::from_compiler(
                 self,
@@ -111,8 +134,11 @@ impl Builder<'_> {
         if let Some(other) = dep_info.files.iter().find(|file| **file != main_rs) {
             return Ok(Build::Failed(CompileError::for_included_file(other)));
         }
-        let compiled =
-            Compiled { program: Program::file(kind, &binary), warnings: diagnostics.text };
+        let compiled = Compiled {
+            program: Program::file(kind, &binary),
+            warnings: diagnostics.text,
+            newer_std: newer_std?,
+        };
         draft.keep(&compiled, Vec::new());
         Ok(Build::Ready(compiled))
     }

@@ -24,6 +24,7 @@ pub struct Terminal {
     write_error: Option<io::Error>,
     /// Lines that are shown only if something bad follows them.
     held: Option<String>,
+    warned: Vec<&'static str>,
     pub detail: Detail,
 }
 
@@ -35,6 +36,7 @@ impl Terminal {
             is_stdout_reserved: false,
             write_error: None,
             held: None,
+            warned: Vec::new(),
             detail: Detail::Excerpts,
         }
     }
@@ -45,6 +47,15 @@ impl Terminal {
 
     pub fn warn(&mut self, label: &str, text: impl Display) {
         self.row(&Style::new().yellow().bold(), label, &text);
+    }
+
+    /// Prints a warning that holds for the whole command, unless it has been printed already.
+    pub fn warn_once(&mut self, text: &'static str) {
+        if !self.warned.contains(&text) {
+            self.warned.push(text);
+            self.release();
+            self.warn("Warning", text);
+        }
     }
 
     pub fn bad(&mut self, label: &str, text: impl Display) {

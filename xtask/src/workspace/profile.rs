@@ -1,7 +1,7 @@
 //! A profile says how a judge compiles and compares. The built-in ones are in `judges.toml`.
 
 use super::url::ShortName;
-use super::{JudgeCrates, url};
+use super::{JudgeCrates, RustVersion, url};
 use anyhow::{Context, Result};
 use cargo_metadata::Edition;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,8 @@ pub struct Profile {
     #[serde(skip)]
     pub name: String,
     pub rustc: Vec<String>,
+    /// The judge's compiler, if that is known.
+    pub rust_version: Option<RustVersion>,
     /// A crate of one of these editions is compiled in it, whatever `rustc` says.
     #[serde(default)]
     editions: Vec<Edition>,

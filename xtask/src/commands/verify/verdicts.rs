@@ -1,6 +1,6 @@
 //! The judge's verdict on a problem's cases, and the snapshots that follow. `test` ends with it too.
 
-use crate::build::Build;
+use crate::build::{Build, NewerStd};
 use crate::judge::panics::PanicFinder;
 use crate::judge::proposals::{self, FailedCase, Proposal};
 use crate::judge::{CaseResult, Judge, Outcome, Pool};
@@ -67,6 +67,11 @@ impl Verdicts<'_> {
         let Some(solver) = self.runnable(build, reporter)? else { return Ok(()) };
         let Self { judge, listing, .. } = *self;
         let problem = judge.problem;
+        if let Build::Ready(compiled) = build
+            && let NewerStd::Unchecked = compiled.newer_std
+        {
+            reporter.terminal.warn_once(NewerStd::UNCHECKED);
+        }
         let detail = reporter.terminal.detail;
         let summarise = |runner: &mut Runner, case, mut outcome: Outcome| {
             if self.explains_failures
