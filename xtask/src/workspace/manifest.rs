@@ -69,20 +69,39 @@ pub fn with_dependencies(manifest: &str, crates: &[JudgeCrate]) -> Result<String
 
 /// Returns the manifest with another `status`. An open problem needs none.
 pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
+    if status != ProblemStatus::Open {
+        return with_key(manifest, "status", status);
+    }
     edit(manifest, |document| {
-        let table = document["package"]["metadata"]["problem"].as_table_like_mut();
-        let table = table.context("it has no [package.metadata.problem]")?;
-        let mut value = status.serialize(ValueSerializer::new())?;
-        if status == ProblemStatus::Open && !has_comment(table, "status") {
-            table.remove("status");
-        } else if let Some(old) = table.get_mut("status").and_then(Item::as_value_mut) {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        } else {
-            table.insert("status", value.into());
+        let table = problem_table(document)?;
+        if has_comment(table, "status") {
+            return set(table, "status", status);
         }
+        table.remove("status");
         Ok(())
     })
+}
+
+/// Returns the manifest with a key of the problem's table set.
+pub fn with_key(manifest: &str, key: &str, value: impl Serialize) -> Result<String> {
+    edit(manifest, |document| set(problem_table(document)?, key, value))
+}
+
+fn problem_table(document: &mut DocumentMut) -> Result<&mut dyn TableLike> {
+    let table = document["package"]["metadata"]["problem"].as_table_like_mut();
+    table.context("it has no [package.metadata.problem]")
+}
+
+/// Sets a key, and keeps the comments around its old value.
+fn set(table: &mut dyn TableLike, key: &str, value: impl Serialize) -> Result<()> {
+    let mut value = value.serialize(ValueSerializer::new())?;
+    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+        *value.decor_mut() = old.decor().clone();
+        *old = value;
+    } else {
+        table.insert(key, value.into());
+    }
+    Ok(())
 }
 
 /// Tells whether a key has a comment above it or beside it, which would go with the key.

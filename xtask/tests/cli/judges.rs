@@ -142,3 +142,114 @@ fn a_near_miss_keeps_its_verdict_and_names_the_remedy() {
     let outcome = sandbox.verify(&["--program", "cat"]);
     outcome.gives("capitals WA, copied WA").says("compare = \"tokens\"").says("entities");
 }
+
+/// Adds keys to the `default` profile of a sandbox.
+fn set_judge(sandbox: &Sandbox, keys: &str) {
+    sandbox.write("Cargo.toml", format!("{}{keys}\n", sandbox.read("Cargo.toml")));
+}
+
+fn has_clippy() -> bool {
+    let version = std::process::Command::new("clippy-driver").arg("--version").output();
+    version.is_ok_and(|output| output.status.success())
+}
+
+/// `isqrt` came with Rust 1.84.
+const NEW_STD: &str = "#![allow(clippy::all)] #![deny(warnings)]
+fn main() { println!(\"{}\", std::hint::black_box(16u32).isqrt()) }";
+
+#[test]
+fn std_that_is_newer_than_the_judges_is_a_compile_error() {
+    if !has_clippy() {
+        return;
+    }
+    let sandbox = Sandbox::with(NEW_STD);
+    sandbox.write("clippy.toml", "msrv = '1.99'");
+    sandbox.case("a", "", "4");
+    set_judge(&sandbox, "rust-version = '1.83'");
+    for command in ["test", "verify"] {
+        let outcome = sandbox.xtask(&[command]);
+        outcome.exits(1).says("CE").says("crates/p/src/main.rs:2: `isqrt` needs Rust 1.84");
+        outcome.says("default has Rust 1.83").says("rust-version");
+    }
+    sandbox.replace("Cargo.toml", "1.83", "1.84");
+    sandbox.verify(&[]).gives("a AC");
+
+    sandbox.replace("Cargo.toml", "1.84", "1.83");
+    sandbox.write("crates/algo/Cargo.toml", "[package]\nname = 'algo'\nedition = '2021'\n");
+    sandbox.write(
+        "crates/algo/src/lib.rs",
+        "pub fn four() -> u32 { 4 }\npub fn root() -> u32 { 16u32.isqrt() }",
+    );
+    sandbox.replace(
+        "crates/p/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\nalgo.path = '../algo'",
+    );
+    sandbox.write(MAIN, "fn main() { println!(\"{}\", algo::four()) }");
+    sandbox.xtask(&["test"]).exits(0);
+    sandbox.replace(MAIN, "four", "root");
+    sandbox.xtask(&["test"]).exits(1).says("`isqrt`, in a library, needs Rust 1.84");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
+fn with_no_clippy_that_is_said_once_and_checked_when_it_comes() {
+    let sandbox = Sandbox::with(NEW_STD);
+    sandbox.add_problem("q", "fn main() {}");
+    sandbox.case("a", "", "4");
+    sandbox.unpack("testdata/q", "== a.in\n== a.ans");
+    set_judge(&sandbox, "rust-version = '1.83'");
+    sandbox.script("bin/clippy-driver", "exit 1");
+    let outcome = run(sandbox.xtask_command(&["verify"]).env("PATH", sandbox.path_with_bin()));
+    let advice = outcome.exits(0).text.matches("rustup component add clippy");
+    assert_eq!(advice.count(), 1, "{}", outcome.text);
+    if has_clippy() {
+        sandbox.verify(&["p"]).gives("a CE");
+    }
+}
+
+#[test]
+fn a_compiled_solver_gets_the_judges_line_ends() {
+    let sandbox = Sandbox::with(
+        "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().len()) }",
+    );
+    set_judge(&sandbox, "line-ends = 'crlf'");
+    for (name, answer) in [("crlf", "6"), ("lf", "4"), ("neither", "5")] {
+        sandbox.case(name, "a\nb\n", answer);
+    }
+    let outcome = sandbox.verify(&[]);
+    outcome.gives("crlf AC, lf WA, neither WA");
+    assert_eq!(outcome.text.matches("it passes with LF").count(), 1, "{}", outcome.text);
+    sandbox.xtask(&["test", "--case=lf"]).exits(1).says("it passes with LF");
+    if cfg!(unix) {
+        sandbox.verify(&["--program=wc -c"]).gives("crlf WA, lf AC, neither WA");
+    }
+
+    sandbox.set("input-file", "'a.in'");
+    sandbox.replace(MAIN, "std::io::stdin()", "std::fs::File::open(\"a.in\").unwrap()");
+    sandbox.verify(&[]).gives("crlf AC, lf WA, neither WA");
+}
+
+#[test]
+fn codeforces_takes_either_edition_and_any_case_of_yes() {
+    let sandbox =
+        Sandbox::with("fn main() { if let Some(n) = Some(2) && n > 1 { print!(\"Yes\") } }");
+    sandbox.set("judge", "'codeforces'");
+    sandbox.case("other", "", "YES");
+    sandbox.case("same", "", "Yes");
+    sandbox.verify(&[]).gives("other CE, same CE");
+    sandbox.replace("crates/p/Cargo.toml", "2021", "2024");
+    let outcome = sandbox.verify(&[]);
+    outcome.gives("other AC, same AC").says("judged as codeforces in edition 2024");
+    assert_eq!(outcome.text.matches("if the statement allows any case").count(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_thread_is_an_error_where_the_judge_allows_none() {
+    let sandbox = Sandbox::with("fn main() { std::thread::spawn(|| ()).join().unwrap() }");
+    sandbox.case("a", "", "");
+    sandbox.verify(&[]).gives("a AC");
+    sandbox.verify(&["--judge=dmoj"]).gives("a RE").says("no thread").says("stack is unlimited");
+    sandbox.verify(&["--judge=dmoj", "--program=true | true"]).gives("a AC");
+}

@@ -218,3 +218,34 @@ fn ctrl_c_waits_for_what_was_acknowledged() {
     listener.process.wait().unwrap();
     assert_eq!(sandbox.verify(&["cf1", "--program", "echo 6 3"]).exits(0).json()["passed"], 6);
 }
+
+#[test]
+fn a_page_replaces_what_new_guessed_and_nothing_that_the_user_set() {
+    let sandbox = Sandbox::new();
+    let url = "https://codeforces.com/contest/9/problem/A";
+    sandbox.xtask(&["new", url, "--memory-limit-mb=64"]).exits(0);
+    let mut sent = task("A. Axes", "https://codeforces.com/contest/9/problem/0");
+    sent["interactive"] = true.into();
+    sent["input"] = json!({"type": "file", "fileName": "in.txt"});
+    let mut listener = Listener::start(&sandbox);
+    let log = listener.post(&sent);
+    let path = "crates/cf9-a/Cargo.toml";
+    for line in [
+        "title = \"A. Axes\"",
+        "time-limit-ms = 1500",
+        "input-file = \"in.txt\"",
+        "interactive = true",
+    ] {
+        assert!(log.contains(line) && sandbox.read(path).contains(line), "{line}: {log}");
+    }
+    assert!(log.contains("has `memory-limit-mb = 125`, but `memory-limit-mb = 64` stays"), "{log}");
+    assert!(log.contains("Io::files(\"in.txt\", \"-\")"), "{log}");
+
+    sandbox.replace(path, "1500", "1000");
+    sandbox.replace(path, "interactive = true", "");
+    let manifest = sandbox.read(path);
+    let log = listener.post(&sent);
+    assert!(log.contains("has `interactive = true`, but no `interactive` stays"), "{log}");
+    assert_eq!(sandbox.read(path), manifest);
+    assert_eq!(sandbox.list("crates"), ["cf9-a", "io-util"]);
+}

@@ -2,6 +2,7 @@
 
 mod companion;
 mod receive;
+mod resent;
 
 use crate::build::{Builder, judge_crates, source};
 use crate::report::{Status, Terminal, visible};

@@ -1,6 +1,7 @@
 //! From what Competitive Companion sent to a problem with its samples.
 
 use super::companion::{CompanionProblem, IoSpec};
+use super::resent;
 use crate::commands::import::print_conflict;
 use crate::commands::new::{names, print_next_steps, scaffold};
 use crate::report::words::count;
@@ -13,7 +14,7 @@ use crate::workspace::{
 use anyhow::Result;
 use std::num::NonZeroU32;
 
-/// Makes the problem, or gives the one that is there already any new samples.
+/// Makes the problem, or gives the one that is there already any new samples and limits.
 pub fn store(sent: &CompanionProblem, terminal: &mut Terminal) -> Result<()> {
     let workspace = Workspace::find()?;
     let config = config(&workspace, sent);
@@ -25,7 +26,8 @@ pub fn store(sent: &CompanionProblem, terminal: &mut Terminal) -> Result<()> {
         });
         import(&workspace, problem, Conflicts::Reported, samples)
     };
-    let (label, problem, samples) = match names::existing(&workspace, &config) {
+    let existing = names::existing(&workspace, &config);
+    let (label, problem, samples) = match existing {
         Some(package) => {
             let problem = workspace.problem(package, ChosenBy::Name)?;
             let samples = add_samples(&problem)?;
@@ -44,6 +46,9 @@ pub fn store(sent: &CompanionProblem, terminal: &mut Terminal) -> Result<()> {
         label,
         format_args!("{dir} for {title}, with {}", count(samples.added, "new sample")),
     );
+    if existing.is_some() {
+        resent::update(&workspace, &problem, &config, terminal)?;
+    }
     for (new, known) in &samples.conflicts {
         print_conflict(new, known, terminal);
     }

@@ -105,14 +105,13 @@ impl Args {
     }
 }
 
-/// Returns the table for a title or a URL. A URL's title is its short name, or else its last part.
+/// Returns the table for a title or a URL.
 fn config(workspace: &Workspace, text: &str) -> Result<ProblemConfig> {
     ensure!(!text.is_empty(), "NAME is empty");
     if !text.starts_with("https://") && !text.starts_with("http://") {
         return Ok(ProblemConfig::new(text, Profiles::DEFAULT));
     }
-    let last_part = text.trim_end_matches('/').rsplit('/').next().unwrap_or(text);
-    let title = workspace.profiles.problem_id(text, "").unwrap_or(last_part.into());
+    let title = names::title_from_url(workspace, text);
     let judge = &workspace.profiles.recognise(text, "").name;
     Ok(ProblemConfig { url: Some(text.into()), ..ProblemConfig::new(&title, judge) })
 }

@@ -19,10 +19,28 @@ pub fn existing<'a>(workspace: &'a Workspace, config: &ProblemConfig) -> Option<
             (Some(name), None) => package.name == name && title.is_some(),
             // Some judges show a whole contest at one address, so the title counts too.
             (None, url) => {
-                url.map(page) == config.url.as_deref().map(page) && title == Some(&config.title)
+                let is_same_title = title.is_some_and(|title| {
+                    title == config.title
+                        || url.is_some() && is_guessed_title(workspace, &package.name, url, title)
+                });
+                url.map(page) == config.url.as_deref().map(page) && is_same_title
             }
         }
     })
+}
+
+/// Returns the title for a problem of which only the URL is known: its short name, or else its last part.
+pub fn title_from_url(workspace: &Workspace, url: &str) -> String {
+    let last_part = url.trim_end_matches('/').rsplit('/').next().unwrap_or(url);
+    workspace.profiles.problem_id(url, "").unwrap_or(last_part.into())
+}
+
+/// Tells whether a title is one that `new` makes up, and so not from the problem's page.
+pub fn is_guessed_title(workspace: &Workspace, name: &str, url: Option<&str>, title: &str) -> bool {
+    match url {
+        Some(url) => title == title_from_url(workspace, url),
+        None => title == name,
+    }
 }
 
 /// Strips from a URL what makes no difference to the page.
@@ -132,6 +150,8 @@ mod tests {
             ("Title", "https://codeforces.com/problemset/problem/1/A#top", "kept older"),
             ("Title", "https://hydro.ac/d/school/p/1", "title"),
             ("Title", "http://hydro.ac/d/school/p/1/", "kept title"),
+            ("2", "https://hydro.ac/d/school/p/2", "problem-2"),
+            ("Real title", "https://hydro.ac/d/school/p/2", "kept problem-2"),
             ("A. Apples", &format!("{codeforces}/problem/A"), "kept a-apples"),
             ("B. Boats", &format!("{codeforces}/problems"), "cf9-b"),
             ("B. Boats", &format!("{codeforces}/problem/B"), "kept cf9-b"),
