@@ -31,12 +31,6 @@ pub struct FreshText {
 }
 
 impl FreshText {
-    /// Returns why the judge would refuse it, if that is for more than a compile error here.
-    pub(super) fn refusal(&self, problem: &Problem) -> Option<CompileError> {
-        CompileError::if_too_long(problem, &self.text)
-            .or_else(|| CompileError::if_too_new(&self.build))
-    }
-
     pub fn warn(&self, terminal: &mut Terminal) {
         for warning in &self.warnings {
             terminal.warn("Warning", warning);
@@ -116,7 +110,8 @@ impl<'a> Bundle<'a> {
     /// or too new.
     pub fn submission(&self) -> Result<FreshText> {
         let mut fresh = self.compile(BuildMode::Submission)?;
-        if let Some(error) = fresh.refusal(&self.problem) {
+        let too_long = CompileError::if_too_long(&self.problem, &fresh.text);
+        if let Some(error) = too_long.or(fresh.build.error_if_too_new()) {
             fresh.build = Build::Failed(error);
         }
         Ok(fresh)

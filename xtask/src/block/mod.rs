@@ -16,7 +16,7 @@ mod warnings;
 pub use bundle::{Bundle, FreshText};
 pub use warnings::warn_of_dbg;
 
-use crate::build::{Build, BuildMode, Builder};
+use crate::build::{Build, BuildMode, Builder, CompileError};
 use crate::judge::Verdict;
 use crate::report::{Evidence, Status, Terminal};
 use crate::shell::xtask_command;
@@ -121,9 +121,12 @@ pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Op
         Evidence::of_compile_error(terminal.detail, error).print(terminal);
         return Ok(None);
     }
-    if let Some(error) = fresh.refusal(problem) {
-        terminal.warn("Warning", format_args!("{judge} would refuse {main_rs}"));
-        Evidence::of_compile_error(terminal.detail, &error).print(terminal);
+    let too_long = CompileError::if_too_long(problem, &fresh.text);
+    for (what, error) in [("long", too_long), ("new", fresh.build.error_if_too_new())] {
+        if let Some(error) = error {
+            terminal.warn("Warning", format_args!("{main_rs} is too {what} for {judge}"));
+            Evidence::of_compile_error(terminal.detail, &error).print(terminal);
+        }
     }
     Ok(Some(fresh))
 }

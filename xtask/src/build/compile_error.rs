@@ -3,8 +3,6 @@
 use super::builder::Builder;
 use super::dependencies::Dependencies;
 use super::diagnostics::{Diagnostic, Diagnostics};
-use super::newer_std::NewerStd;
-use super::solver::{Build, Compiled};
 use super::source;
 use crate::workspace::{Problem, SourceSize};
 use camino::Utf8Path;
@@ -36,14 +34,6 @@ impl CompileError {
             notes.push(hint.into());
         }
         Some(Self { notes, ..Self::default() })
-    }
-
-    /// Returns the error for a build that uses more of `std` than its judge has.
-    pub fn if_too_new(build: &Build) -> Option<Self> {
-        let Build::Ready(Compiled { newer_std: NewerStd::Found(notes), .. }) = build else {
-            return None;
-        };
-        Some(Self { notes: notes.clone(), ..Self::default() })
     }
 
     pub(super) fn for_included_file(file: &Utf8Path) -> Self {

@@ -1,5 +1,6 @@
 //! What rustc says of a program, read from its JSON.
 
+use crate::workspace::{Profile, without_flags};
 use serde::Deserialize;
 
 pub const AS_JSON: &str = "--error-format=json";
@@ -74,6 +75,11 @@ impl Diagnostic {
         let span = self.spans.iter().find(|span| span.is_primary)?;
         span.file_name.ends_with("main.rs").then_some(span.line_start)
     }
+}
+
+/// Lists a judge's flags, but for its choice of how messages look, which rustc would refuse beside ours.
+pub fn judge_flags(judge: &Profile) -> Vec<String> {
+    without_flags(&judge.rustc, &["--color", "--error-format"])
 }
 
 #[cfg(test)]

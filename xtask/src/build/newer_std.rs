@@ -2,7 +2,7 @@
 
 use super::diagnostics::{self, Diagnostic, Diagnostics};
 use super::rustc::Rustc;
-use super::{solver, source, tool};
+use super::{source, tool};
 use crate::workspace::Problem;
 use anyhow::Result;
 use camino::Utf8Path;
@@ -46,7 +46,7 @@ pub fn find(
     // This hides any `clippy.toml` of the user's, whose version would count in the place of ours.
     fs::write(folder.join("clippy.toml"), format!("msrv = \"{version}\""))?;
     let mut clippy = rustc.clippy();
-    clippy.args(solver::judge_flags(problem)).args(libraries);
+    clippy.args(diagnostics::judge_flags(judge)).args(libraries);
     // No `allow` in main.rs silences a forced warning, and no `deny` there stops the check.
     clippy.args(["--cap-lints=allow", "--force-warn", LINT, diagnostics::AS_JSON]);
     clippy.args(["--emit=metadata", "main.rs"]).current_dir(folder);

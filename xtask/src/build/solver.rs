@@ -7,7 +7,7 @@ use super::diagnostics::{self, Diagnostics};
 use super::newer_std::{self, NewerStd};
 use super::rustc::Rustc;
 use super::{judge_crates, tool};
-use crate::workspace::{Problem, without_flags};
+use crate::workspace::Problem;
 use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
@@ -53,6 +53,14 @@ impl Build {
         })
     }
 
+    /// Returns the judge's error, if it uses more of `std` than the judge has.
+    pub fn error_if_too_new(&self) -> Option<CompileError> {
+        let Self::Ready(Compiled { newer_std: NewerStd::Found(notes), .. }) = self else {
+            return None;
+        };
+        Some(CompileError { notes: notes.clone(), ..CompileError::default() })
+    }
+
     pub fn has_failed(&self) -> bool {
         matches!(self, Self::Failed(_))
     }
@@ -65,7 +73,7 @@ impl Builder<'_> {
             return Ok(Build::Failed(error));
         }
         let build = self.compile(problem, source, BuildMode::Submission)?;
-        Ok(CompileError::if_too_new(&build).map_or(build, Build::Failed))
+        Ok(build.error_if_too_new().map_or(build, Build::Failed))
     }
 
     pub fn compile(&self, problem: &Problem, source: &str, mode: BuildMode) -> Result<Build> {
@@ -144,11 +152,6 @@ impl Builder<'_> {
     }
 }
 
-/// Lists the judge's flags, but for its choice of how messages look, which rustc would refuse beside ours.
-pub(super) fn judge_flags(problem: &Problem) -> Vec<String> {
-    without_flags(&problem.profile.rustc, &["--color", "--error-format"])
-}
-
 /// Lists the judge's flags and then our own. Of two values for an option, the later wins.
 fn flags(rustc: &Rustc, problem: &Problem, mode: BuildMode) -> Vec<String> {
     let mut limits = problem.limits();
@@ -162,7 +165,7 @@ fn flags(rustc: &Rustc, problem: &Problem, mode: BuildMode) -> Vec<String> {
         BuildMode::Checked => own.extend(["-Copt-level=0", diagnostics::IN_COLOUR]),
         BuildMode::Backtrace => own.extend(["-Cdebuginfo=1", "-Cstrip=none"]),
     }
-    let mut flags = judge_flags(problem);
+    let mut flags = diagnostics::judge_flags(&problem.profile);
     // If the judge links `std` dynamically, the program must find it with no `LD_LIBRARY_PATH`.
     // Other programs get no search path, since glibc crashes a static one that has it.
     if flags.iter().any(|flag| flag.contains("prefer-dynamic")) {

@@ -140,7 +140,7 @@ fn a_near_miss_keeps_its_verdict_and_names_the_remedy() {
     sandbox.case("capitals", "Yes", "YES");
     sandbox.case("copied", "1<2", "1&lt;2");
     let outcome = sandbox.verify(&["--program", "cat"]);
-    outcome.gives("capitals WA, copied WA").says("compare = \"tokens\"").says("entities");
+    outcome.gives("capitals WA, copied WA").says("compare = \"testlib\"").says("entities");
 }
 
 /// Adds keys to the `default` profile of a sandbox.

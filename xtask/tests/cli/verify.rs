@@ -156,7 +156,10 @@ fn a_wrong_set_up_is_named() {
     Sandbox::new().xtask(&["stress"]).exits(2).says("the workspace has no problems");
     let sandbox = Sandbox::with(PUPPET);
     sandbox.verify(&["q"]).exits(2).says("no problem `q`; the problems are: p");
-    sandbox.verify(&["--judge", "lugou"]).exits(2).says("kattis, library-checker, luogu, pta");
+    sandbox
+        .verify(&["--judge", "lugou"])
+        .exits(2)
+        .says("kattis, library-checker, libreoj, luogu, pta");
     let missing = format!("no{}rustc", std::path::MAIN_SEPARATOR);
     sandbox.verify(&["--rustc", &missing]).exits(2).says(&missing);
     sandbox.verify(&["--jobs", "0"]).exits(2);
