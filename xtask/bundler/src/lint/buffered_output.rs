@@ -5,10 +5,11 @@
 //! output. A call passes that fact in and out by the function's name, so all the functions are walked
 //! again until nothing more is learnt.
 
-use super::compiled::compiled_tokens;
-use crate::lex::tokens::{Cursor, Token, contains, is_word};
+use super::live_code::{live_tokens, value_of_constant};
+use crate::lex::tokens::{Cursor, Token, contains, is_keyword, is_word, words_after};
 use crate::parse::paths::parse_path;
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
 
 const PRINTS: [&str; 4] = ["print", "print_all", "print_each", "print_grid"];
 
@@ -29,7 +30,9 @@ struct Function<'a> {
 
 #[derive(Debug, Default)]
 struct Flow<'a> {
-    defined: BTreeSet<&'a str>,
+    functions: BTreeSet<&'a str>,
+    /// The types and modules that the file defines.
+    owners: BTreeSet<&'a str>,
     /// The variables and fields that hold an `Io`.
     ios: BTreeSet<&'a str>,
     writes_to_stdout: bool,
@@ -37,6 +40,8 @@ struct Flow<'a> {
     printers: BTreeSet<&'a str>,
     /// The functions that may be called while it does, each with the line of such a call.
     called_with_output: BTreeMap<&'a str, usize>,
+    /// Whether `Io` may hold output at a `return` of the function that is being walked.
+    held_at_return: bool,
     /// The last line that was passed outside the block.
     line: usize,
     hazards: BTreeSet<(usize, Hazard)>,
@@ -45,7 +50,7 @@ struct Flow<'a> {
 /// Lists the hazards of a file that is compiled with these flags, each with its line. One in the
 /// block has the line of the call that leads there.
 pub fn output_hazards(source: &str, flags: &[String]) -> BTreeSet<(usize, Hazard)> {
-    let all = compiled_tokens(source, flags);
+    let all = live_tokens(source, flags);
     // The code of `Io` itself is known to be right.
     let library = Cursor::each(&all).find(|at| at.starts_with(&["mod", "io_util", "{"]));
     let tokens = match library {
@@ -57,20 +62,23 @@ pub fn output_hazards(source: &str, flags: &[String]) -> BTreeSet<(usize, Hazard
     }
     let functions: Vec<Function> = Cursor::each(&tokens).filter_map(Function::at).collect();
     let mut flow = Flow {
-        defined: functions.iter().map(|function| function.name).collect(),
-        ios: Cursor::each(&tokens).filter(|&at| declares_io(at)).map(Cursor::text).collect(),
+        functions: functions.iter().map(|function| function.name).collect(),
+        owners: words_after(&tokens, &["enum", "mod", "struct", "trait", "type"])
+            .into_iter()
+            .collect(),
+        ios: names_of_io(&tokens),
         writes_to_stdout: Cursor::each(&tokens).any(opens_stdout),
         ..Flow::default()
     };
     loop {
         let known = flow.printers.len() + flow.called_with_output.len();
         for &Function { name, body, end } in &functions {
-            if flow.walk(body, end, false) {
+            if flow.walk_function(body, end, false) {
                 flow.printers.insert(name);
             }
             if let Some(&line) = flow.called_with_output.get(name) {
                 flow.line = line;
-                flow.walk(body, end, true);
+                flow.walk_function(body, end, true);
             }
         }
         if known == flow.printers.len() + flow.called_with_output.len() {
@@ -97,50 +105,78 @@ impl<'a> Function<'a> {
     }
 }
 
+/// Each of its walks is told whether `Io` may hold output before some code, and tells whether it may
+/// after.
 impl<'a> Flow<'a> {
-    /// Walks a block, and tells whether `Io` may hold output after it.
-    fn walk(&mut self, mut at: Cursor<'a>, end: Cursor, held_before: bool) -> bool {
-        let mut held = held_before;
-        // What the branches before an `else` leave, which those after it never see.
-        let mut held_by_branch = false;
-        let mut is_loop = false;
-        let mut leaves_nothing = false;
-        while at.index < end.index {
-            if let Some(function) = Function::at(at) {
-                at = function.end;
-                continue;
-            }
-            if at.text() == "{" {
-                let block_end = at.skip_group();
-                let held_after = self.walk(at.skip(1), block_end, held);
-                if (is_loop || at.before(1) == "|") && held_after && !held {
-                    self.walk(at.skip(1), block_end, true);
-                }
-                held_by_branch |= held_after;
-                held |= held_by_branch && block_end.text() != "else";
-                held_by_branch &= block_end.text() == "else";
-                is_loop = false;
-                at = block_end;
-                continue;
-            }
-            is_loop |= matches!(at.text(), "for" | "while" | "loop");
-            // An `Io` that is made in a block is dropped at its end.
-            leaves_nothing |= at.starts_with(&["Io", "::"])
-                || at.text() == "return" && matches!(at.before(1), "{" | "}" | ";");
-            held = self.step(at, held);
-            at = at.skip(1);
-        }
-        held && !leaves_nothing
+    fn walk_function(&mut self, body: Cursor<'a>, end: Cursor<'a>, held: bool) -> bool {
+        let of_caller = mem::take(&mut self.held_at_return);
+        let held_at_end = self.walk_block(body, end, held);
+        mem::replace(&mut self.held_at_return, of_caller) || held_at_end
     }
 
-    /// Passes one token, and tells whether `Io` may hold output after it.
+    fn walk_block(&mut self, mut at: Cursor<'a>, end: Cursor<'a>, held_before: bool) -> bool {
+        let held_at_earlier_return = self.held_at_return;
+        let mut held = held_before;
+        // A branch never sees what those before it have left.
+        let mut held_by_earlier_ifs = false;
+        let mut held_by_earlier_arms = false;
+        let mut makes_io = false;
+        let mut returns = false;
+        while at.index < end.index {
+            let mut next = at.skip(1);
+            if let Some(function) = Function::at(at) {
+                next = function.end;
+            } else if at.text() == "{" {
+                next = at.skip_group();
+                held_by_earlier_ifs |= self.walk_block(at.skip(1), next, held);
+                if next.text() != "else" {
+                    held |= mem::take(&mut held_by_earlier_ifs);
+                }
+            } else if at.starts_with(&["=", ">"]) {
+                held_by_earlier_arms |= mem::replace(&mut held, held_before);
+            } else if matches!(at.text(), "for" | "while" | "loop") {
+                next = at.find(&["{"]).skip_group();
+                held = repeat(held, |held| self.walk_block(at.skip(1), next, held));
+            } else if at.text() == "|" && matches!(at.before(1), "(" | "," | "move") {
+                next = at.find(&[")", ";", "}"]);
+                held = repeat(held, |held| self.walk_function(at.skip(1), next, held));
+            } else {
+                makes_io |= at.starts_with(&["Io", "::"]);
+                returns |= at.text() == "return" && matches!(at.before(1), "{" | "}" | ";");
+                held = self.step(at, held);
+            }
+            at = next;
+        }
+        // However the block is left, that drops its `Io`.
+        if makes_io {
+            self.held_at_return = held_at_earlier_return;
+            return false;
+        }
+        if returns {
+            self.held_at_return |= held;
+            return false;
+        }
+        held || held_by_earlier_arms
+    }
+
+    /// Tells whether the name at the cursor calls one of the file's functions, or passes it on.
+    fn is_call(&self, at: Cursor) -> bool {
+        let owner = at.before(2);
+        let is_foreign = at.before(1) == "::" && !self.owners.contains(owner) && !is_keyword(owner);
+        let is_argument = matches!(at.before(1), "(" | ",") && at.after(1) == ")";
+        self.functions.contains(at.text())
+            && !is_foreign
+            && (is_argument || matches!(at.after(1), "(" | "!" | "::"))
+    }
+
+    /// Passes one token.
     fn step(&mut self, at: Cursor<'a>, held: bool) -> bool {
         if at.line() > 0 {
             self.line = at.line();
         }
         let name = at.text();
         let is_on_io = at.before(1) == "." && self.ios.contains(at.before(2));
-        if !is_on_io && self.defined.contains(name) && at.before(2) != "process" {
+        if !is_on_io && self.is_call(at) {
             if held {
                 self.called_with_output.entry(name).or_insert(self.line);
             }
@@ -164,6 +200,28 @@ impl<'a> Flow<'a> {
         }
         held
     }
+}
+
+/// Walks code that may run any number of times.
+fn repeat(held: bool, mut walk: impl FnMut(bool) -> bool) -> bool {
+    let held_after = walk(held);
+    if held_after && !held {
+        walk(true);
+    }
+    held || held_after
+}
+
+/// Lists the names that are declared as an `Io`, or as in `out = &mut io`.
+fn names_of_io(tokens: &[Token]) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    for at in Cursor::each(tokens) {
+        let borrows_io =
+            at.skip(1).starts_with(&["=", "&", "mut"]) && names.contains(at.find(&[";"]).before(1));
+        if borrows_io || declares_io(at) {
+            names.insert(at.text());
+        }
+    }
+    names
 }
 
 /// Returns true at the `io` of `io = Io::new()` and of `io: &mut io_util::Io`.
@@ -190,9 +248,7 @@ fn opens_stdout(at: Cursor) -> bool {
 
 /// Tells whether an argument of `exit` is known not to be 0, so that nobody reads the output.
 fn is_failing_status(argument: Cursor) -> bool {
-    let all = Cursor::each(argument.whole());
-    let mut constants = all.filter(|at| at.starts_with(&["const", argument.text()]));
-    let value = constants.next().map_or(argument, |at| at.find(&["="]).skip(1));
+    let value = value_of_constant(argument);
     value.text() == "-" || value.text().parse::<i32>().is_ok_and(|status| status != 0)
 }
 
@@ -230,13 +286,20 @@ mod tests {
             ("io.print(1); exit(OK);", "const OK: i32 = 0;", true),
             ("let n: u8 = io.read(); if n == 0 { exit(0) } io.print(1);", "", false),
             ("for x in xs { if x { exit(0) } io.print(1); }", "", true),
+            (
+                "if f(&mut io) { exit(0) }",
+                "fn f(io: &mut Io) -> bool { io.print(1); return a; }",
+                true,
+            ),
+            ("let out = &mut io; writeln!(out); exit(0);", "", true),
             ("let quit = || exit(0); io.print(1); quit();", "", true),
         ] {
             let expected = if loses { vec![Hazard::Exit] } else { Vec::new() };
             assert_eq!(with_io(body, items), expected, "{body} {items}");
         }
         assert_eq!(hazards("{ let io = Io::new(); io.print(1); } exit(0);", ""), []);
-        assert_eq!(hazards("solve(); exit(0);", "fn solve() { Io::new().print(1) }"), []);
+        let solve = "fn solve() { let io = Io::new(); if a { io.print(1); return; } io.print(2) }";
+        assert_eq!(hazards("solve(); exit(0);", solve), []);
         let to_file = "let io = Io::files(\"a.in\", \"a.out\"); io.print(1); println!(); exit(0);";
         assert_eq!(hazards(to_file, ""), [Hazard::Exit]);
     }
@@ -255,6 +318,33 @@ mod tests {
             ("if a { io.print(1); return; } println!();", "", false),
             ("while a { if b { io.print(1) } else { println!() } }", "", true),
             ("xs.for_each(|x| { println!(); io.print(x) });", "", true),
+            ("xs.for_each(|x| if x { println!() } else { io.print(x) });", "", true),
+            ("for x in xs.map(|x| { x }) { println!(); io.print(x) }", "", true),
+            ("for x in xs { if x { io.print(1); return; } } println!();", "", false),
+            ("match x { Some(s) => io.print(s), None => println!() }", "", false),
+            ("match x { Some(s) => { io.print(s) } None => {} } println!();", "", true),
+            (
+                "loop { f(&mut io) }",
+                "fn f(io: &mut Io) { if a { io.print(1); return; } println!() }",
+                true,
+            ),
+            (
+                "f(&mut io);",
+                "fn f(io: &mut Io) { if a { io.print(1); return; } println!() }",
+                false,
+            ),
+            (
+                "io.print(1); let ans = Vec::new();",
+                "fn ans() { println!() } fn new() { ans() }",
+                false,
+            ),
+            ("io.print(1); D::new();", "struct D; impl D { fn new() { println!() } }", true),
+            ("io.print(1); xs.for_each(show);", "fn show(x: u8) { println!() }", true),
+            ("io.print(1); if DEBUG { println!() }", "const DEBUG: bool = false;", false),
+            ("io.print(1); if DEBUG { println!() }", "const DEBUG: bool = true;", true),
+            ("io.print(1); if !cfg!(ONLINE_JUDGE) { println!() }", "", false),
+            ("io.print(1); if cfg!(ONLINE_JUDGE) { } else { println!() }", "", false),
+            ("io.print(1); if cfg!(debug_assertions) || a { println!() }", "", true),
             ("solve(&mut io); println!();", solve, true),
             ("loop { println!(); solve(&mut io); }", solve, true),
             ("println!(); solve(&mut io);", solve, false),

@@ -1,11 +1,11 @@
 //! Finds the `dbg!` calls that a judge would run.
 
-use super::compiled::compiled_tokens;
+use super::live_code::live_tokens;
 use crate::lex::tokens::Cursor;
 
 /// Lists the lines of a main.rs, outside its block, on which a build with these flags calls std's `dbg!`.
 pub fn dbg_lines(source: &str, flags: &[String]) -> Vec<usize> {
-    let tokens = compiled_tokens(source, flags);
+    let tokens = live_tokens(source, flags);
     let mut lines = Vec::new();
     for at in Cursor::each(&tokens).filter(|at| at.text() == "dbg" && at.line() > 0) {
         if at.before(2) == "macro_rules" {

@@ -4,8 +4,8 @@
 //! take a whole file instead.
 
 pub mod buffered_output;
-mod compiled;
 pub mod dbg_calls;
 pub mod edition_differences;
+mod live_code;
 pub mod notes;
 pub mod warnings;
