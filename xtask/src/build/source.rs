@@ -1,6 +1,6 @@
 //! What the layers above need to know of Rust's source. They do not call the bundler themselves.
 
-use crate::workspace::{JudgeCrate, Profile, Workspace};
+use crate::workspace::{JudgeCrate, Problem, Profile, Workspace};
 use cargo_metadata::Package;
 use xtask_bundler::{Edition, Hazard};
 
@@ -24,6 +24,11 @@ pub fn hand_written_line(source: &str, number: usize) -> Option<&str> {
         return None;
     }
     source.lines().nth(number.checked_sub(1)?)
+}
+
+/// Returns the [`output_hazards`] of a main.rs on its judge.
+pub fn solver_hazards(problem: &Problem, source: &str) -> Vec<String> {
+    output_hazards(&problem.relative(&problem.main_rs), source, &problem.profile.rustc)
 }
 
 /// Words each place where a program that is compiled with these flags may overtake or lose what it

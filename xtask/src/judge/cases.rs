@@ -62,6 +62,7 @@ fn run(
         let message = format!("the validator refuses {input}\n{}", reason.trim());
         return Ok(CaseResult::Fault(Fault::new(message.trim_end())));
     }
+    let is_input_edited = case.golden.is_some() && expected.is_none();
     let mut broken_reference = None;
     if expected.is_none() && judge.has_checker() {
         match judge.answer(runner, &input)? {
@@ -82,7 +83,11 @@ fn run(
     if let Some(hint) = hints::for_damaged_case(judge.problem, case, &outcome) {
         outcome.hint = Some(hint);
     }
-    if outcome.verdict == Verdict::New && case.golden.is_some() {
+    // A checker's word counts against the output only if it had an answer to go by.
+    let is_wrong = outcome.expected.is_some() && !outcome.verdict.passes();
+    let needs_snapshot = outcome.verdict != Verdict::Ran && outcome.run.interaction.is_none();
+    if is_input_edited && needs_snapshot && outcome.failure.is_none() && !is_wrong {
+        outcome.verdict = Verdict::New;
         outcome.hint = Some("the input was edited, so its snapshot says nothing any more".into());
     }
     Ok(CaseResult::Judged(outcome))

@@ -24,7 +24,6 @@ pub struct Judge<'a> {
     pub(super) checker: Option<BuiltHelper>,
     pub(super) interactor: Option<BuiltHelper>,
     pub(super) comparison: Comparison,
-    line_ends: LineEnds,
     stderr_kept: usize,
 }
 
@@ -56,7 +55,6 @@ impl<'a> Judge<'a> {
             checker,
             interactor,
             comparison,
-            line_ends: problem.profile.line_ends,
             stderr_kept,
         })
     }
@@ -123,7 +121,8 @@ impl<'a> Judge<'a> {
         case: Option<&Case>,
     ) -> Result<Evaluation> {
         let job = self.job(solver);
-        let mut outcome = self.run(runner, &job, input, expected, case)?;
+        let mut outcome =
+            self.run(runner, &job, self.line_ends_for(&job), input, expected, case)?;
         if let Some(failure) = &outcome.failure
             && solver.kind != ProgramKind::Checked
         {
@@ -140,10 +139,11 @@ impl<'a> Judge<'a> {
         Ok(Evaluation::Judged(Box::new(outcome)))
     }
 
-    fn gives_crlf(&self, job: &Job) -> bool {
-        self.line_ends == LineEnds::Crlf
-            && job.program.kind != ProgramKind::User
-            && self.interactor.is_none()
+    pub(super) fn line_ends_for(&self, job: &Job) -> LineEnds {
+        if job.program.kind == ProgramKind::User || self.interactor.is_some() {
+            return LineEnds::Lf;
+        }
+        self.problem.profile.line_ends
     }
 
     /// Tells whether the judge's CRLF is all that made the solver fail.
@@ -155,21 +155,15 @@ impl<'a> Judge<'a> {
         case: Option<&Case>,
     ) -> Result<bool> {
         let has_failed = !outcome.verdict.passes() && outcome.verdict != Verdict::New;
-        if !has_failed || !self.gives_crlf(&job) {
+        if !has_failed || self.line_ends_for(&job) == LineEnds::Lf {
             return Ok(false);
         }
         // A solver that is only slow must not pass by luck, nor keep its user waiting as long again.
         if outcome.verdict == Verdict::TimeLimit {
             job.limits.time /= 10;
         }
-        let with_lf = Self {
-            line_ends: LineEnds::Lf,
-            checker: self.checker.clone(),
-            comparison: self.comparison,
-            ..self.ignoring_output()
-        };
-        let again =
-            with_lf.run(runner, &job, outcome.input.clone(), outcome.expected.clone(), case)?;
+        let Outcome { input, expected, .. } = outcome;
+        let again = self.run(runner, &job, LineEnds::Lf, input.clone(), expected.clone(), case)?;
         Ok(again.verdict.passes() || again.verdict == Verdict::New)
     }
 
@@ -190,6 +184,7 @@ impl<'a> Judge<'a> {
         &self,
         runner: &mut Runner,
         job: &Job,
+        line_ends: LineEnds,
         input: Vec<u8>,
         expected: Option<Vec<u8>>,
         case: Option<&Case>,
@@ -197,10 +192,9 @@ impl<'a> Judge<'a> {
         let (mut outcome, for_checker) = match &self.interactor {
             Some(interactor) => interactor::run(interactor, runner, job, input, expected, case)?,
             None => {
-                let run = if self.gives_crlf(job) {
-                    runner.run(job, &xtask_text::with_crlf(&input))?
-                } else {
-                    runner.run(job, &input)?
+                let run = match line_ends {
+                    LineEnds::Lf => runner.run(job, &input)?,
+                    LineEnds::Crlf => runner.run(job, &xtask_text::with_crlf(&input))?,
                 };
                 (failure::outcome_from_exit(job, run, input, expected), None)
             }

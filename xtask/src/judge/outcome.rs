@@ -84,6 +84,8 @@ pub enum OutputCheck {
     Refused(CheckerResult),
     /// A build with checks panics on its input.
     Panics(Panic),
+    /// Nothing confirms it, and its solver may lose or reorder output. The text says where.
+    MayBeGarbled(String),
     Unchecked(NoAnswer),
 }
 
@@ -243,6 +245,15 @@ fn exception_name(code: u32) -> &'static str {
 }
 
 impl OutputCheck {
+    pub fn allows_golden(&self) -> bool {
+        matches!(self, Self::Agrees | Self::Unchecked(_))
+    }
+
+    /// Tells whether the output is known to be wrong, and not just in doubt.
+    pub fn shows_solver_wrong(&self) -> bool {
+        matches!(self, Self::Contradicts(_) | Self::Refused(_))
+    }
+
     /// Words the `description` of a snapshot, which is stored and shows whether it is confirmed.
     pub fn description(&self) -> String {
         match self {
@@ -250,6 +261,7 @@ impl OutputCheck {
             Self::Contradicts(_) => "the reference contradicts it".into(),
             Self::Refused(_) => "the checker does not accept it".into(),
             Self::Panics(_) => "a build with checks panics".into(),
+            Self::MayBeGarbled(_) => "its solver may lose or reorder output".into(),
             Self::Unchecked(why) => format!("{}: {why}", Snapshot::UNCHECKED),
         }
     }

@@ -53,7 +53,12 @@ impl PanicFinder<'_> {
     }
 
     /// Tells whether the judge's build of the solver gives this output.
-    pub fn prints(&self, runner: &mut Runner, input: &[u8], output: &[u8]) -> Result<bool> {
+    pub fn is_output_of_solver(
+        &self,
+        runner: &mut Runner,
+        input: &[u8],
+        output: &[u8],
+    ) -> Result<bool> {
         let outcome = self.run(runner, BuildMode::Submission, input, Some(output))?;
         Ok(outcome.is_some_and(|outcome| outcome.verdict.passes()))
     }
@@ -70,7 +75,10 @@ impl PanicFinder<'_> {
         let Build::Ready(solver) = build else { return Ok(None) };
         let mut job = self.judge.job(&solver.program);
         job.env.insert("RUST_BACKTRACE".into(), "1".into());
-        self.judge.run(runner, &job, input.into(), expected.map(Vec::from), None).map(Some)
+        let line_ends = self.judge.line_ends_for(&job);
+        self.judge
+            .run(runner, &job, line_ends, input.into(), expected.map(Vec::from), None)
+            .map(Some)
     }
 
     fn panic_in(&self, stderr: &str) -> Option<Panic> {
@@ -79,9 +87,9 @@ impl PanicFinder<'_> {
     }
 }
 
-/// Tells whether a solver crashed by a panic.
+/// Tells whether a solver panicked, even in a thread whose end it ignored.
 pub fn has_panicked(outcome: &Outcome) -> bool {
-    outcome.verdict == Verdict::RuntimeError && outcome.run.stderr.contains(PANIC)
+    outcome.run.stderr.contains(PANIC)
 }
 
 /// Reads the first panic in stderr, at the first line that it gives in the user's own code.

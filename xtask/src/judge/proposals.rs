@@ -2,11 +2,11 @@
 //!
 //! A solver that has failed one confirmed case is wrong, so it proposes nothing. A case is confirmed if
 //! it has a confirmed golden, or an answer from the reference, which outranks a snapshot. Nor is anything
-//! proposed if a build with checks panics on one of the inputs.
+//! proposed if one of the outputs may not become a golden.
 
 use super::cases::CaseResult;
 use super::evaluate::Judge;
-use super::outcome::{Outcome, OutputCheck, Panic};
+use super::outcome::{Outcome, OutputCheck};
 use super::panics::PanicFinder;
 use super::pool::Pool;
 use super::verdict::Verdict;
@@ -23,12 +23,17 @@ pub struct FailedCase<'a> {
     candidate: Option<Vec<u8>>,
 }
 
-/// What the reference and the golden say of a failed case.
+/// What the helpers and the golden say of a failed case.
 #[derive(Debug)]
-struct Examined {
-    is_confirmed: bool,
-    /// `None` if there is no candidate.
-    check: Option<OutputCheck>,
+enum Examined<'a> {
+    /// It shows the solver to be wrong.
+    Confirmed,
+    /// It has no output to propose, and shows nothing.
+    Unconfirmed,
+    Candidate {
+        output: &'a [u8],
+        check: OutputCheck,
+    },
 }
 
 #[derive(Debug)]
@@ -37,14 +42,11 @@ pub enum Proposal<'a> {
         case: &'a Case,
         check: OutputCheck,
     },
-    Contradicted {
+    /// The check is against this output.
+    Refused {
         case: &'a Case,
         output: Vec<u8>,
-        answer: Vec<u8>,
-    },
-    Panicked {
-        case: &'a Case,
-        panic: Panic,
+        check: OutputCheck,
     },
     /// A snapshot would lose whitespace that the rule minds.
     WouldLoseWhitespace(&'a Case),
@@ -100,21 +102,23 @@ pub fn propose<'a>(
         for result in results {
             let (failed, examined) = result?;
             let case = failed.case;
-            match (&failed.candidate, examined.check) {
-                (Some(output), Some(OutputCheck::Contradicts(answer))) => {
-                    proposals.push(Proposal::Contradicted { case, output: output.clone(), answer });
+            match examined {
+                Examined::Unconfirmed => {}
+                Examined::Confirmed => {
+                    confirmed.get_or_insert(case);
+                    break;
                 }
-                (_, Some(OutputCheck::Panics(panic))) => {
-                    proposals.push(Proposal::Panicked { case, panic });
+                Examined::Candidate { output, check } if check.allows_golden() => {
+                    candidates.push((failed, output, check));
+                }
+                Examined::Candidate { output, check } => {
+                    if check.shows_solver_wrong() {
+                        confirmed.get_or_insert(case);
+                    }
+                    proposals.push(Proposal::Refused { case, output: output.into(), check });
                     candidates.clear();
                     break;
                 }
-                (Some(output), Some(check)) => candidates.push((failed, output, check)),
-                _ => {}
-            }
-            if examined.is_confirmed {
-                confirmed.get_or_insert(case);
-                break;
             }
         }
         Ok(())
@@ -137,27 +141,27 @@ pub fn propose<'a>(
     Ok(proposals)
 }
 
-fn examine(
+fn examine<'a>(
     judge: &Judge,
     runner: &mut Runner,
-    failed: &FailedCase,
+    failed: &'a FailedCase,
     panics: Option<PanicFinder>,
-) -> Result<Examined> {
+) -> Result<Examined<'a>> {
     let case = failed.case;
     let input = files::read_text(&case.input)?;
     ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
     let Some(output) = &failed.candidate else {
         let is_confirmed = judge.has_confirmed_golden(runner, case, &input)?
             || judge.answer(runner, &input)?.text().is_some();
-        return Ok(Examined { is_confirmed, check: None });
+        return Ok(if is_confirmed { Examined::Confirmed } else { Examined::Unconfirmed });
     };
     let check = judge.check_output(runner, &input, output, panics)?;
-    let is_confirmed = match check {
-        OutputCheck::Agrees | OutputCheck::Panics(_) => false,
-        OutputCheck::Contradicts(_) | OutputCheck::Refused(_) => true,
-        OutputCheck::Unchecked(_) => judge.has_confirmed_golden(runner, case, &input)?,
-    };
-    Ok(Examined { is_confirmed, check: Some(check) })
+    if let OutputCheck::Unchecked(_) = check
+        && judge.has_confirmed_golden(runner, case, &input)?
+    {
+        return Ok(Examined::Confirmed);
+    }
+    Ok(Examined::Candidate { output, check })
 }
 
 /// Runs the solver on these cases, and returns the first confirmed one that it fails.
@@ -169,7 +173,11 @@ fn first_confirmed_failure<'a>(
 ) -> Result<Option<&'a Case>> {
     let if_confirmed_failure = |runner: &mut Runner, case, outcome| {
         let Some(failed) = FailedCase::of(case, outcome) else { return Ok(None) };
-        Ok(if examine(judge, runner, &failed, None)?.is_confirmed { Some(case) } else { None })
+        Ok(match examine(judge, runner, &failed, None)? {
+            Examined::Confirmed => Some(case),
+            Examined::Candidate { check, .. } if check.shows_solver_wrong() => Some(case),
+            Examined::Candidate { .. } | Examined::Unconfirmed => None,
+        })
     };
     judge.run_cases(pool, solver, cases, if_confirmed_failure, |results| {
         for result in results {

@@ -7,7 +7,10 @@
 //! | A snapshot | Its input has been edited | [`golden`] |
 //! | The reference's | The reference is still the example, gets an official case wrong, or died | [`Judge::answer`] |
 //! | The checker's word | The checker is still the example, or died | [`Judge::check`] |
-//! | The solver's, as a new golden | A helper is against it, or a build with checks panics | [`Judge::check_output`] |
+//! | The solver's, as a new golden | A helper is against it, a build with checks panics, or `Io` may have garbled it | [`Judge::check_output`] |
+//!
+//! A helper that died says so by its status, or by [`failure::has_dead_thread`](super::failure::has_dead_thread).
+//! One that may lose its output is refused as it is built.
 
 use super::evaluate::Judge;
 use super::outcome::{CheckerResult, NoAnswer, OutputCheck};
@@ -15,6 +18,7 @@ use super::panics::PanicFinder;
 use super::protocol::Texts;
 use super::reference::Answer;
 use super::{checker, mistake};
+use crate::build::source;
 use crate::workspace::{Case, Golden, Snapshot, cases};
 use anyhow::{Result, anyhow, bail};
 use xtask_runner::Runner;
@@ -83,10 +87,14 @@ impl Judge<'_> {
             (_, Answer::Given(_)) => OutputCheck::Agrees,
             (_, Answer::None(why)) => OutputCheck::Unchecked(why),
         };
-        if let Some(panics) = panics
-            && let Some(panic) = panics.find(runner, input, None)?
-        {
+        let Some(panics) = panics else { return Ok(check) };
+        if let Some(panic) = panics.find(runner, input, None)? {
             return Ok(OutputCheck::Panics(panic));
+        }
+        if let OutputCheck::Unchecked(_) = check
+            && let Some(hazard) = source::solver_hazards(self.problem, panics.source).pop()
+        {
+            return Ok(OutputCheck::MayBeGarbled(hazard));
         }
         Ok(check)
     }

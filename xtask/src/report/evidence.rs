@@ -3,7 +3,7 @@
 use super::excerpt;
 use super::terminal::{Detail, Terminal};
 use crate::build::CompileError;
-use crate::judge::{CheckerResult, Outcome, Panic};
+use crate::judge::{CheckerResult, Outcome, OutputCheck, Panic};
 use crate::workspace::Problem;
 use console::Style;
 use std::fmt::{self, Display};
@@ -153,7 +153,25 @@ impl Evidence {
         self
     }
 
-    pub fn panic(&mut self, Panic { message, place }: &Panic, problem: &Problem) -> &mut Self {
+    /// Adds what keeps an output from becoming a golden, if anything does.
+    pub fn against_output(
+        &mut self,
+        output: &[u8],
+        check: &OutputCheck,
+        problem: &Problem,
+    ) -> &mut Self {
+        match check {
+            OutputCheck::Contradicts(answer) => {
+                self.diff(["reference", "output"], answer, output, problem.comparison())
+            }
+            OutputCheck::Refused(result) => self.checker_result(result),
+            OutputCheck::Panics(panic) => self.panic(panic, problem),
+            OutputCheck::MayBeGarbled(hazard) => self.note(hazard.replace('\n', "; ")),
+            OutputCheck::Agrees | OutputCheck::Unchecked(_) => self,
+        }
+    }
+
+    fn panic(&mut self, Panic { message, place }: &Panic, problem: &Problem) -> &mut Self {
         let style = Style::new().yellow().bold();
         let Some((line, code)) = place else {
             self.lines
@@ -179,7 +197,7 @@ impl Evidence {
         self.text("dialogue (> solver, < interactor)", text.as_bytes())
     }
 
-    pub fn checker_result(
+    fn checker_result(
         &mut self,
         CheckerResult { role, message, failure, unrated_score, .. }: &CheckerResult,
     ) -> &mut Self {

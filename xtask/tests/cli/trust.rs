@@ -21,6 +21,33 @@ fn a_snapshot_of_an_edited_input_says_nothing() {
     }
     sandbox.xtask(&["review", "--accept"]).exits(0);
     sandbox.verify(&[]).gives("a AC");
+
+    // This checker would pass anything against an empty answer.
+    sandbox.write("crates/p/stress/checker.rs", "fn main() {}");
+    sandbox.write("testdata/p/a.in", "say three\n");
+    sandbox.verify(&[]).exits(1).gives("a NEW").says("the input was edited");
+}
+
+#[test]
+fn an_output_that_io_may_have_reordered_is_not_proposed() {
+    let sandbox =
+        Sandbox::with("fn main() { let mut io = io_util::Io::new(); io.print(1); println!(); }");
+    sandbox.write("testdata/p/a.in", "");
+    sandbox.xtask(&["test"]).exits(1).says("none is proposed");
+    sandbox.verify(&[]).gives("a NEW").says("main.rs:1: `println!` can overtake");
+    assert_eq!(sandbox.list("testdata/p"), ["a.in"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs sh")]
+fn alone_an_overflow_is_found_at_any_size_and_in_any_thread() {
+    let sandbox = Sandbox::with(&format!(
+        "{} fn main() {{ let _ = std::thread::spawn(solve).join(); }}",
+        THOUSANDFOLD.replace("main", "solve")
+    ));
+    let generator = "--generator=f() { [ $2 = 51 ] && echo 3000000 || echo $2; }; f";
+    let outcome = sandbox.xtask(&["stress", "--alone", "--runs=3", generator]);
+    outcome.exits(1).says("RE on run 2").says("main.rs:3: attempt to multiply with overflow");
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub struct Review {
 /// Why a snapshot may not be accepted.
 #[derive(Debug)]
 pub enum CannotAccept {
-    Contradicted,
+    CheckIsAgainst,
     OfficialAnswer,
     InputEdited,
     /// It has no digest of its input, and the reference cannot show that it is for this one.
@@ -41,12 +41,13 @@ pub fn examine(
     let source = &files::read_source(&judge.problem.main_rs)?;
     let panics = PanicFinder { judge, builder, source };
     // The solver may have changed too, and then its panic says nothing of this output.
-    let panics = if panics.prints(runner, &input, output)? { Some(panics) } else { None };
+    let panics =
+        if panics.is_output_of_solver(runner, &input, output)? { Some(panics) } else { None };
     let check = judge.check_output(runner, &input, output, panics)?;
     let cannot_accept = if layout::snapshot(case).is_none() {
         Some(CannotAccept::OfficialAnswer)
-    } else if !matches!(check, OutputCheck::Agrees | OutputCheck::Unchecked(_)) {
-        Some(CannotAccept::Contradicted)
+    } else if !check.allows_golden() {
+        Some(CannotAccept::CheckIsAgainst)
     } else if proposed.is_for_other_than(&input) {
         Some(CannotAccept::InputEdited)
     } else if proposed.input.is_none() && !matches!(check, OutputCheck::Agrees) {

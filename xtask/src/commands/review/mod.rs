@@ -3,7 +3,7 @@
 mod examine;
 
 use crate::build::Builder;
-use crate::judge::{Judge, OutputCheck};
+use crate::judge::Judge;
 use crate::report::{Evidence, Status, Terminal, visible};
 use crate::workspace::{Case, Problem, Selection, Snapshot, Workspace, cases, files, layout};
 use anyhow::{Result, anyhow};
@@ -155,13 +155,7 @@ fn show(problem: &Problem, review: &Review, terminal: &mut Terminal) {
         }
         None => evidence.text("proposed", proposed),
     };
-    if let OutputCheck::Contradicts(answer) = &review.check {
-        evidence.text("reference", answer);
-    } else if let OutputCheck::Refused(checker_result) = &review.check {
-        evidence.checker_result(checker_result);
-    } else if let OutputCheck::Panics(panic) = &review.check {
-        evidence.panic(panic, problem);
-    }
+    evidence.against_output(proposed, &review.check, problem);
     evidence.note(review.check.description());
     evidence.print(terminal);
     match review.cannot_accept {
@@ -182,7 +176,7 @@ fn show(problem: &Problem, review: &Review, terminal: &mut Terminal) {
                 "the golden is confirmed and this is not, so only a key in a terminal accepts it",
             );
         }
-        Some(CannotAccept::Contradicted) | None => {}
+        Some(CannotAccept::CheckIsAgainst) | None => {}
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Args {
     /// Give the generator this SIZE every time, and not 1 to 100
     #[arg(long, value_name = "N")]
     size: Option<u64>,
-    /// Use no reference: look only for TLE, MLE and RE
+    /// Use no reference: look only for TLE, MLE, RE and overflows
     #[arg(long, conflicts_with = "reference")]
     alone: bool,
     /// Random if not given

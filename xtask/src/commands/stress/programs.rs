@@ -139,7 +139,9 @@ impl StressPrograms<'_> {
     fn panic_with_checks(&self, runner: &mut Runner, input: &[u8]) -> Result<Option<Box<Outcome>>> {
         let Some(with_checks) = &self.with_checks else { return Ok(None) };
         Ok(match self.judge.evaluate(runner, with_checks, input.into(), None, None)? {
-            Evaluation::Judged(outcome) if panics::has_panicked(&outcome) => Some(outcome),
+            Evaluation::Judged(outcome) if panics::has_panicked(&outcome) => {
+                Some(Box::new(Outcome { verdict: Verdict::RuntimeError, ..*outcome }))
+            }
             _ => None,
         })
     }

@@ -100,8 +100,7 @@ impl<'a> Tester<'a> {
 
 /// The cases may all miss the branch on which the output goes wrong, so this fails whatever they say.
 fn report_output_hazards(problem: &Problem, text: &str, reporter: &mut Reporter) {
-    let main_rs = problem.relative(&problem.main_rs);
-    for hazard in source::output_hazards(&main_rs, text, &problem.profile.rustc) {
+    for hazard in source::solver_hazards(problem, text) {
         reporter.fault(&problem.name, &Fault::new(hazard));
     }
 }

@@ -3,7 +3,7 @@
 use crate::build::{Build, NewerStd};
 use crate::judge::panics::PanicFinder;
 use crate::judge::proposals::{self, FailedCase, Proposal};
-use crate::judge::{CaseResult, Judge, Outcome, Pool};
+use crate::judge::{CaseResult, Judge, Outcome, OutputCheck, Pool};
 use crate::report::{CaseReport, Event, Evidence, Reporter, Rerun, Status, Terminal, visible};
 use crate::workspace::cases::Listing;
 use crate::workspace::{Problem, files, layout};
@@ -101,7 +101,7 @@ impl Verdicts<'_> {
         })?;
         let Some(panics) = self.panics else { return Ok(()) };
         for proposal in proposals::propose(panics, pool, solver, &failed_cases, &listing.others)? {
-            if let Proposal::Contradicted { .. } | Proposal::Panicked { .. } = proposal {
+            if let Proposal::Refused { .. } = proposal {
                 reporter.status.worsen(Status::Failed);
             }
             print_proposal(problem, proposal, reporter.terminal);
@@ -119,19 +119,13 @@ fn print_proposal(problem: &Problem, proposal: Proposal, terminal: &mut Terminal
                 check.description()
             )
         }
-        Proposal::Contradicted { case, output, answer } => {
-            let name = visible(&case.name);
-            terminal.bad("Snapshot", format_args!("{name}: the reference contradicts the solver"));
-            let mut evidence = Evidence::new(terminal.detail);
-            evidence.diff(["reference", "output"], &answer, &output, problem.comparison());
-            evidence.print(terminal);
-            return;
-        }
-        Proposal::Panicked { case, panic } => {
-            let name = visible(&case.name);
-            let text = format!("none is proposed, since the output for {name} may be wrong");
-            terminal.bad("Snapshot", text);
-            Evidence::new(terminal.detail).panic(&panic, problem).print(terminal);
+        Proposal::Refused { case, output, check } => {
+            let why = match check {
+                OutputCheck::Contradicts(_) => "the reference contradicts the solver".into(),
+                _ => format!("none is proposed, since {}", check.description()),
+            };
+            terminal.bad("Snapshot", visible(format!("{}: {why}", case.name)));
+            Evidence::new(terminal.detail).against_output(&output, &check, problem).print(terminal);
             return;
         }
         Proposal::WouldLoseWhitespace(case) => format!(
