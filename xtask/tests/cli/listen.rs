@@ -248,4 +248,11 @@ fn a_page_replaces_what_new_guessed_and_nothing_that_the_user_set() {
     assert!(log.contains("has `interactive = true`, but no `interactive` stays"), "{log}");
     assert_eq!(sandbox.read(path), manifest);
     assert_eq!(sandbox.list("crates"), ["cf9-a", "io-util"]);
+
+    let url = "https://codeforces.com/contest/9/problem/B";
+    sandbox.xtask(&["new", url]).exits(0);
+    sandbox.replace("crates/cf9-b/Cargo.toml", "title = \"cf9-b\"", "title = 'Mine'");
+    listener.post(&task("B. Boats", url));
+    let manifest = sandbox.read("crates/cf9-b/Cargo.toml");
+    assert!(manifest.contains("'Mine'") && manifest.contains("= 1500"), "{manifest}");
 }

@@ -47,7 +47,7 @@ pub fn store(sent: &CompanionProblem, terminal: &mut Terminal) -> Result<()> {
         format_args!("{dir} for {title}, with {}", count(samples.added, "new sample")),
     );
     if existing.is_some() {
-        resent::update(&workspace, &problem, &config, terminal)?;
+        resent::update(&workspace, &problem, &config, &samples, terminal)?;
     }
     for (new, known) in &samples.conflicts {
         print_conflict(new, known, terminal);

@@ -3,6 +3,7 @@
 
 use crate::commands::new::names;
 use crate::report::{Terminal, visible};
+use crate::workspace::import::Imported;
 use crate::workspace::{Problem, ProblemConfig, Workspace, files, manifest};
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -10,22 +11,27 @@ use serde_json::{Value, json};
 const KEYS: [&str; 6] =
     ["title", "time-limit-ms", "memory-limit-mb", "input-file", "output-file", "interactive"];
 
+/// `samples` is what became of the page's samples.
 pub fn update(
     workspace: &Workspace,
     problem: &Problem,
     sent: &ProblemConfig,
+    samples: &Imported,
     terminal: &mut Terminal,
 ) -> Result<()> {
     let ProblemConfig { title, url, judge, .. } = &problem.config;
-    // Once a page has given the title, even a value that looks like a guess may be the user's choice.
-    let is_first = names::is_guessed_title(workspace, &problem.name, url.as_deref(), title);
+    let is_title_guessed = names::is_guessed_title(workspace, &problem.name, url.as_deref(), title);
+    // Once a page has left its title and its samples, even a value that looks like a guess may be the
+    // user's choice.
+    let is_first = is_title_guessed || samples.added > 0 && samples.already == 0;
     let [ours, guess, sent] =
         [&problem.config, &ProblemConfig::new(title, judge), sent].map(|config| json!(config));
     let old = files::read_source(&problem.manifest)?;
     let mut new = old.clone();
     let mut taken = Vec::new();
     for key in KEYS.into_iter().filter(|&key| sent[key] != ours[key]) {
-        if is_first && ours[key] == guess[key] {
+        let is_guess = if key == "title" { is_title_guessed } else { ours[key] == guess[key] };
+        if is_first && is_guess {
             new = manifest::with_key(&new, key, &sent[key])?;
             taken.push(spell(key, &sent[key]));
         } else if key != "title" {
