@@ -18,14 +18,13 @@ pub enum NewerStd {
     /// It uses nothing newer, or the judge's compiler is no older than ours.
     #[default]
     None,
-    /// One line about each use.
+    /// The lines of the compile error.
     Found(Vec<String>),
-    /// Clippy is missing.
-    Unchecked,
+    NoClippy,
 }
 
 impl NewerStd {
-    pub const UNCHECKED: &str = "the judge's Rust is older than yours, and main.rs was not checked \
+    pub const NO_CLIPPY: &str = "the judge's Rust is older than yours, and main.rs was not checked \
         against it; that takes `rustup component add clippy`";
 }
 
@@ -53,7 +52,7 @@ pub fn find(
     clippy.env("CLIPPY_CONF_DIR", folder).env_remove("CARGO_PKG_RUST_VERSION").envs(&judge.env);
     let stderr = match tool::run_until(cancel, &mut clippy) {
         Ok((status, stderr)) if status.success() => stderr,
-        _ => return Ok(NewerStd::Unchecked),
+        _ => return Ok(NewerStd::NoClippy),
     };
     let warnings = Diagnostics::parse(&stderr).warnings;
     let uses = warnings.iter().filter(|warning| warning.is_from(LINT));

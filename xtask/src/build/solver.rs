@@ -97,7 +97,7 @@ impl Builder<'_> {
         let entry =
             self.store.entry(slot, (rustc, &flags, &judge.env, judge.rust_version, digests));
         if let Some(compiled) = entry.get::<Compiled>() {
-            let can_be_checked_now = matches!(compiled.newer_std, NewerStd::Unchecked)
+            let can_be_checked_now = matches!(compiled.newer_std, NewerStd::NoClippy)
                 && tool::run(rustc.clippy().arg("--version")).is_ok();
             if !can_be_checked_now {
                 return Ok(Build::Ready(compiled));

@@ -1,4 +1,4 @@
-//! Keeps a program from starting a thread or a process.
+//! Keeps a program from starting a thread.
 //!
 //! Judges set `RLIMIT_NPROC` for that, which does not hold for root. This filter gives the same error.
 

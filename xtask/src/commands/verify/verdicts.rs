@@ -68,9 +68,9 @@ impl Verdicts<'_> {
         let Self { judge, listing, .. } = *self;
         let problem = judge.problem;
         if let Build::Ready(compiled) = build
-            && let NewerStd::Unchecked = compiled.newer_std
+            && let NewerStd::NoClippy = compiled.newer_std
         {
-            reporter.terminal.warn_once(NewerStd::UNCHECKED);
+            reporter.terminal.warn_once(NewerStd::NO_CLIPPY);
         }
         let detail = reporter.terminal.detail;
         let summarise = |runner: &mut Runner, case, mut outcome: Outcome| {
