@@ -105,7 +105,7 @@ impl InteractiveRun {
         self.interactor.check()?;
         self.solver.check()?;
         if solver_was_running {
-            let is_interactor_working = self.interactor.last_awake > self.last_poll;
+            let is_interactor_working = self.interactor.has_worked_since(self.last_poll);
             let other = if is_interactor_working { &mut self.solver } else { &mut self.interactor };
             other.process.excuse(self.last_poll.elapsed());
             self.last_poll = Instant::now();
@@ -176,6 +176,15 @@ impl Side {
             self.last_awake = Instant::now();
         }
         self.process.check(self.pipe.bytes_carried())
+    }
+
+    /// A `sleep` counts too, where the system can tell it from a wait for input.
+    fn has_worked_since(&self, time: Instant) -> bool {
+        #[cfg(target_os = "linux")]
+        if self.last_awake <= time && !self.process.has_ended() {
+            return self.process.os_process().is_in_timed_sleep();
+        }
+        self.last_awake > time
     }
 
     fn has_been_idle_for(&self, time: Duration) -> bool {

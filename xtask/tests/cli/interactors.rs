@@ -83,12 +83,12 @@ fn an_interactor_that_breaks_is_not_the_solvers_fault() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs sh")]
+#[cfg(target_os = "linux")]
 fn neither_side_pays_for_the_time_of_the_other() {
     // The wall limit of each is 1.4 s.
     let sandbox = doubling("testlib", "");
     let reply = "echo 21; read reply; [ $reply = 42 ]";
-    let work = "sleep 2 & while kill -0 $! 2>/dev/null; do /bin/true; done";
+    let work = "timeout 1.6 sh -c 'while :; do :; done'; sleep 1.6";
     sandbox.helper("interactor", "testlib", &format!("{work}; {reply}"));
     let source = "source = 'interactor'";
     sandbox.replace("crates/p/Cargo.toml", source, &format!("time-limit-ms = 20000, {source}"));

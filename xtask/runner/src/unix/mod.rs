@@ -138,6 +138,12 @@ impl Process {
         system::is_awake(self.pid)
     }
 
+    /// Returns whether the process or a descendant is in a `sleep`, and so not waiting for input.
+    #[cfg(target_os = "linux")]
+    pub fn is_in_timed_sleep(&self) -> bool {
+        system::is_in_timed_sleep(self.pid)
+    }
+
     /// Returns the size in bytes of the main thread's stack, or `None` if the system does not
     /// report it.
     pub fn stack(&self) -> Option<u64> {

@@ -29,6 +29,16 @@ pub fn is_awake(pid: Pid) -> bool {
     family(pid).into_iter().flat_map(threads).any(|thread| Stat::read(&thread).is_awake())
 }
 
+/// Returns whether any thread of the process or its descendants is waiting for a timer.
+pub fn is_in_timed_sleep(pid: Pid) -> bool {
+    let waits_in = |thread: PathBuf| fs::read_to_string(thread.join("wchan"));
+    family(pid)
+        .into_iter()
+        .flat_map(threads)
+        .flat_map(waits_in)
+        .any(|call| call.contains("nanosleep"))
+}
+
 /// Returns the process, the orphans of its group, and all their descendants. A parent comes before
 /// its children, so that the time of one that it has just waited for is not read twice.
 fn family(leader: Pid) -> Vec<Pid> {
