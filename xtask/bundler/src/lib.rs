@@ -60,7 +60,7 @@ pub use graph::edition::Edition;
 pub use graph::externs::{crates_named, crates_named_by_program};
 pub use lex::text::has_tokens;
 pub use lex::tokens::is_reserved_word;
-pub use lint::buffered_output::{Hazard, output_hazards};
+pub use lint::buffered_output::{Hazard, Input, output_hazards};
 pub use lint::dbg_calls::dbg_lines;
 pub use lint::notes::{BlockWarning, EditionDifference};
 pub use prune::reachability::Extent;

@@ -60,7 +60,7 @@ impl Builder<'_> {
             for file in sources.all.iter().filter(|file| Language::of(file) == Some(Language::Rust))
             {
                 let text = files::read_source(file)?;
-                let hazards = source::output_hazards(&problem.relative(file), &text, &[]);
+                let hazards = source::helper_hazards(&problem.relative(file), &text);
                 ensure!(hazards.is_empty(), "{name} cannot be believed\n{}", hazards.join("\n"));
             }
         }

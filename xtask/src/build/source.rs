@@ -1,8 +1,9 @@
 //! What the layers above need to know of Rust's source. They do not call the bundler themselves.
 
-use crate::workspace::{JudgeCrate, Problem, Profile, Workspace};
+use crate::workspace::{JudgeCrate, Problem, Profile, Role, Workspace, helpers};
 use cargo_metadata::Package;
-use xtask_bundler::{Edition, Hazard};
+use std::collections::BTreeSet;
+use xtask_bundler::{Edition, Hazard, Input};
 
 /// Cargo or rustc refuses these as the name of a crate, beside the keywords.
 const RESERVED_NAMES: [&str; 10] = [
@@ -26,14 +27,22 @@ pub fn hand_written_line(source: &str, number: usize) -> Option<&str> {
     source.lines().nth(number.checked_sub(1)?)
 }
 
-/// Returns the [`output_hazards`] of a main.rs on its judge.
+/// Words each place where a main.rs may overtake or lose what it has printed through `Io`, with the
+/// edit that mends it.
 pub fn solver_hazards(problem: &Problem, source: &str) -> Vec<String> {
-    output_hazards(&problem.relative(&problem.main_rs), source, &problem.profile.rustc)
+    let is_interactive =
+        problem.config.interactive || helpers::find(problem, Role::Interactor).is_some();
+    let input = if is_interactive { Input::Dialogue } else { Input::File };
+    let hazards = xtask_bundler::output_hazards(source, &problem.profile.rustc, input);
+    describe_hazards(&problem.relative(&problem.main_rs), hazards)
 }
 
-/// Words each place where a program that is compiled with these flags may overtake or lose what it
-/// has printed through `Io`, with the edit that mends it.
-pub fn output_hazards(path: &str, source: &str, flags: &[String]) -> Vec<String> {
+/// Does the same for a file of a reference or a generator.
+pub fn helper_hazards(path: &str, source: &str) -> Vec<String> {
+    describe_hazards(path, xtask_bundler::output_hazards(source, &[], Input::File))
+}
+
+fn describe_hazards(path: &str, hazards: BTreeSet<(usize, Hazard)>) -> Vec<String> {
     let describe = |(line, hazard)| {
         let (danger, edit) = match hazard {
             Hazard::Print => ("`print!` can overtake", "`write!(io, …)`, or `eprint!` to debug"),
@@ -44,7 +53,7 @@ pub fn output_hazards(path: &str, source: &str, flags: &[String]) -> Vec<String>
         };
         format!("{path}:{line}: {danger} what `Io` has not flushed\nuse {edit}")
     };
-    xtask_bundler::output_hazards(source, flags).into_iter().map(describe).collect()
+    hazards.into_iter().map(describe).collect()
 }
 
 /// Lists the user's libraries that a file names.

@@ -116,7 +116,7 @@ fn output_that_may_be_lost_or_overtaken_fails_test_but_not_verify() {
         .exits(1)
         .says("1 passed")
         .says("main.rs:4: `process::exit` can lose")
-        .says("Not copied");
+        .says("Not copied since it has a fault");
     sandbox.verify(&[]).exits(0);
 
     sandbox.write(MAIN, source.replace("std::process::exit(0)", "println!(\"2\")"));

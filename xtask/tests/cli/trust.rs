@@ -113,11 +113,15 @@ fn an_example_helper_decides_nothing() {
     sandbox.verify(&[]).says("proposed (unchecked: ").says(advice);
     sandbox.xtask(&["stress", "--generator=echo 1"]).exits(2).says(advice);
 
+    sandbox.xtask(&["add", "p", "generator"]).exits(0);
+    let outcome = sandbox.xtask(&["stress", "--alone", "--program=false"]);
+    outcome.exits(1).says("stress/generator.rs is still the example");
+
     sandbox.xtask(&["add", "p", "checker"]).exits(0);
     let advice = "stress/checker.rs is still the example: fit it to the problem";
     sandbox.xtask(&["review", "--accept"]).exits(2).says(advice);
     sandbox.write("testdata/p/a.ans", "4\n");
-    sandbox.verify(&[]).exits(2).gives("").says(advice);
+    sandbox.verify(&[]).exits(2).says(advice).never_says("AC");
 
     sandbox.xtask(&["add", "p", "validator"]).exits(0);
     sandbox.write("testdata/p/a.in", "1\n7 more\n");

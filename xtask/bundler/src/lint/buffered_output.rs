@@ -6,7 +6,9 @@
 //! again until nothing more is learnt.
 
 use super::live_code::{live_tokens, value_of_constant};
-use crate::lex::tokens::{Cursor, Token, contains, is_keyword, is_word, words_after};
+use crate::lex::tokens::{
+    Cursor, Token, contains, is_keyword, is_metavariable, is_word, words_after,
+};
 use crate::parse::paths::parse_path;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
@@ -18,6 +20,16 @@ pub enum Hazard {
     Print,
     Println,
     Exit,
+}
+
+/// A read flushes the output if it has to wait.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Input {
+    /// It may all have been taken in at the first read.
+    #[default]
+    File,
+    /// A read after a print is taken to wait for the reply.
+    Dialogue,
 }
 
 /// A function, a macro, or a closure that has a name.
@@ -36,6 +48,7 @@ struct Flow<'a> {
     /// The variables and fields that hold an `Io`.
     ios: BTreeSet<&'a str>,
     writes_to_stdout: bool,
+    input: Input,
     /// The functions after which `Io` may hold output.
     printers: BTreeSet<&'a str>,
     /// The functions that may be called while it does, each with the line of such a call.
@@ -49,7 +62,7 @@ struct Flow<'a> {
 
 /// Lists the hazards of a file that is compiled with these flags, each with its line. One in the
 /// block has the line of the call that leads there.
-pub fn output_hazards(source: &str, flags: &[String]) -> BTreeSet<(usize, Hazard)> {
+pub fn output_hazards(source: &str, flags: &[String], input: Input) -> BTreeSet<(usize, Hazard)> {
     let all = live_tokens(source, flags);
     // The code of `Io` itself is known to be right.
     let library = Cursor::each(&all).find(|at| at.starts_with(&["mod", "io_util", "{"]));
@@ -68,6 +81,7 @@ pub fn output_hazards(source: &str, flags: &[String]) -> BTreeSet<(usize, Hazard
             .collect(),
         ios: names_of_io(&tokens),
         writes_to_stdout: Cursor::each(&tokens).any(opens_stdout),
+        input,
         ..Flow::default()
     };
     loop {
@@ -176,7 +190,8 @@ impl<'a> Flow<'a> {
         }
         let name = at.text();
         let is_on_io = at.before(1) == "." && self.ios.contains(at.before(2));
-        if !is_on_io && self.is_call(at) {
+        let is_own_method = is_on_io && (PRINTS.contains(&name) || name == "exit");
+        if !is_own_method && self.is_call(at) {
             if held {
                 self.called_with_output.entry(name).or_insert(self.line);
             }
@@ -186,10 +201,11 @@ impl<'a> Flow<'a> {
             (".", _, "(") if PRINTS.contains(&name) => return true,
             (_, "write" | "writeln", "!") => {
                 let target = at.skip(3).find(&[",", ")"]).before(1);
-                return held || self.ios.contains(target);
+                return held || self.ios.contains(target) || is_metavariable(target);
             }
             (_, "drop", "(") => return held && !owns_io(at.after(2), at.passed()),
             (".", "exit", "(") => return held && !is_on_io,
+            (".", _, "(" | "::") if is_on_io => return held && self.input == Input::File,
             (_, "print", "!") if self.writes_to_stdout => Hazard::Print,
             (_, "println", "!") if self.writes_to_stdout => Hazard::Println,
             (_, "exit", "(") if !is_failing_status(at.skip(2)) => Hazard::Exit,
@@ -211,7 +227,8 @@ fn repeat(held: bool, mut walk: impl FnMut(bool) -> bool) -> bool {
     held || held_after
 }
 
-/// Lists the names that are declared as an `Io`, or as in `out = &mut io`.
+/// Lists the names that are declared as an `Io`, or as in `out = &mut io`. In a trait for `Io`, `self`
+/// is one.
 fn names_of_io(tokens: &[Token]) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
     for at in Cursor::each(tokens) {
@@ -219,6 +236,8 @@ fn names_of_io(tokens: &[Token]) -> BTreeSet<&str> {
             at.skip(1).starts_with(&["=", "&", "mut"]) && names.contains(at.find(&[";"]).before(1));
         if borrows_io || declares_io(at) {
             names.insert(at.text());
+        } else if at.starts_with(&["for", "Io", "{"]) {
+            names.insert("self");
         }
     }
     names
@@ -260,7 +279,7 @@ mod tests {
     fn hazards(main: &str, items: &str) -> Vec<Hazard> {
         let source = format!("use io_util::Io; fn main() {{ {main} }} {items}");
         let flags = ["--cfg".into(), "ONLINE_JUDGE".into()];
-        output_hazards(&source, &flags).into_iter().map(|(_, hazard)| hazard).collect()
+        output_hazards(&source, &flags, Input::File).into_iter().map(|(_, hazard)| hazard).collect()
     }
 
     fn with_io(body: &str, items: &str) -> Vec<Hazard> {
@@ -292,6 +311,8 @@ mod tests {
                 true,
             ),
             ("let out = &mut io; writeln!(out); exit(0);", "", true),
+            ("io.yes(); exit(0);", "impl Yes for Io { fn yes(&mut self) { write!(self) } }", true),
+            ("out!(io); exit(0);", "macro_rules! out { ($w:expr) => { writeln!($w) } }", true),
             ("let quit = || exit(0); io.print(1); quit();", "", true),
         ] {
             let expected = if loses { vec![Hazard::Exit] } else { Vec::new() };
@@ -371,7 +392,14 @@ mod tests {
         let to_stdout = "let io = Io::files(\"a.in\", \"-\"); io.print(1); print!(\"\");";
         assert_eq!(hazards(to_stdout, ""), [Hazard::Print]);
         let own = "struct Io; fn main() { let io = Io::new(); io.print(1); println!(); }";
-        assert!(output_hazards(own, &[]).is_empty());
+        assert!(output_hazards(own, &[], Input::File).is_empty());
+    }
+
+    #[test]
+    fn only_in_a_dialogue_does_a_read_flush() {
+        let source = "fn main() { let io = io_util::Io::new(); loop { io.print(1); if io.read() { exit(0) } } }";
+        assert_eq!(output_hazards(source, &[], Input::File).len(), 1);
+        assert!(output_hazards(source, &[], Input::Dialogue).is_empty());
     }
 
     #[test]
@@ -379,6 +407,6 @@ mod tests {
         let main = "fn main() {\n let io = io_util::Io::new(); io.print(1);\n lib::yes();\n}\n";
         let block = "mod io_util { fn print() { exit(0) } }\nmod lib { fn yes() { println!() } }\n";
         let source = HandWritten::of(main).unwrap().fill(block);
-        assert_eq!(output_hazards(&source, &[]), [(3, Hazard::Println)].into());
+        assert_eq!(output_hazards(&source, &[], Input::File), [(3, Hazard::Println)].into());
     }
 }

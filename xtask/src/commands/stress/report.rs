@@ -61,6 +61,13 @@ impl SearchReport<'_> {
                 }
                 print_shrunk(problem, &shrunk, bytes_before, terminal);
                 self.save(&shrunk.finding, terminal)?;
+                // An input of the wrong format mostly shows as a crash.
+                if shrunk.finding.failure.is_some()
+                    && let Some(advice) = &self.programs.generator.unfitted
+                {
+                    terminal.warn("Warning", advice);
+                    terminal.more("if the input above is illegal, delete its case");
+                }
                 Ok(Status::Failed)
             }
         }

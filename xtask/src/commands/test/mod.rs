@@ -68,7 +68,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     }
     reporter.report(Event::Summary { elapsed: start.elapsed() });
     if args.copy {
-        copy_if_passed(&problems[0], passed, reporter.terminal)?;
+        copy_if_passed(&problems[0], passed, &mut reporter)?;
     }
     Ok(reporter.status)
 }
@@ -86,13 +86,13 @@ pub fn explain_choice(problem: &Problem, terminal: &mut Terminal) {
 fn copy_if_passed(
     problem: &Problem,
     passed: Option<String>,
-    terminal: &mut Terminal,
+    reporter: &mut Reporter,
 ) -> Result<()> {
-    match passed {
-        Some(source) => clipboard::copy(problem, &source, terminal)?,
-        None => {
-            terminal.warn("Not copied", "since not every case passed; the clipboard is as it was")
-        }
+    if let Some(source) = passed {
+        return clipboard::copy(problem, &source, reporter.terminal);
     }
+    let has_fault = reporter.results.totals().faults > 0;
+    let why = if has_fault { "it has a fault" } else { "not every case passed" };
+    reporter.terminal.warn("Not copied", format_args!("since {why}; the clipboard is as it was"));
     Ok(())
 }

@@ -174,7 +174,7 @@ impl<'a> Watcher<'a> {
         let passed = passed?;
         reporter.report(Event::Summary { elapsed: start.elapsed() });
         if self.args.copy {
-            copy_if_passed(problem, passed, terminal)?;
+            copy_if_passed(problem, passed, &mut reporter)?;
         }
         Ok(())
     }
