@@ -10,7 +10,7 @@ use crate::workspace::Problem;
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::{Dependency, DependencyKind, Package};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::env::consts::EXE_SUFFIX;
 use xtask_runner::{Program, ProgramKind, confinement};
 
@@ -94,7 +94,7 @@ fn dev_dependencies_among<'a>(
     for dependency in &found {
         package.add(dependency);
     }
-    let packages_by_name: BTreeMap<String, String> =
+    let packages_by_name: HashMap<String, String> =
         builder.store.remember(("crate names", &package), (), |folder| {
             let cargo = package.write(&builder.store, folder)?;
             let metadata = cargo.metadata(builder.helper_rustc.host())?;

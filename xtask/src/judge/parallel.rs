@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, mpsc};
-use std::{iter, thread};
+use std::thread;
 
 /// The outputs of some tasks, in the tasks' order. Each comes as soon as it is ready.
 pub type InOrder<'a, Output> = &'a mut dyn Iterator<Item = Output>;
@@ -22,6 +22,9 @@ pub fn in_order<Worker: Send, Task, Output: Send, End>(
     }
     let tasks = Mutex::new(tasks.enumerate());
     let next_task = || tasks.lock().ok()?.next();
+    // The channel carries only indexes. One for each type of output would be 6% of xtask's code to compile.
+    let outputs = Mutex::new(HashMap::new());
+    let finished = || outputs.lock().expect("no task runs under this lock");
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         for worker in workers {
@@ -29,7 +32,9 @@ pub fn in_order<Worker: Send, Task, Output: Send, End>(
             let work = &work;
             scope.spawn(move || {
                 while let Some((index, task)) = next_task() {
-                    if sender.send((index, work(worker, task))).is_err() {
+                    let output = work(worker, task);
+                    finished().insert(index, output);
+                    if sender.send(index).is_err() {
                         break;
                     }
                 }
@@ -37,16 +42,11 @@ pub fn in_order<Worker: Send, Task, Output: Send, End>(
         }
         drop(sender);
 
-        let mut early = HashMap::new();
-        let mut next = 0;
-        consume(&mut iter::from_fn(|| {
-            while !early.contains_key(&next) {
-                let (index, output) = receiver.recv().ok()?;
-                early.insert(index, output);
+        consume(&mut (0..).map_while(|index| {
+            while !finished().contains_key(&index) {
+                receiver.recv().ok()?;
             }
-            let output = early.remove(&next);
-            next += 1;
-            output
+            finished().remove(&index)
         }))
     })
 }

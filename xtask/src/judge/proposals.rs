@@ -88,13 +88,15 @@ pub fn propose<'a>(
     if !has_candidate && !others.iter().any(|case| layout::pending(case).exists()) {
         return Ok(Vec::new());
     }
-    let (official, mut unofficial): (Vec<_>, Vec<_>) =
-        failed_cases.iter().partition(|failed| failed.has_official_answer());
-    unofficial.sort_by_key(|failed| failed.candidate.is_none());
+    let unofficial = failed_cases.iter().filter(|failed| !failed.has_official_answer());
+    let (mut unofficial, without_candidate): (Vec<_>, Vec<_>) =
+        unofficial.partition(|failed| failed.candidate.is_some());
+    unofficial.extend(without_candidate);
 
     let mut proposals = Vec::new();
     let mut candidates = Vec::new();
-    let mut confirmed = official.first().map(|failed| failed.case);
+    let official = failed_cases.iter().find(|failed| failed.has_official_answer());
+    let mut confirmed = official.map(|failed| failed.case);
     // A solver that is known to be wrong needs no build with checks.
     let panics = if confirmed.is_none() { Some(panics) } else { None };
     let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed, panics)?));

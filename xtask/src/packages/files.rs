@@ -7,7 +7,7 @@ use super::Caveat;
 use super::tree::Node;
 use crate::packages::archive::{Archive, Entry};
 use anyhow::{Context, Result, ensure};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
 const MAX_KEYS_BYTES: usize = 4 << 20;
@@ -36,21 +36,15 @@ pub struct Files {
 
 impl Files {
     pub fn new(archive: Archive, top: &str) -> Self {
-        let entries =
-            archive.entries.iter().map(|entry| (entry.path.clone(), entry.clone())).collect();
+        let entries = inside(&archive.entries, top);
         let mut files = Self { archive, entries, used: BTreeSet::new(), key_files: Vec::new() };
-        files.enter(top);
+        files.ignore(DOCUMENTS);
         files
     }
 
     /// Takes a folder for the top one, and forgets the files outside it.
     pub fn enter(&mut self, folder: &str) {
-        let inside = |entry: &Entry| {
-            let path = entry.path.strip_prefix(folder)?;
-            let is_plain = path.split('/').all(is_plain_part);
-            is_plain.then(|| (path.to_string(), entry.with_path(path)))
-        };
-        self.entries = self.entries.values().filter_map(inside).collect();
+        self.entries = inside(&self.under(""), folder);
         self.ignore(DOCUMENTS);
     }
 
@@ -104,7 +98,7 @@ impl Files {
     /// stands for its files if none of them is used.
     pub fn left_out(&self) -> Vec<Caveat> {
         let mut caveats = Vec::new();
-        let mut named = BTreeSet::new();
+        let mut named = HashSet::new();
         for (file, root) in &self.key_files {
             let keys =
                 Vec::from_iter(root.unread().into_iter().filter(|key| named.insert(key.clone())));
@@ -112,8 +106,7 @@ impl Files {
                 caveats.push(Caveat::UnusedKeys { file: file.clone(), keys });
             }
         }
-        let used_folders: BTreeSet<&str> =
-            self.used.iter().flat_map(|path| folders(path)).collect();
+        let used_folders: HashSet<&str> = self.used.iter().flat_map(|path| folders(path)).collect();
         let mut unused = BTreeSet::new();
         for (path, entry) in self.entries.iter().filter(|(path, _)| !self.used.contains(*path)) {
             match (
@@ -134,6 +127,19 @@ impl Files {
         }
         caveats
     }
+}
+
+/// Returns the files that are in a folder, by their paths from there.
+fn inside(entries: &[Entry], folder: &str) -> BTreeMap<String, Entry> {
+    let mut found = BTreeMap::new();
+    for entry in entries {
+        if let Some(path) = entry.path.strip_prefix(folder)
+            && path.split('/').all(is_plain_part)
+        {
+            found.insert(path.to_string(), entry.with_path(path));
+        }
+    }
+    found
 }
 
 /// Returns the folders that hold a file, outermost first. Each ends in `/`.

@@ -99,12 +99,10 @@ fn read(package: &mut Package) -> Result<()> {
     // Since the legacy format, it is enough that a validator is there.
     let is_default = !is_custom && (is_legacy(problem) || has_kind("default"));
     let path = if is_default { None } else { output_validator(package)? };
-    let helper = match path {
+    let helper = match &path {
         Some(path) => {
-            let helper = package.add_program(role, &path, Protocol::Kattis)?;
-            let full_marks =
-                if is_scored { full_marks(problem, &groups) } else { ANY_SCORE.into() };
-            Some(Helper { full_marks, unscored_samples: is_scored, ..helper })
+            let helper = package.add_program(role, path, Protocol::Kattis)?;
+            Some(Helper { unscored_samples: is_scored, ..helper })
         }
         None if is_custom => {
             bail!("it needs an output validator, and has none")
@@ -120,6 +118,13 @@ fn read(package: &mut Package) -> Result<()> {
         input_validator(package, &groups).map(|helper| Helper { time_limit_ms, ..helper });
     for source in package.sources.values_mut() {
         *source = constants.expand(source);
+    }
+    if path.is_some() {
+        package.set_full_marks(if is_scored {
+            full_marks(problem, &groups)
+        } else {
+            ANY_SCORE.into()
+        });
     }
     if is_scored {
         package.caveats.push(Caveat::Scored);

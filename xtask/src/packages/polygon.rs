@@ -91,9 +91,10 @@ fn read(package: &mut Package) -> Result<()> {
 
 /// Returns the testset called `tests`, or else the first one.
 fn main_testset<'a>(package: &mut Package, problem: &'a Node) -> Result<&'a Node> {
-    let mut testsets = problem.all("judging/testset");
-    testsets.sort_by_key(|testset| testset.text("name") != Some("tests"));
-    let (main, others) = testsets.split_first().context("problem.xml has no <testset>")?;
+    let mut others = problem.all("judging/testset");
+    ensure!(!others.is_empty(), "problem.xml has no <testset>");
+    let called_tests = others.iter().position(|testset| testset.text("name") == Some("tests"));
+    let main = others.remove(called_tests.unwrap_or(0));
     for other in others {
         other.ignore_all();
         let name = format!("the testset {}", other.text("name").unwrap_or("with no name"));

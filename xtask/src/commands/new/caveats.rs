@@ -7,9 +7,9 @@ use crate::workspace::Problem;
 use xtask_runner::confinement;
 
 pub fn print(problem: &Problem, caveats: &[Caveat], terminal: &mut Terminal) {
-    let mut lines: Vec<_> = caveats.iter().map(|caveat| describe(problem, caveat)).collect();
-    lines.sort_by_key(|&(label, _)| label);
-    for (label, text) in lines {
+    let lines = caveats.iter().map(|caveat| describe(problem, caveat));
+    let (warnings, left_out): (Vec<_>, Vec<_>) = lines.partition(|(label, _)| *label == "Warning");
+    for (label, text) in left_out.into_iter().chain(warnings) {
         terminal.warn(label, visible(text));
     }
 }

@@ -3,7 +3,7 @@
 use super::list::WatchList;
 use crate::workspace::layout;
 use camino::{Utf8Path, Utf8PathBuf};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 use xtask_runner::{CancelToken, interrupt};
@@ -20,7 +20,7 @@ const QUIET: Duration = Duration::from_millis(5);
 pub struct Poller {
     list: WatchList,
     /// The files that exist, as the latest run found them.
-    known: BTreeMap<Utf8PathBuf, Stamp>,
+    known: HashMap<Utf8PathBuf, Stamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,7 +93,7 @@ impl Poller {
         changed
     }
 
-    fn scan(&self) -> BTreeMap<Utf8PathBuf, Stamp> {
+    fn scan(&self) -> HashMap<Utf8PathBuf, Stamp> {
         let paths = self.list.paths().into_iter();
         paths.filter_map(|path| Stamp::of(&path).map(|stamp| (path, stamp))).collect()
     }
