@@ -106,9 +106,6 @@ fn an_example_helper_decides_nothing() {
     let sandbox = Sandbox::with("fn main() { println!(\"7\") }");
     sandbox.write("testdata/p/a.in", "2\n3 4\n");
     sandbox.xtask(&["add", "p", "reference"]).exits(0);
-    // As an editor might save it.
-    let reference = "crates/p/stress/reference.rs";
-    sandbox.write(reference, sandbox.read(reference).replace("    ", "\t").replace('\n', "\r\n"));
     let advice = "stress/reference.rs is still the example: fit it to the problem";
     sandbox.verify(&[]).says("proposed (unchecked: ").says(advice);
     sandbox.xtask(&["stress", "--generator=echo 1"]).exits(2).says(advice);

@@ -13,14 +13,18 @@ pub fn template(workspace: &Workspace, judge: &str) -> Result<String> {
     String::from_utf8(files::read_text(own)?).with_context(|| format!("{own} is not UTF-8 text"))
 }
 
-/// Tells whether a helper is the example that nobody has fitted to its problem yet. An editor that
-/// formats it on saving changes only whitespace and commas.
+/// Tells whether a helper is the example that nobody has fitted to its problem yet. If the example
+/// happens to fit, its user says so by deleting the comment that calls it one.
 pub fn is_still_example(source: &Utf8Path, role: Role) -> bool {
-    let unformatted = |mut text: Vec<u8>| {
-        text.retain(|byte| !byte.is_ascii_whitespace() && *byte != b',');
-        text
-    };
-    files::read_text(source).is_ok_and(|text| unformatted(text) == unformatted(helper(role).into()))
+    let text = files::read_text(source).unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    text.contains("example") && bare_code(&text) == bare_code(helper(role))
+}
+
+/// Strips the comments, and the whitespace and commas that an editor's formatting changes.
+fn bare_code(text: &str) -> String {
+    let lines = text.lines().map(|line| line.split_once("//").map_or(line, |(code, _)| code));
+    lines.flat_map(str::chars).filter(|&c| !c.is_whitespace() && c != ',').collect()
 }
 
 pub fn helper(role: Role) -> &'static str {
@@ -30,5 +34,27 @@ pub fn helper(role: Role) -> &'static str {
         Role::Validator => include_str!("validator.rs.txt"),
         Role::Checker => include_str!("checker.rs.txt"),
         Role::Interactor => include_str!("interactor.rs.txt"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::TempWorkspace;
+
+    #[test]
+    fn a_helper_is_the_example_until_its_code_changes_or_its_comment_goes() {
+        for (old, new, is_example) in [
+            ("\n", "\r\n", true),
+            ("    ", "\t", true),
+            ("io.print(sum);", "io.print(\n    sum,\n); // To do", true),
+            ("Solves the problem", "Finds the longest path", true),
+            ("sum +=", "sum ^=", false),
+            ("/// Replace this example, which prints the sum of n integers.", "", false),
+        ] {
+            let temp = TempWorkspace::new();
+            let path = temp.write("reference.rs", helper(Role::Reference).replace(old, new));
+            assert_eq!(is_still_example(&path, Role::Reference), is_example, "{new}");
+        }
     }
 }
