@@ -118,6 +118,7 @@ fn output_that_may_be_lost_or_overtaken_fails_test_but_not_verify() {
         .says("main.rs:4: `process::exit` can lose")
         .says("Not copied since it has a fault");
     sandbox.verify(&[]).exits(0);
+    assert!(!sandbox.read(MAIN).contains("fn exit"), "only a call of `io.exit` may cost bytes");
 
     sandbox.write(MAIN, source.replace("std::process::exit(0)", "println!(\"2\")"));
     sandbox.case("b", "0", "1\n2");

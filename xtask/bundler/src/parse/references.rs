@@ -82,7 +82,8 @@ impl References {
         let is_member = match at.before(1) {
             // In a macro, a metavariable may stand for the arguments.
             "." => matches!(at.after(1), "(" | "::") || is_metavariable(at.after(1)),
-            "::" => true,
+            // Every solution can reach a `process::exit`, which must not keep each method of that name.
+            "::" => at.before(2) != "process",
             _ => false,
         };
         if !is_member && at.index < macro_call_end {
@@ -147,5 +148,6 @@ mod tests {
         assert_eq!(found.macro_arguments, ["apply", "given"]);
         assert_eq!(found.macros, ["apply", "vec"]);
         assert_eq!(found.in_any_module, ["far"]);
+        assert_eq!(references("process::exit(0); io.exit(0)").members, ["exit"]);
     }
 }
