@@ -145,7 +145,10 @@ fn a_large_size_finds_an_overflow_and_its_line() {
 
     let alone = |size| sandbox.xtask(&["stress", "--alone", "--runs=2", PRINTS_SIZE, size]);
     alone("--size=100").exits(0);
-    alone("--size=70000").exits(1).says("main.rs:3: attempt to add with overflow").says("Saved");
+    alone("--size=70000")
+        .exits(1)
+        .says("RE on run 1")
+        .says("main.rs:3: attempt to add with overflow");
 }
 
 #[test]
