@@ -101,7 +101,9 @@ impl Call {
                     Some(failure::of(run, &self.job.limits).unwrap_or(Failure::Crash(run.exit)));
                 Verdict::JudgeError
             }
-            Some(Said::Verdict(Verdict::Accepted)) if failure::has_dead_thread(run) => {
+            Some(Said::Verdict(Verdict::Accepted) | Said::Score(_) | Said::Partial)
+                if failure::has_dead_thread(run) =>
+            {
                 failure = Some(Failure::ThreadPanic);
                 Verdict::JudgeError
             }
@@ -246,6 +248,7 @@ mod tests {
             (3, "partially correct (3)", "WA"),
             (101, "panicked", "broke"),
             (0, "thread '<unnamed>' (7) panicked at a.rs:1:1:", "broke"),
+            (7, "points 1\nthread '<unnamed>' (7) panicked at a.rs:1:1:", "broke"),
             (1, "thread '<unnamed>' (7) panicked at a.rs:1:1:", "WA"),
             (0, "thread 'main' panicked at a.rs:1:1:\nand that was caught", "AC"),
         ] {
