@@ -106,7 +106,8 @@ impl Package {
     fn lacks_testlib(&self, program: &ProgramFiles) -> bool {
         let mut paths = self.sources.keys().chain(program.files.iter().map(|(path, _)| path));
         !paths.any(|path| path.ends_with(TESTLIB))
-            && program.has_line(|line| included_name(line) == Some(TESTLIB))
+            && program
+                .has_line(|line| included_name(line).is_some_and(|name| name.ends_with(TESTLIB)))
     }
 
     /// Lists the files that a program of one file includes, each with its path in the crate. They may
