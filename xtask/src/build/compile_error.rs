@@ -52,8 +52,8 @@ impl CompileError {
         let mut notes: Vec<String> = mismatches.iter().map(ToString::to_string).collect();
 
         let mut lines = diagnostics.errors.iter().filter_map(Diagnostic::line_in_main_rs);
-        let is_in_library =
-            lines.any(|line| xtask_bundler::generated_lines(source).contains(&line));
+        let block = xtask_bundler::generated_lines(source);
+        let is_in_library = lines.any(|line| block.contains(&line));
         if is_in_library {
             notes.push(format!(
                 "hint: an error is in a library; `cargo check -p {name}` shows it in its own file"

@@ -66,14 +66,18 @@ impl Diagnostic {
 
     /// Returns the code that it points at, given the text of its file.
     pub fn code_in<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let span = self.spans.iter().find(|span| span.is_primary)?;
+        let span = self.primary_span()?;
         text.get(span.byte_start..span.byte_end)
     }
 
     /// Returns the line that it points at, if that is in main.rs.
     pub fn line_in_main_rs(&self) -> Option<usize> {
-        let span = self.spans.iter().find(|span| span.is_primary)?;
+        let span = self.primary_span()?;
         span.file_name.ends_with("main.rs").then_some(span.line_start)
+    }
+
+    fn primary_span(&self) -> Option<&Span> {
+        self.spans.iter().find(|span| span.is_primary)
     }
 }
 
@@ -85,7 +89,6 @@ pub fn judge_flags(judge: &Profile) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
     use serde_json::json;
 
     #[test]

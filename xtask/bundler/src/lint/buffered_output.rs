@@ -63,6 +63,10 @@ struct Flow<'a> {
 /// Lists the hazards of a file that is compiled with these flags, each with its line. One in the
 /// block has the line of the call that leads there.
 pub fn output_hazards(source: &str, flags: &[String], input: Input) -> BTreeSet<(usize, Hazard)> {
+    // Every `test` comes here, and a file that never names the library need not be split into tokens.
+    if !source.contains("io_util") {
+        return BTreeSet::new();
+    }
     let all = live_tokens(source, flags);
     // The code of `Io` itself is known to be right.
     let library = Cursor::each(&all).find(|at| at.starts_with(&["mod", "io_util", "{"]));

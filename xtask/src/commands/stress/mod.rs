@@ -125,9 +125,10 @@ fn stress(
     };
 
     let terminal = &mut *reporter.terminal;
+    let is_output_judged = judge.judges_output() && !args.alone;
     // With no output judged, an overflow would pass unseen.
     let mut with_checks = None;
-    if (args.alone || !judge.judges_output())
+    if !is_output_judged
         && let Some(source) = &source
         && let Build::Ready(compiled) = builder.compile(problem, source, BuildMode::Backtrace)?
     {
@@ -135,7 +136,8 @@ fn stress(
     }
     let programs = &StressPrograms { judge, solver, with_checks, generator, is_alone: args.alone };
     let panics = source.as_deref().map(|source| PanicFinder { judge, builder, source });
-    let report = SearchReport { workspace: builder.workspace, programs, search, panics };
+    let report =
+        SearchReport { workspace: builder.workspace, programs, search, panics, is_output_judged };
     let (tally, reason) = search.run(programs, pool, terminal)?;
     report.conclude(&tally, reason, pool.runner(), terminal)
 }

@@ -20,6 +20,7 @@ pub struct SearchReport<'a> {
     pub search: &'a Search,
     /// `None` if the solver is not main.rs.
     pub panics: Option<PanicFinder<'a>>,
+    pub is_output_judged: bool,
 }
 
 impl SearchReport<'_> {
@@ -33,10 +34,8 @@ impl SearchReport<'_> {
         let problem = self.programs.judge.problem;
         match reason {
             StopReason::NothingFound => {
-                let is_output_judged =
-                    self.programs.judge.judges_output() && !self.programs.is_alone;
                 print_margins(problem, tally, terminal);
-                Ok(self.sum_up(tally, is_output_judged, terminal))
+                Ok(self.sum_up(tally, terminal))
             }
             StopReason::BrokenHelper(args, broken) => {
                 print_broken_helper(args, &broken, terminal);
@@ -73,14 +72,14 @@ impl SearchReport<'_> {
         }
     }
 
-    fn sum_up(&self, tally: &Tally, is_output_judged: bool, terminal: &mut Terminal) -> Status {
+    fn sum_up(&self, tally: &Tally, terminal: &mut Terminal) -> Status {
         let Tally { passed, undecided, elapsed, .. } = *tally;
         if self.programs.is_alone && undecided > 0 {
             let runs = count(undecided, "run");
             terminal.warn("Warning", format_args!("{runs} ended in WA: run it without --alone"));
         }
         let runs = count(passed, "run");
-        let result = if is_output_judged {
+        let result = if self.is_output_judged {
             format!("{runs} agreed, {undecided} undecided by the reference")
         } else {
             format!("{runs} stayed within the limits, and no output was judged")
