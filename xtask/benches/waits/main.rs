@@ -4,7 +4,7 @@
 //! bash, and downloads ac-library-rs. Each ratio is the median of pairs that ran one after the other.
 
 #[allow(dead_code)]
-#[path = "../tests/cli/sandbox.rs"]
+#[path = "../../tests/cli/sandbox.rs"]
 mod sandbox;
 
 use sandbox::{Sandbox, run};
