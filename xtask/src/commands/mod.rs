@@ -3,6 +3,7 @@
 
 pub mod add;
 pub mod bundle;
+mod caveats;
 pub mod import;
 pub mod init;
 pub mod listen;

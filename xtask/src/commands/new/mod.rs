@@ -1,9 +1,9 @@
 //! `new`: a problem, from nothing or from a package.
 
-mod caveats;
 pub mod names;
 pub mod scaffold;
 
+use super::caveats;
 use super::import::print_imported;
 use crate::packages;
 use crate::report::{Status, Terminal, visible};
