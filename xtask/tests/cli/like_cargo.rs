@@ -82,6 +82,17 @@ fn a_library_s_own_dependency_takes_no_name_from_the_solution() {
 }
 
 #[test]
+fn a_function_may_have_the_name_of_a_dependency() {
+    let library = "fn dice<const N: u8>() -> u8 { N * dice::FACES }
+        mod other { pub use dice::dice; pub fn f() -> u8 { dice::<2>() + dice::FACES } }
+        pub fn f() -> u8 { dice::<3>() + other::f() }";
+    let manifest = "[dependencies]\ndice.path = '../dice'";
+    let sandbox = with_library("fn main() { print!(\"{}\", lib::f()); }", manifest, library);
+    add_crate(&sandbox, "dice", "pub const FACES: u8 = 6; pub fn dice<const N: u8>() -> u8 { N }");
+    assert_same_output(&sandbox);
+}
+
+#[test]
 fn an_old_library_compiles_in_2024() {
     let library = "static mut SEEN: Vec<i32> = Vec::new();
         extern \"C\" { fn abs(x: i32) -> i32; }

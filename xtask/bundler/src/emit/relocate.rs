@@ -81,7 +81,7 @@ impl Relocator<'_> {
     fn first_segment(&self, at: Cursor) -> Option<String> {
         let word = at.text();
         let is_imported = at.before(1) == "use";
-        let has_more_segments = at.after(1) == "::";
+        let has_more_segments = at.has_more_segments();
         if at.before(2) == "macro_rules" && at.before(1) == "!" {
             if !is_exported_definition(at) {
                 return None;

@@ -67,7 +67,7 @@ fn named_in_module(tokens: &[Token], dirs: Option<ModuleDirs>, depth: usize) -> 
 
 fn may_be_a_crate(at: Cursor) -> bool {
     let is_declared = at.before(2) == "extern" && at.before(1) == "crate";
-    is_declared || at.after(1) == "::" && is_word(at.text()) && at.starts_path()
+    is_declared || at.has_more_segments() && is_word(at.text()) && at.starts_path()
 }
 
 #[cfg(test)]
@@ -80,6 +80,7 @@ mod tests {
             ("use a::b; use {c, d::e}; extern crate f; fn main() { ::g::h(b::i) }", "a c d f g"),
             ("use std::{num::Wrapping, ascii}; fn f(num: u8) { ascii::x }", "std"),
             ("mod rand {} fn f() { rand::x } #[cfg(test)] mod tests { use a::b; }", ""),
+            ("fn rand<T>() {} fn f() { rand::<u8>() }", ""),
             ("mod algo { mod rand {} } fn f() { rand::x }", "rand"),
         ];
         for (file, expected) in table {

@@ -124,8 +124,7 @@ impl SingleFileValidator<'_> {
     }
 
     fn starts_in_library(&self, at: Cursor) -> bool {
-        let has_more_segments = at.after(1) == "::" && at.after(2) != "<";
-        has_more_segments && at.starts_path() && self.libraries.contains_key(at.text())
+        at.has_more_segments() && at.starts_path() && self.libraries.contains_key(at.text())
     }
 }
 

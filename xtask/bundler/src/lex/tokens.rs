@@ -190,6 +190,11 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Returns true at the `a` of `a::b`, but not at that of `a::<T>()`, which is no crate or module.
+    pub fn has_more_segments(self) -> bool {
+        self.after(1) == "::" && self.after(2) != "<"
+    }
+
     /// Tells whether the `::` just before this token starts its path.
     fn follows_leading_colons(self) -> bool {
         match self.before(2) {
