@@ -97,7 +97,10 @@ fn an_old_library_compiles_in_2024() {
     let library = "static mut SEEN: Vec<i32> = Vec::new();
         extern \"C\" { fn abs(x: i32) -> i32; }
         #[no_mangle] pub fn note() -> usize { unsafe { SEEN.push(abs(-1)); SEEN.len() } }
-        #[export_name = \"other\"] pub fn named() {}";
+        #[export_name = \"other\"] pub fn named() {}
+        #[cfg_attr(unix, no_mangle)] pub fn plain() {}
+        #[cfg_attr(target_os = \"linux\", used, link_section = \".rodata.own\")]
+        static PLACED: [u8; 2] = [1, 2];";
     let sandbox = with_library("fn main() { print!(\"{}\", lib::note()); }", "", library);
     sandbox.set("judge", "'luogu'");
     assert_same_output(&sandbox);

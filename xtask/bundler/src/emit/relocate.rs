@@ -165,13 +165,21 @@ fn spelling_in_2024(at: Cursor) -> Option<String> {
             let has_body = at.after(1) == "{" || is_string(at.after(1)) && at.after(2) == "{";
             if has_body { Some("unsafe extern".into()) } else { None }
         }
-        "no_mangle" | "export_name" | "link_section" if at.before(1) == "[" => {
-            Some(format!("unsafe({}", at.text()))
-        }
-        "]" if at.before(1) == "no_mangle" && at.before(2) == "[" => Some(")]".into()),
-        "]" if matches!(at.before(3), "export_name" | "link_section") && at.before(4) == "[" => {
-            Some(")]".into())
-        }
+        "no_mangle" if starts_attribute(at) => Some("unsafe(no_mangle)".into()),
+        word if starts_unsafe_pair(at) => Some(format!("unsafe({word}")),
+        value if at.back(2).is_some_and(starts_unsafe_pair) => Some(format!("{value})")),
         _ => None,
     }
+}
+
+fn starts_unsafe_pair(at: Cursor) -> bool {
+    matches!(at.text(), "export_name" | "link_section") && starts_attribute(at)
+}
+
+/// Returns true at the `a` of `#[a]` and of `#[cfg_attr(unix, a)]`.
+fn starts_attribute(at: Cursor) -> bool {
+    let is_in_cfg_attr =
+        |name: Cursor| name.text() == "cfg_attr" && name.skip(1).skip_group().index > at.index;
+    at.before(2) == "#" && at.before(1) == "["
+        || at.before(1) == "," && Cursor::each(at.whole()).take(at.index).any(is_in_cfg_attr)
 }

@@ -75,10 +75,14 @@ impl<'a> Cursor<'a> {
 
     /// Returns the text of the token `distance` places back.
     pub fn before(self, distance: usize) -> &'a str {
-        match self.index.checked_sub(distance) {
-            Some(index) => Self { index, ..self }.text(),
+        match self.back(distance) {
+            Some(earlier) => earlier.text(),
             None => "",
         }
+    }
+
+    pub fn back(self, count: usize) -> Option<Self> {
+        Some(Self { index: self.index.checked_sub(count)?, ..self })
     }
 
     /// Tells whether the tokens from here on have these texts.
