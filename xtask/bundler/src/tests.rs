@@ -192,6 +192,9 @@ fn a_macro_that_wraps_std_s_under_the_same_name_is_no_runaway() {
 fn source_past_a_limit_gets_one_line() {
     let nested = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
     let chain = |link: fn(usize) -> String| (0..300).map(link).collect::<String>();
+    let multiplier = |body: &str, arguments: &str| {
+        format!("macro_rules! m {{ ($($t:tt)*) => {{ m!({body}); }} }} m!({arguments});")
+    };
     let table = [
         (nested("mod a {", "}"), "lib.rs:1: brackets nest more than 256 deep"),
         (format!("use {};", nested("a::{", "}")), "more than 256 deep"),
@@ -199,6 +202,9 @@ fn source_past_a_limit_gets_one_line() {
         ("#[path = \"lib.rs\"] mod a;".into(), "more than 64 modules deep"),
         ("mod a {}".repeat(5000), "more than 4000 modules"),
         ("macro_rules! m { () => { m!(); m!(); m!(); } } m!();".into(), "`algo::m!` expands more"),
+        // Each of these would take gigabytes if it were expanded to its end.
+        (multiplier(&"$($t)* ".repeat(900), &"a ".repeat(1000)), "or to more than 1000000 tokens"),
+        (multiplier(&format!("$({})*", "$t ".repeat(9000)), &"a ".repeat(9000)), "1000000 tokens"),
         (chain(|i| format!("use a{} as a{i};", i + 1)) + "fn a300() {}", "more than 64 others"),
         (chain(|i| format!("fn a{i}() {{ a{}() }}", i + 1)), "more than 256 other items"),
     ];

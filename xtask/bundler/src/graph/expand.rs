@@ -29,11 +29,7 @@ pub fn expand_macro_calls(tree: &mut ItemTree) -> Result<()> {
     // This is a stack of items with their depths, so that a runaway macro soon gets too deep.
     let mut pending: Vec<(ItemId, usize)> = tree.item_ids().rev().map(|id| (id, 0)).collect();
     while let Some((call, depth)) = pending.pop() {
-        let Some(sub_calls) = split_call(tree, call) else { continue };
-        expanded_tokens += sub_calls
-            .iter()
-            .map(|sub_call| sub_call.call.len() + sub_call.expansion.len())
-            .sum::<usize>();
+        let Some(sub_calls) = split_call(tree, call, &mut expanded_tokens) else { continue };
         ensure!(
             depth < MAX_MACRO_DEPTH && expanded_tokens <= MAX_EXPANDED_TOKENS,
             "`{}!` expands more than {MAX_MACRO_DEPTH} calls deep, \
@@ -53,8 +49,9 @@ pub fn expand_macro_calls(tree: &mut ItemTree) -> Result<()> {
     Ok(())
 }
 
-/// Splits and expands a call, or returns `None` if the item is no call that can be expanded.
-fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
+/// Splits and expands a call, or returns `None` if the item is no call that can be expanded. It adds
+/// to the count of tokens, and stops once that is over the limit.
+fn split_call(tree: &ItemTree, id: ItemId, expanded_tokens: &mut usize) -> Option<Vec<SubCall>> {
     let item = &tree.items[id];
     if !matches!(item.kind, ItemKind::Opaque) {
         return None;
@@ -71,14 +68,19 @@ fn split_call(tree: &ItemTree, id: ItemId) -> Option<Vec<SubCall>> {
     let ranges = rules.split_arguments(call.body()?);
     let before = &item.tokens[..offset + ranges.first()?.start];
     let after = &item.tokens[offset + ranges.last()?.end..];
-    let sub_call = |range: Range<usize>| {
+    let mut sub_calls = Vec::new();
+    for range in ranges {
         let range = offset + range.start..offset + range.end;
         let call = [before, &item.tokens[range.clone()], after].concat();
         let mut expansion = rules.expand(ParsedItem::first_of(&call).body()?)?;
         substitute_dollar_crate(tree, definition, id, &mut expansion);
-        Some(SubCall { range, call, expansion })
-    };
-    ranges.into_iter().map(sub_call).collect()
+        *expanded_tokens += call.len() + expansion.len();
+        sub_calls.push(SubCall { range, call, expansion });
+        if *expanded_tokens > MAX_EXPANDED_TOKENS {
+            break;
+        }
+    }
+    Some(sub_calls)
 }
 
 /// Returns the macro that a call names, or `None` unless there is exactly one candidate.

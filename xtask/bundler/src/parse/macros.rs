@@ -5,7 +5,7 @@ use super::fragments::{skip_fragment, skip_token_tree};
 use super::macro_syntax::{
     Repetition, RuleNode, RulePart, has_metavariables, parse_nodes, share_a_metavariable,
 };
-use crate::lex::limits::MAX_MUNCHED_TOKENS;
+use crate::lex::limits::{MAX_EXPANDED_TOKENS, MAX_MUNCHED_TOKENS};
 use crate::lex::tokens::{Cursor, Token};
 use std::ops::Range;
 
@@ -52,7 +52,8 @@ impl<'a> MacroDefinition<'a> {
         Self { name, rules: parsed }
     }
 
-    /// Returns the expansion of a call, or `None` if no rule matches.
+    /// Returns the expansion of a call, or `None` if no rule matches. One that is over
+    /// [`MAX_EXPANDED_TOKENS`] is cut short soon after that.
     pub fn expand(&self, arguments: &[Token]) -> Option<Vec<Token>> {
         let (rule, bindings) = self.match_rule(arguments)?;
         let mut expansion = Vec::new();
@@ -210,6 +211,9 @@ impl<'a> Bindings<'a> {
 /// bindings of the whole rule, then those of each enclosing iteration.
 fn transcribe(nodes: &[RuleNode], scope: &[&Bindings], expansion: &mut Vec<Token>) {
     for node in nodes {
+        if expansion.len() > MAX_EXPANDED_TOKENS {
+            return;
+        }
         match node {
             RuleNode::Token(token) => expansion.push((*token).clone()),
             RuleNode::Group { open, nodes, close } => {
@@ -242,6 +246,9 @@ fn transcribe_repetition(repetition: &Repetition, scope: &[&Bindings], expansion
         .map(|(_, iterations)| &iterations[..])
         .collect();
     for i in 0..lists.iter().map(|iterations| iterations.len()).min().unwrap_or(0) {
+        if expansion.len() > MAX_EXPANDED_TOKENS {
+            return;
+        }
         if i > 0 {
             expansion.extend_from_slice(repetition.separator);
         }
