@@ -255,3 +255,29 @@ fn attributes_that_choose_a_file_or_feed_a_macro_still_do() {
     sandbox.write("crates/lib/src/chosen.rs", part);
     assert_same_output(&sandbox);
 }
+
+#[test]
+fn a_snippet_marker_is_dropped_with_its_import() {
+    let library = r#"
+        #[macro_use] extern crate cargo_snippet;
+        pub mod a {
+            use {cargo_snippet::snippet, std::cmp::max};
+            #[snippet(name = "f", include = "g")] #[inline] #[snippet]
+            pub fn f() -> u8 { max(1, super::g()) }
+        }
+        pub struct S;
+        impl S { #[cargo_snippet::snippet("s")] pub fn s() -> u8 { 2 } }
+        #[cfg_attr(not(miri), snippet("g"))] fn g() -> u8 { 3 }"#;
+    let solution = "fn main() { print!(\"{}\", lib::a::f() + lib::S::s()) }";
+    let sandbox =
+        with_library(solution, "[dependencies]\ncargo-snippet.path = '../marker'", library);
+    let manifest = "[package]\nname = 'cargo-snippet'\nedition = '2021'\n[lib]\nproc-macro = true";
+    sandbox.write("crates/marker/Cargo.toml", manifest);
+    sandbox.write(
+        "crates/marker/src/lib.rs",
+        "use proc_macro::TokenStream;
+        #[proc_macro_attribute] pub fn snippet(_: TokenStream, item: TokenStream) -> TokenStream { item }",
+    );
+    assert_same_output(&sandbox);
+    assert!(!sandbox.read(MAIN).contains("snippet"));
+}

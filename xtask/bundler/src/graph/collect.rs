@@ -4,6 +4,7 @@ use super::edition::Edition;
 use super::item::{ItemKind, MacroVisibility, ModuleId};
 use super::module_files::{ModuleDirs, ModuleLocation, path_attribute};
 use super::paths_2015::with_2018_paths;
+use super::snippets;
 use super::tree::{Container, ItemTree};
 use crate::lex::cfg::is_cfg_disabled;
 use crate::lex::lexer::tokenize;
@@ -49,11 +50,20 @@ pub fn load_file(
         .with_context(|| format!("cannot read {path} as UTF-8 text"))?;
     let krate = &tree.crates[tree.modules[module].krate];
     let mut tokens = tokenize(path, &text, &krate.features)?;
+    if let Some(name) = snippet_crate(tree, module) {
+        tokens = snippets::without_markers(&tokens, name);
+    }
     if krate.edition == Edition::E2015 {
         tokens = with_2018_paths(&tokens, krate);
     }
     ItemCollector { tree, container: Container::directly_in(module), dirs: Some(dirs) }
         .add_module_body(&tokens)
+}
+
+/// Returns the name by which a module's crate depends on cargo-snippet, if it does.
+fn snippet_crate(tree: &ItemTree, module: ModuleId) -> Option<&String> {
+    let mut externs = tree.crates[tree.modules[module].krate].externs.iter();
+    externs.find(|&(_, &id)| tree.crates[id].package == snippets::PACKAGE).map(|(name, _)| name)
 }
 
 impl ItemCollector<'_> {
@@ -163,6 +173,9 @@ impl ItemCollector<'_> {
         let leaves = if item.kind == SyntaxKind::Use { keyword.skip(1) } else { keyword.skip(2) };
         let mut found = Vec::new();
         parse_use_tree(leaves, Path::new(), &mut found);
+        if let Some(name) = snippet_crate(self.tree, self.container.module) {
+            found.retain(|import| import.path().first() != Some(name));
+        }
         // The `self` of `use base::{self}` must bind `base`, whatever that crate's module is called.
         let externs = &self.tree.crates[self.tree.modules[self.container.module].krate].externs;
         for import in found.iter_mut().filter(|import| import.leaf == Leaf::Parent) {

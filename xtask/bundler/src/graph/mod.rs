@@ -13,5 +13,6 @@ pub mod item;
 pub mod load;
 pub mod module_files;
 pub mod paths_2015;
+mod snippets;
 pub mod solution;
 pub mod tree;
