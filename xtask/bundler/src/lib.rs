@@ -69,19 +69,30 @@ use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 use emit::checksum::with_checksum;
 use emit::layout::Layout;
-use emit::render::render_libraries;
+use emit::render::{Origin, render_libraries};
 use graph::load::load_tree;
 use lint::warnings::find_warnings;
 use prune::reachability::find_live_items;
 use serde::{Deserialize, Serialize};
 
 /// The code that goes between the markers of main.rs.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Block {
     pub code: String,
     pub warnings: Vec<BlockWarning>,
     /// The library files that were read, or were looked for and missing.
     pub files: Vec<Utf8PathBuf>,
+    origins: Vec<Origin>,
+}
+
+impl Block {
+    /// Returns the library's file and line for a byte of a main.rs that has this block, or `None`
+    /// if that byte is not a library's.
+    pub fn origin(&self, main_rs: &str, byte: usize) -> Option<(&Utf8Path, usize)> {
+        let offset = emit::block::offset_in_block(main_rs, byte)?;
+        let origin = self.origins.iter().rfind(|origin| origin.offset <= offset)?;
+        Some((&self.files[origin.file], origin.line))
+    }
 }
 
 /// Makes the block for a solution. `crates` starts with the solution's own, in the judge's edition,
@@ -95,9 +106,10 @@ pub fn make_block(
 ) -> Result<Block> {
     let tree = load_tree(crates, main_rs, &hand_written.text())?;
     let live = find_live_items(&tree, extent)?;
-    let mut code = with_checksum(&render_libraries(&tree, &live, Layout::Readable));
-    if !fits(&hand_written.fill(&code)) {
-        code = with_checksum(&render_libraries(&tree, &live, Layout::Squeezed));
+    let (mut code, mut origins) = render_libraries(&tree, &live, Layout::Readable);
+    if !fits(&hand_written.fill(&with_checksum(&code))) {
+        (code, origins) = render_libraries(&tree, &live, Layout::Squeezed);
     }
-    Ok(Block { code, warnings: find_warnings(&tree, &live), files: tree.files })
+    let warnings = find_warnings(&tree, &live);
+    Ok(Block { code: with_checksum(&code), warnings, files: tree.files, origins })
 }

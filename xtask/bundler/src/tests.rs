@@ -50,6 +50,26 @@ fn the_worked_example_is_true() {
 }
 
 #[test]
+fn a_byte_of_the_block_leads_back_to_its_line() {
+    let library = "// One.\npub fn gone() {}\npub fn f() {\n    // Four.\n    five(); also_five();\n\n    seven()\n}";
+    for main_rs in ["fn main() { algo::f() }\n", "// 中文\r\nfn main() { algo::f() }\r\n"] {
+        let block = bundle(library, main_rs, [2021; 2]).unwrap();
+        let text = HandWritten::of(main_rs).unwrap().fill(&block.code) + "fn after() {}";
+        for (code, line) in [
+            ("main()", None),
+            ("pub fn f", Some(3)),
+            ("five", Some(5)),
+            ("also_five", Some(5)),
+            ("seven", Some(7)),
+            ("after", None),
+        ] {
+            let origin = block.origin(&text, text.find(code).unwrap());
+            assert_eq!(origin.map(|(_, line)| line), line, "{code}");
+        }
+    }
+}
+
+#[test]
 fn a_library_that_is_not_mentioned_leaves_nothing() {
     assert_eq!(bundled("pub fn f() {}", "f();"), "");
 }

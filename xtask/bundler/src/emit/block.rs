@@ -23,6 +23,15 @@ pub fn generated_lines(source: &str) -> Range<usize> {
     }
 }
 
+/// Returns where a byte of a main.rs is in the code of its block, which has LF whatever the file has.
+pub fn offset_in_block(source: &str, byte: usize) -> Option<usize> {
+    let (_, code) = source.get(..byte)?.split_once(BEGIN)?;
+    if code.contains(END) {
+        return None;
+    }
+    code.replace("\r\n", "\n").split_once('\n').map(|(_, code)| code.len())
+}
+
 impl<'a> HandWritten<'a> {
     /// Splits a main.rs at its markers, or fails if they do not pair up.
     pub fn of(source: &'a str) -> Result<Self> {

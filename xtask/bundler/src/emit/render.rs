@@ -12,6 +12,7 @@ use crate::lex::lexer::TAB_WIDTH;
 use crate::lex::tokens::{Cursor, Gap, Token, contains};
 use crate::parse::imports::{Import, build_use_statement};
 use crate::prune::live_set::LiveSet;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// The traits that the prelude gained in 2021: the module, the trait, and the method that
@@ -27,24 +28,34 @@ const PRELUDE_2021: [(&str, &str, &str); 3] = [
 const ATTRIBUTES: &str =
     "#[cfg(not(feature = \"workspace\"))]\n#[cfg_attr(any(), rustfmt::skip)]\n";
 
+/// The code from this offset in the block on is from this line of one of the tree's files.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Origin {
+    pub offset: usize,
+    pub file: usize,
+    pub line: usize,
+}
+
 #[derive(Debug)]
 struct Writer<'a> {
     tree: &'a ItemTree,
     live: &'a LiveSet,
     layout: Layout,
     text: String,
+    origins: Vec<Origin>,
     depth: usize,
 }
 
 /// Writes each library that has a live item as a module.
-pub fn render_libraries(tree: &ItemTree, live: &LiveSet, layout: Layout) -> String {
-    let mut writer = Writer { tree, live, layout, text: String::new(), depth: 0 };
+pub fn render_libraries(tree: &ItemTree, live: &LiveSet, layout: Layout) -> (String, Vec<Origin>) {
+    let mut writer =
+        Writer { tree, live, layout, text: String::new(), origins: Vec::new(), depth: 0 };
     for library in tree.library_ids() {
         if live.contains(&tree.declaration(library)) {
             writer.write_library(library);
         }
     }
-    writer.text
+    (writer.text, writer.origins)
 }
 
 impl<'a> Writer<'a> {
@@ -200,10 +211,20 @@ impl<'a> Writer<'a> {
     fn write_tokens(&mut self, item: ItemId, tokens: &[Token]) {
         let relocator = Relocator { tree: self.tree, live: self.live, item };
         let margin = if let Gap::Line { indent } = tokens[0].gap { indent } else { 0 };
+        let mut modules = self.tree.ancestors(self.tree.items[item].module);
+        let file = modules.find_map(|module| self.tree.modules[module].file);
+        let mut line = 0;
         self.write_indent(0);
         for (at, token) in Cursor::each(tokens).zip(tokens) {
             if at.index > 0 {
                 self.write_gap(gap_before(at, token.gap, self.layout), margin);
+            }
+            if let Some(file) = file
+                && token.line != 0
+                && token.line != line
+            {
+                line = token.line;
+                self.origins.push(Origin { offset: self.text.len(), file, line });
             }
             self.text += relocator.replacement(at).as_ref().unwrap_or(&token.text);
         }

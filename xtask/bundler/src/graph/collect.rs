@@ -45,6 +45,7 @@ pub fn load_file(
     path: &Utf8Path,
     dirs: ModuleDirs,
 ) -> Result<()> {
+    tree.modules[module].file = Some(tree.files.len());
     tree.files.push(path.into());
     let text = std::fs::read_to_string(path)
         .with_context(|| format!("cannot read {path} as UTF-8 text"))?;

@@ -32,6 +32,8 @@ pub struct Module {
     pub parent: Option<ModuleId>,
     /// The `mod` item that declares the module. Only the solution's root has none.
     pub declaration: Option<ItemId>,
+    /// Its index among the tree's files, unless it is written inside its parent.
+    pub file: Option<usize>,
     pub items: Vec<ItemId>,
     pub names: HashMap<String, Vec<ItemId>>,
 }
