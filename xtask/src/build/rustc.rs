@@ -4,6 +4,8 @@ use super::{stack, tool};
 use crate::workspace::RustVersion;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+use std::env;
+use std::env::consts::EXE_SUFFIX;
 use std::process::Command;
 
 /// The first version of Rust with `-C strip`.
@@ -19,7 +21,7 @@ pub struct Rustc {
 impl Rustc {
     /// Finds the compiler that is on the `PATH`.
     pub fn find() -> Result<Self> {
-        Self::at("rustc".into())
+        Self::at(&behind_rustup().unwrap_or("rustc".into()))
     }
 
     pub fn at(path: &Utf8Path) -> Result<Self> {
@@ -68,4 +70,19 @@ impl Rustc {
     pub fn clippy(&self) -> Command {
         Command::new(self.path.with_file_name("clippy-driver"))
     }
+}
+
+/// Returns the compiler that rustup chooses for this folder, if the one on the `PATH` is only its
+/// proxy. That would take time at each call, and miss `rust-toolchain.toml` from the store's folders.
+fn behind_rustup() -> Option<Utf8PathBuf> {
+    let path = env::var_os("PATH")?;
+    let mut files = env::split_paths(&path).map(|folder| folder.join(format!("rustc{EXE_SUFFIX}")));
+    let rustc = files.find(|file| file.is_file())?;
+    let rustup = rustc.with_file_name(format!("rustup{EXE_SUFFIX}"));
+    // A proxy is a link to rustup, or a copy of it.
+    if rustc.metadata().ok()?.len() != rustup.metadata().ok()?.len() {
+        return None;
+    }
+    let chosen = tool::run(Command::new(rustup).args(["which", "rustc"])).ok()?;
+    Some(str::from_utf8(&chosen).ok()?.trim_end().into())
 }
