@@ -129,7 +129,9 @@ impl Cargo<'_> {
     pub fn command(&self, subcommand: &str) -> Command {
         let mut cargo =
             command(&self.package.workspace_root, subcommand, &layout::manifest(&self.folder));
-        cargo.env("CARGO_TARGET_DIR", &self.target_dir);
+        cargo
+            .env("CARGO_TARGET_DIR", &self.target_dir)
+            .env("CARGO_BUILD_BUILD_DIR", &self.target_dir);
         cargo
     }
 
