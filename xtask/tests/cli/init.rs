@@ -100,7 +100,10 @@ fn an_upgrade_keeps_edits_and_accepted_solutions_or_changes_nothing() {
     assert!(!sandbox.path(&gone).exists());
     sandbox.xtask(&["upgrade"]).exits(0).says("needs no upgrade");
 
-    fs::remove_file(sandbox.path(&io)).unwrap();
+    // Without the last two, cargo cannot read the workspace.
+    for moved_away in [&io, "crates/io-util/src/lib.rs", "crates/io-util/Cargo.toml"] {
+        fs::remove_file(sandbox.path(moved_away)).unwrap();
+    }
     sandbox.xtask(&["upgrade"]).exits(0);
     assert_eq!(sandbox.read(&io), new_io);
     Sandbox::new().xtask(&["upgrade"]).exits(2).says("did not make this workspace");

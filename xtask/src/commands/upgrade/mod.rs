@@ -5,14 +5,18 @@ pub mod io_util;
 use crate::report::words::count;
 use crate::report::{Status, Terminal};
 use crate::workspace::version_file::{self, VersionFile};
-use crate::workspace::{Workspace, files, layout};
+use crate::workspace::{files, layout};
 use anyhow::{Context, Result, ensure};
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeSet;
+use std::env;
 use xtask_runner::interrupt;
 
 pub fn run(terminal: &mut Terminal) -> Result<Status> {
-    let changed = upgrade(&Workspace::find()?.root)?;
+    // Cargo is not asked, since it cannot read a workspace whose `io-util` has a file moved away.
+    let current = Utf8PathBuf::try_from(env::current_dir()?)?;
+    let root = current.ancestors().find(|folder| layout::version_file(folder).exists());
+    let changed = upgrade(root.unwrap_or(&current))?;
     if changed == 0 {
         terminal.good("Kept", "io-util, which needs no upgrade");
     } else {
@@ -26,7 +30,7 @@ pub fn run(terminal: &mut Terminal) -> Result<Status> {
 /// returns how many. If the user has edited any of those, it changes nothing.
 fn upgrade(root: &Utf8Path) -> Result<usize> {
     let old = VersionFile::read(root)?
-        .context("`xtask init` did not make this workspace; upgrade a clone with git")?;
+        .context("`xtask init` did not make this workspace; in a clone, run `git pull`")?;
     let texts = io_util::files();
     let new = VersionFile::of(&texts);
     let dir = layout::io_util(root);
