@@ -4,13 +4,15 @@
 //! 2. The short name of a problem's URL, such as `cf2999-b`, with its title's letter and then without.
 //! 3. A contest, such as `cf2999`.
 //! 4. A letter, in the contest whose main.rs was saved last.
-//! 5. A path in a problem's crate or test data.
+//! 5. A title or a URL, as `new` takes them, or the name that a whole package was given.
+//! 6. A path in a problem's crate or test data.
 
 use super::url::{ShortName, is_letter};
-use super::{Workspace, files, layout};
+use super::{Workspace, files, layout, one_line};
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::Package;
+use std::collections::HashMap;
 use std::fs;
 use std::time::SystemTime;
 
@@ -21,6 +23,8 @@ const MAX_SUGGESTIONS: usize = 5;
 pub struct Lookup<'a> {
     workspace: &'a Workspace,
     pub problems: Vec<&'a Package>,
+    /// How many names start with each contest's, as `dp-a` does with `dp`.
+    contest_sizes: HashMap<String, usize>,
 }
 
 #[derive(Debug)]
@@ -46,7 +50,11 @@ impl<'a> Lookup<'a> {
         if problems.is_empty() {
             bail!("the workspace has no problems: run `cargo xtask new NAME`");
         }
-        Ok(Self { workspace, problems })
+        let mut contest_sizes = HashMap::new();
+        for place in problems.iter().filter_map(|package| ContestLetter::of(&package.name)) {
+            *contest_sizes.entry(place.contest).or_default() += 1;
+        }
+        Ok(Self { workspace, problems, contest_sizes })
     }
 
     pub fn resolve(&self, argument: &str) -> Result<Resolved<'a>> {
@@ -68,7 +76,15 @@ impl<'a> Lookup<'a> {
             self.contest_letter(package).is_some_and(|place| place.letter == lower)
         };
         let by_letter = latest.iter().copied().find(has_letter);
-        if let Some(problem) = by_letter.or_else(|| self.containing(argument.into())) {
+        if let Some(problem) = by_letter.or_else(|| self.by_title_or_url(argument)) {
+            return Ok(Resolved::Problem(problem));
+        }
+        let moved_in: Vec<&Package> =
+            self.iter().filter(|package| self.is_from_package(package, &lower)).collect();
+        if !moved_in.is_empty() {
+            return Ok(Resolved::Contest(moved_in));
+        }
+        if let Some(problem) = self.containing(argument.into()) {
             return Ok(Resolved::Problem(problem));
         }
         if is_letter(&lower) && !latest.is_empty() {
@@ -111,6 +127,26 @@ impl<'a> Lookup<'a> {
             .find(|package| has_short_name(package, "") || package.name.to_lowercase() == lower)
     }
 
+    /// Of several with one title, the one that `new` made has no URL.
+    fn by_title_or_url(&self, argument: &str) -> Option<&'a Package> {
+        let text = one_line(argument);
+        let id = |url: &str| self.workspace.profiles.problem_id(url, "");
+        let is_at =
+            |url: &str| url == text || id(&text).is_some_and(|wanted| id(url) == Some(wanted));
+        let found =
+            self.iter().filter(|package| title(package) == text || url(package).is_some_and(is_at));
+        found.min_by_key(|package| url(package).is_some())
+    }
+
+    /// Tells whether a problem may have come in by `new NAME --from`, as `typical90-001` does. A name
+    /// such as `kattis-hello` has only its judge before it.
+    fn is_from_package(&self, package: &Package, name: &str) -> bool {
+        let is_named_by_judge = |short: ShortName| !short.has_contest && package.name == short.name;
+        package.name.to_lowercase().starts_with(&format!("{name}-"))
+            && url(package).is_some()
+            && !self.short_name(package, "").is_some_and(is_named_by_judge)
+    }
+
     fn iter(&self) -> impl Iterator<Item = &'a Package> {
         self.problems.iter().copied()
     }
@@ -122,24 +158,30 @@ impl<'a> Lookup<'a> {
         let Some(latest) = in_contests.max_by_key(|package| saved_at(package)) else {
             return Vec::new();
         };
-        self.iter().filter(|package| contest(package) == contest(latest)).collect()
+        let latest = contest(latest);
+        self.iter().filter(|package| contest(package) == latest).collect()
     }
 
     /// Returns the name that the problem's URL gives it together with this title.
     fn short_name(&self, package: &Package, title: &str) -> Option<ShortName> {
-        self.workspace.profiles.short_name(package.metadata["problem"]["url"].as_str()?, title)
+        self.workspace.profiles.short_name(url(package)?, title)
     }
 
     /// Returns a problem's place in its contest, or `None` if it is in none.
     fn contest_letter(&self, package: &Package) -> Option<ContestLetter> {
+        let by_name = ContestLetter::of(&package.name);
+        let is_numbered = by_name
+            .as_ref()
+            .is_some_and(|place| place.contest.ends_with(|c: char| c.is_ascii_digit()));
         if let Some(short_name) = self.short_name(package, title(package)) {
+            // A title that only repeats the URL has not come from the page, and so lacks its letter.
+            if is_numbered && short_name.name == title(package) {
+                return by_name;
+            }
             return if short_name.has_contest { ContestLetter::of(&short_name.name) } else { None };
         }
         // A name such as `vitamin-c` is no contest's, unless other names start in the same way.
-        let place = ContestLetter::of(&package.name)?;
-        let is_numbered = place.contest.ends_with(|c: char| c.is_ascii_digit());
-        let members = self.iter().filter(|other| is_named_after(other, &place.contest));
-        if is_numbered || members.count() > 1 { Some(place) } else { None }
+        by_name.filter(|place| is_numbered || self.contest_sizes[&place.contest] > 1)
     }
 
     /// Returns the end of an error message, which lists the names most like `word`.
@@ -169,6 +211,10 @@ impl ContestLetter {
 
 fn is_named_after(package: &Package, contest: &str) -> bool {
     ContestLetter::of(&package.name).is_some_and(|place| place.contest == contest)
+}
+
+fn url(package: &Package) -> Option<&str> {
+    package.metadata["problem"]["url"].as_str()
 }
 
 fn title(package: &Package) -> &str {
@@ -234,6 +280,30 @@ mod tests {
         assert!(meant(&temp, "z").ends_with("the latest contest, which has: cf1-a, cf1-b"));
         let error = meant(&temp, "helo");
         assert!(error.contains("the nearest are: hello, ") && !error.contains("cf2-c"), "{error}");
+    }
+
+    #[test]
+    fn whatever_new_was_given_names_the_problem() {
+        let temp = with_problems(&[
+            ("sent", "两数 之和", "judge.example/1"),
+            ("liang-shu-zhi-he", "两数 之和", ""),
+            ("problem-2048", "2048", ""),
+            ("cf9-b", "B. Boats", "codeforces.com/contest/9/problem/B"),
+            ("typical90-001", "typical90-a", "atcoder.jp/contests/typical90/tasks/typical90_a"),
+            ("abs-abc085c", "abc085-c", "atcoder.jp/contests/abs/tasks/abc085_c"),
+            ("abc042-c", "arc058-a", "atcoder.jp/contests/abc042/tasks/arc058_a"),
+        ]);
+        for (argument, expected) in [
+            ("两数 之和", "liang-shu-zhi-he"),
+            ("2048", "problem-2048"),
+            ("https://judge.example/1", "sent"),
+            ("https://codeforces.com/problemset/problem/9/B", "cf9-b"),
+            ("typical90", "typical90-001"),
+            ("abs", "abs-abc085c"),
+            ("c", "abc042-c"),
+        ] {
+            assert_eq!(meant(&temp, argument), expected);
+        }
     }
 
     #[test]

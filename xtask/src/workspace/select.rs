@@ -21,7 +21,7 @@ impl Workspace {
     pub fn select(&self, arguments: &[String]) -> Result<Selection> {
         let lookup = Lookup::new(self)?;
         let mut named = Vec::new();
-        let mut included = if arguments.is_empty() { lookup.problems.clone() } else { Vec::new() };
+        let mut included = Vec::new();
         for argument in arguments {
             match lookup.resolve(argument)? {
                 Resolved::Problem(package) => named.push(package),
@@ -32,7 +32,7 @@ impl Workspace {
         for package in lookup.problems {
             if named.iter().any(|other| other.id == package.id) {
                 selection.add(self, package, ChosenBy::Name);
-            } else if included.iter().any(|other| other.id == package.id) {
+            } else if arguments.is_empty() || included.iter().any(|other| other.id == package.id) {
                 selection.add(self, package, ChosenBy::Group);
             }
         }
