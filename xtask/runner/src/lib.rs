@@ -51,3 +51,4 @@ pub use os::{lower_thread_priority, machine_limits_below};
 pub use program::{CommandLine, Program, ProgramKind};
 pub use run::{Dialogue, Exit, Interaction, Run, Speaker};
 pub use runner::{Runner, own_executable, with_shared_cpu};
+pub use stderr::count_stderr_lines;

@@ -1,7 +1,7 @@
 //! What is shown about one case. It is cut to size as it is gathered, so it is cheap to keep.
 
-use super::excerpt;
 use super::terminal::{Detail, Terminal};
+use super::{diff, excerpt};
 use crate::build::CompileError;
 use crate::judge::{CheckerResult, Outcome, OutputCheck, Panic};
 use crate::workspace::Problem;
@@ -61,10 +61,20 @@ impl Evidence {
         if text.is_empty() {
             return self;
         }
-        if self.detail == Detail::Debugging && text.lines().count() <= DEBUGGING_LINES {
-            return self.section("stderr", excerpt::whole(text.as_bytes()));
+        self.written_on_stderr("stderr", text)
+    }
+
+    fn written_on_stderr(&mut self, title: &str, text: &str) -> &mut Self {
+        let is_whole = match self.detail {
+            Detail::Excerpts => false,
+            Detail::Debugging => text.lines().count() <= DEBUGGING_LINES,
+            Detail::Whole => true,
+        };
+        if is_whole {
+            self.section(title, text.lines().map(excerpt::as_meant).collect())
+        } else {
+            self.section(title, excerpt::preview_of_stderr(text))
         }
-        self.text("stderr", text.as_bytes())
     }
 
     /// Adds a compiler's messages, which may be in colour.
@@ -98,13 +108,8 @@ impl Evidence {
         comparison: Comparison,
     ) -> &mut Self {
         self.lines.push((Style::new().bold(), format!("diff (- {}, + {}):", sides[0], sides[1])));
-        for line in excerpt::diff(old, new, comparison) {
-            let style = match line.as_bytes()[0] {
-                b'-' => Style::new().green(),
-                b'+' => Style::new().red(),
-                _ => Style::new().dim(),
-            };
-            self.lines.push((style, format!("  {line}")));
+        for (style, row) in diff::rows(old, new, comparison) {
+            self.lines.push((style, format!("  {row}")));
         }
         self
     }
@@ -205,7 +210,7 @@ impl Evidence {
             self.note(format_args!("the {role} {failure}"));
         }
         if message.lines().count() > 1 {
-            self.text(&role.to_string(), message.as_bytes());
+            self.written_on_stderr(role.name(), message);
         } else if !message.is_empty() {
             self.note(format_args!("{role}: {}", excerpt::preview(message.as_bytes())[0]));
         }
@@ -226,6 +231,8 @@ impl Evidence {
 
 impl Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.lines.iter().try_for_each(|(_, line)| writeln!(f, "{line}"))
+        self.lines
+            .iter()
+            .try_for_each(|(_, line)| writeln!(f, "{}", console::strip_ansi_codes(line)))
     }
 }

@@ -1,12 +1,11 @@
 //! Turns any bytes into a short text that is safe for a terminal, JSON and XML.
 
-use similar::{Algorithm, ChangeTag, capture_diff_slices};
-use xtask_text::Comparison;
+use console::AnsiCodeIterator;
+use std::ops::Range;
 
 const MAX_LINES: usize = 32;
 const MAX_LINE_BYTES: usize = 160;
-/// A diff shows this many lines on each side of a difference.
-const CONTEXT_LINES: usize = 2;
+const TAB_WIDTH: usize = 8;
 
 /// Escapes control characters, invisible ones and bytes that are not UTF-8.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
@@ -25,15 +24,27 @@ pub fn preview(bytes: &[u8]) -> Vec<String> {
     if bytes.is_empty() {
         return vec!["(empty)".into()];
     }
-    let total = xtask_text::count_lines(bytes);
-    let show = |line: &[u8]| cut(line.strip_suffix(b"\n").unwrap_or(line), 0);
-    if total <= MAX_LINES {
+    ends(bytes, xtask_text::count_lines, |line| cut(line, 0..MAX_LINE_BYTES))
+}
+
+/// Does the same for stderr, whose middle the runner may have left out already.
+pub fn preview_of_stderr(text: &str) -> Vec<String> {
+    let show = |line: &[u8]| {
+        let plain = console::strip_ansi_codes(str::from_utf8(line).expect("it is a line of a str"));
+        cut(as_meant(&plain).as_bytes(), 0..MAX_LINE_BYTES)
+    };
+    ends(text.as_bytes(), xtask_runner::count_stderr_lines, show)
+}
+
+fn ends(bytes: &[u8], count: fn(&[u8]) -> usize, show: impl Fn(&[u8]) -> String) -> Vec<String> {
+    if lines(bytes).nth(MAX_LINES).is_none() {
         return lines(bytes).map(show).collect();
     }
-    let mut shown: Vec<String> = lines(bytes).take(MAX_LINES / 2).map(show).collect();
-    shown.push(format!("… {} more lines", total - MAX_LINES / 2 - 2));
-    let last: Vec<&[u8]> = lines(bytes).rev().take(2).collect();
-    shown.extend(last.into_iter().rev().map(show));
+    let head: usize = lines(bytes).take(MAX_LINES / 2).map(<[u8]>::len).sum();
+    let tail = bytes.len() - lines(bytes).rev().take(2).map(<[u8]>::len).sum::<usize>();
+    let mut shown: Vec<String> = lines(&bytes[..head]).map(&show).collect();
+    shown.push(format!("… {} more lines", count(&bytes[head..tail])));
+    shown.extend(lines(&bytes[tail..]).map(show));
     shown
 }
 
@@ -42,55 +53,45 @@ pub fn whole(bytes: &[u8]) -> Vec<String> {
     if bytes.is_empty() {
         return preview(bytes);
     }
-    lines(bytes).map(|line| visible(line.strip_suffix(b"\n").unwrap_or(line))).collect()
+    lines(bytes).map(|line| cut(line, 0..line.len())).collect()
 }
 
-/// Returns a diff of the lines around the first difference that fails the comparison.
-pub fn diff(expected: &[u8], output: &[u8], comparison: Comparison) -> Vec<String> {
-    let [expected, output] = &comparison.align(expected, output);
-    let equal_lines = lines(expected).zip(lines(output)).take_while(|(e, o)| e == o).count();
-    let start = equal_lines.saturating_sub(CONTEXT_LINES);
-    let window = |text| lines(text).skip(start).take(MAX_LINES).collect::<Vec<_>>();
-    let old = window(expected);
-    let new = window(output);
-    let column = match (old.get(equal_lines - start), new.get(equal_lines - start)) {
-        (Some(e), Some(o)) => e.iter().zip(*o).take_while(|(a, b)| a == b).count(),
-        _ => 0,
-    };
-
-    let operations = capture_diff_slices(Algorithm::Myers, &old, &new);
-    let changes: Vec<_> = operations.iter().flat_map(|op| op.iter_changes(&old, &new)).collect();
-    let last = changes.iter().rposition(|change| change.tag() != ChangeTag::Equal).unwrap_or(0);
-    let mut shown = Vec::new();
-    if start > 0 {
-        shown.push(format!("@ from line {}", start + 1));
+/// Shows a line of stderr with its tabs and, where colour is on, its colours. Other escape codes
+/// are dropped, since they could wipe the report.
+pub fn as_meant(line: &str) -> String {
+    let mut shown = String::new();
+    let mut width = 0;
+    for (part, is_code) in AnsiCodeIterator::new(line.trim_end_matches(['\r', '\n'])) {
+        if is_code {
+            if part.ends_with('m') && console::colors_enabled() {
+                shown += part;
+            }
+            continue;
+        }
+        for (index, cell) in part.split('\t').enumerate() {
+            let padding = if index > 0 { TAB_WIDTH - width % TAB_WIDTH } else { 0 };
+            let text = " ".repeat(padding) + &visible(cell);
+            width += console::measure_text_width(&text);
+            shown += &text;
+        }
     }
-    for change in changes.iter().take(last + 1 + CONTEXT_LINES) {
-        let line: &[u8] = change.value();
-        let text = cut(line.strip_suffix(b"\n").unwrap_or(line), column);
-        shown.push(match change.tag() {
-            ChangeTag::Equal => format!("  {text}"),
-            tag => format!("{tag} {}", mark_spaces(&text)),
-        });
-    }
-    if [expected, output].iter().any(|text| lines(text).nth(start + MAX_LINES).is_some()) {
-        shown.push("…".into());
+    if shown.contains('\x1b') {
+        shown += "\x1b[0m";
     }
     shown
 }
 
-fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+pub fn lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n')
 }
 
-/// Returns the part of a line around a column, cut at character boundaries.
-fn cut(line: &[u8], column: usize) -> String {
+/// Returns a part of a line, cut at character boundaries.
+pub fn cut(line: &[u8], Range { start, end }: Range<usize>) -> String {
+    let line = line.strip_suffix(b"\n").unwrap_or(line);
+    let end = end.min(line.len());
     let is_continuation = |at: &usize| line.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
     let boundary =
         |at: usize| (at.saturating_sub(3)..=at).rfind(|at| !is_continuation(at)).unwrap_or(at);
-    let start =
-        column.saturating_sub(MAX_LINE_BYTES / 2).min(line.len().saturating_sub(MAX_LINE_BYTES));
-    let end = line.len().min(start + MAX_LINE_BYTES);
     let ellipsis = |is_cut| if is_cut { "…" } else { "" };
     format!(
         "{}{}{}",
@@ -100,25 +101,9 @@ fn cut(line: &[u8], column: usize) -> String {
     )
 }
 
-/// Shows each space as `·`, unless it is a single one between two words. An empty line is named.
-fn mark_spaces(text: &str) -> String {
-    if text.is_empty() {
-        return "(empty line)".into();
-    }
-    let is_word = |c: char| c != ' ';
-    let mut marked = String::new();
-    for (at, c) in text.char_indices() {
-        let is_stray_space =
-            c == ' ' && !(text[..at].ends_with(is_word) && text[at + 1..].starts_with(is_word));
-        marked.push(if is_stray_space { '·' } else { c });
-    }
-    marked
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use xtask_text::Rule;
 
     #[test]
     fn what_cannot_be_seen_is_escaped() {
@@ -133,51 +118,23 @@ mod tests {
     }
 
     #[test]
-    fn a_diff_starts_near_the_first_difference_that_counts() {
-        for (rule, expected, output, shown) in [
-            (Rule::Exact, "a b\n", "a  b \n", "- a b|+ a··b·"),
-            (Rule::Exact, "a\nb\n", "a\n\nb\n", "  a|+ (empty line)|  b"),
-            (Rule::Exact, "a\n", "", "- a"),
-            (Rule::Exact, "1\n2\n3\n4\n", "1\n2\n3\nx\n", "@ from line 2|  2|  3|- 4|+ x"),
-            (Rule::Exact, "1\n2\n3\n4\n", "x\n2\n3\n4\n", "- 1|+ x|  2|  3"),
-            (Rule::Tokens, "Yes\n1\n", "YES 2", "  Yes|- 1|+ 2"),
+    fn stderr_keeps_its_columns_and_cannot_move_the_cursor() {
+        for (line, shown) in [
+            ("a\tbc\t\td\r\n", "a       bc              d"),
+            ("\x1b[33mdp\x1b[0m\t1", "dp      1"),
+            ("\x1b[2J\x1b[Hx\x07", "x\\u{7}"),
         ] {
-            let comparison = Comparison { rule, tolerance: None };
-            assert_eq!(diff(expected.as_bytes(), output.as_bytes(), comparison).join("|"), shown);
-        }
-    }
-
-    #[test]
-    fn a_diff_shows_a_difference_exactly_when_the_output_is_refused() {
-        let pieces =
-            ["1", "1.0", "-0", "nan", "NaN", "inf", "INF", "a", "A", " ", "\n", "\t", "\r", "\x0b"];
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..3000 {
-            let mut expected: Vec<&str> =
-                (0..random.usize(..6)).map(|_| random.choice(pieces).unwrap()).collect();
-            expected.push("");
-            let mut output = expected.clone();
-            for _ in 0..random.usize(..3) {
-                output[random.usize(..expected.len())] = random.choice(pieces).unwrap();
-            }
-            let [expected, output] = [expected, output].map(|text| text.concat().into_bytes());
-            let rule = random.choice(Rule::ALL).unwrap();
-            let comparison = Comparison { rule, tolerance: random.bool().then_some(1e-6) };
-            let shown = diff(&expected, &output, comparison);
-            assert_eq!(
-                shown.iter().any(|line| line.starts_with(['-', '+'])),
-                !comparison.accepts(&expected, &output),
-                "{comparison:?} {} {}",
-                visible(&expected),
-                visible(&output)
-            );
+            assert_eq!(console::strip_ansi_codes(&as_meant(line)), shown);
+            assert!(!as_meant(line).contains("\x1b[2J"));
         }
     }
 
     #[test]
     fn a_long_text_is_cut() {
+        let stderr = format!("{0}… 1000 more lines\n{0}", "a\n".repeat(50));
+        assert_eq!(preview_of_stderr(&stderr)[16], "… 1082 more lines");
         let text: String = (1..=100).map(|number| format!("{number}\n")).collect();
         assert_eq!(preview(text.as_bytes())[15..], ["16", "… 82 more lines", "99", "100"]);
-        assert_eq!(cut("题".repeat(200).as_bytes(), 300), format!("…{}…", "题".repeat(53)));
+        assert_eq!(cut("题".repeat(200).as_bytes(), 220..380), format!("…{}…", "题".repeat(53)));
     }
 }

@@ -4,6 +4,7 @@
 //! too, goes through a [`Reporter`].
 
 mod case;
+mod diff;
 mod evidence;
 mod excerpt;
 mod reporter;

@@ -19,10 +19,22 @@ impl Comparison {
         texts
     }
 
-    /// Pairs tokens across line breaks, so that the output takes the layout of the expected text.
+    /// Pairs tokens across line breaks, so that the output takes the layout of the expected text. With
+    /// a token too many or too few, that would move all the others, so the output keeps its lines.
     fn align_tokens(self, expected: &[u8], output: &[u8]) -> [Vec<u8>; 2] {
         let expected = trim(expected);
-        [expected.to_vec(), self.copy_accepted_chunks(expected, trim(output))]
+        let output = trim(output);
+        let has_all_tokens = chunks(expected).count() == chunks(output).count();
+        let has_all_lines = lines(expected).count() == lines(output).count();
+        if has_all_tokens && (!has_all_lines || self.accepts(expected, output)) {
+            return [expected.to_vec(), self.copy_accepted_chunks(expected, output)];
+        }
+        let expected: Vec<&[u8]> = lines(expected).map(trim).collect();
+        let aligned: Vec<Vec<u8>> = lines(output)
+            .zip(expected.iter().chain(iter::repeat(&&[][..])))
+            .map(|(output, expected)| self.copy_accepted_chunks(expected, trim(output)))
+            .collect();
+        [expected.join(&b'\n'), aligned.join(&b'\n')]
     }
 
     /// Pairs tokens within each line, so that an extra token disturbs only its own line.
@@ -86,9 +98,9 @@ mod tests {
             (Rule::TrimWhitespace, "Yes 1.0 \n3 \n\n", "Yes 1.0\n3\n"),
             (Rule::TrimWhitespace, "YES 1.0000001\n2", "YES 1.0\n2\n"),
             (Rule::LineTokens, " Yes   1\n\n3", "Yes 1.0\n3\n"),
-            (Rule::Tokens, "YES\n1.0000001 3", "Yes 1.0\n3\n"),
-            (Rule::Testlib, "YES\n1.0000001 3", "Yes 1.0\n3\n"),
-            (Rule::Tokens, "yes 1 2 extra", "Yes 1.0\n2 extra\n"),
+            (Rule::Tokens, "YES\n1.0000001\n3", "Yes 1.0\n3\n"),
+            (Rule::Testlib, "YES\n2", "Yes\n2\n"),
+            (Rule::Tokens, "yes 1 2 extra", "Yes 1.0 2 extra\n"),
         ] {
             let comparison = Comparison { rule, tolerance: Some(1e-6) };
             let texts = comparison.align(b"Yes 1.0\n2\n", output.as_bytes());
