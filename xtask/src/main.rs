@@ -56,6 +56,12 @@ enum Command {
     /// Add a case to a problem, or start a helper from a working example
     #[command(after_help = "Example: cargo xtask add b reference generator")]
     Add(commands::add::Args),
+    /// Change keys of a problem's table
+    #[command(after_help = "Example: cargo xtask set b tolerance=1e-6")]
+    Set(commands::set::Args),
+    /// Show each problem's status, judge, number of cases and title
+    #[command(after_help = "Example: cargo xtask list cf2999")]
+    List(commands::list::Args),
     /// Start problems from the Competitive Companion browser extension
     #[command(after_help = "Example: cargo xtask listen --port 10043")]
     Listen(commands::listen::Args),
@@ -97,6 +103,8 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> anyhow::Result<Status>
         Command::Stress(args) => commands::stress::run(&args, terminal),
         Command::New(args) => commands::new::run(&args, terminal),
         Command::Add(args) => commands::add::run(&args, terminal),
+        Command::Set(args) => commands::set::run(&args, terminal),
+        Command::List(args) => commands::list::run(&args, terminal),
         Command::Listen(args) => commands::listen::run(&args, terminal),
         Command::Import(args) => commands::import::run(&args, terminal),
         Command::Mark(args) => commands::mark::run(&args, terminal),

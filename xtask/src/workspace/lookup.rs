@@ -194,7 +194,10 @@ impl<'a> Lookup<'a> {
         let similarity =
             |name: &str| (similar::TextDiff::from_chars(word, name).ratio() * 1e3) as u32;
         names.sort_by_cached_key(|name| std::cmp::Reverse((name.contains(word), similarity(name))));
-        format!("the nearest are: {}", names[..MAX_SUGGESTIONS].join(", "))
+        format!(
+            "the nearest are: {}; `cargo xtask list` shows all",
+            names[..MAX_SUGGESTIONS].join(", ")
+        )
     }
 }
 

@@ -4,7 +4,7 @@ use super::{JudgeCrate, ProblemConfig, ProblemStatus};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use toml_edit::ser::ValueSerializer;
-use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike};
+use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike, Value};
 
 /// Every new manifest starts as this. The `workspace` feature hides the generated block, so that
 /// cargo links the real libraries.
@@ -69,46 +69,90 @@ pub fn with_dependencies(manifest: &str, crates: &[JudgeCrate]) -> Result<String
 
 /// Returns the manifest with another `status`. An open problem needs none.
 pub fn with_status(manifest: &str, status: ProblemStatus) -> Result<String> {
-    if status != ProblemStatus::Open {
-        return with_key(manifest, "status", status);
+    if status == ProblemStatus::Open {
+        without_key(manifest, "status")
+    } else {
+        with_key(manifest, "status", status)
     }
-    edit(manifest, |document| {
-        let table = problem_table(document)?;
-        if has_comment(table, "status") {
-            return set(table, "status", status);
-        }
-        table.remove("status");
-        Ok(())
-    })
 }
 
 /// Returns the manifest with a key of the problem's table set.
 pub fn with_key(manifest: &str, key: &str, value: impl Serialize) -> Result<String> {
-    edit(manifest, |document| set(problem_table(document)?, key, value))
+    with_value(manifest, key, value.serialize(ValueSerializer::new())?)
 }
 
-fn problem_table(document: &mut DocumentMut) -> Result<&mut dyn TableLike> {
+/// Sets a key such as `tolerance` or `checker.args`, and keeps the comments around its old value.
+pub fn with_value(manifest: &str, path: &str, mut value: Value) -> Result<String> {
+    edit(manifest, |document| {
+        let (table, key) = parent_of(document, path)?;
+        if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        } else {
+            table.insert(key, value.into());
+            // A helper's table is inline, and the space before its brace would stay where it was.
+            if key != path {
+                table.fmt();
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Removes a key. Its comments would go with it, so they move to the key after it, or else before it.
+pub fn without_key(manifest: &str, path: &str) -> Result<String> {
+    edit(manifest, |document| {
+        let (table, key) = parent_of(document, path)?;
+        let comments = comments_on(table, key);
+        let index = table.iter().position(|(other, _)| other == key).unwrap_or(0);
+        table.remove(key);
+        let (after, before): (Vec<_>, Vec<_>) = table
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, (_, item))| item.is_value())
+            .partition(|(at, _)| *at >= index);
+        if let Some((_, (mut next, _))) = after.into_iter().next() {
+            for comment in comments.iter().rev() {
+                let prefix = format!("{comment}\n{}", text(next.leaf_decor().prefix()));
+                next.leaf_decor_mut().set_prefix(prefix);
+            }
+        } else if let Some((_, (_, Item::Value(last)))) = before.into_iter().last() {
+            for comment in comments {
+                let suffix = format!("{}\n{comment}", text(last.decor().suffix()));
+                last.decor_mut().set_suffix(suffix);
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Reads the problem's table, as cargo would give it.
+pub fn problem_keys(manifest: &str) -> Result<serde_json::Value> {
+    let mut document: serde_json::Value = toml_edit::de::from_str(manifest)?;
+    Ok(document["package"]["metadata"]["problem"].take())
+}
+
+/// Returns the table that holds a key of the problem's or of a helper's, and the key's own name.
+fn parent_of<'a, 'p>(
+    document: &'a mut DocumentMut,
+    path: &'p str,
+) -> Result<(&'a mut dyn TableLike, &'p str)> {
     let table = document["package"]["metadata"]["problem"].as_table_like_mut();
-    table.context("it has no [package.metadata.problem]")
+    let table = table.context("it has no [package.metadata.problem]; add that line")?;
+    let Some((helper, key)) = path.split_once('.') else { return Ok((table, path)) };
+    let inner = table.entry(helper).or_insert(InlineTable::new().into()).as_table_like_mut();
+    Ok((inner.with_context(|| format!("`{helper}` is no table"))?, key))
 }
 
-/// Sets a key, and keeps the comments around its old value.
-fn set(table: &mut dyn TableLike, key: &str, value: impl Serialize) -> Result<()> {
-    let mut value = value.serialize(ValueSerializer::new())?;
-    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
-        *value.decor_mut() = old.decor().clone();
-        *old = value;
-    } else {
-        table.insert(key, value.into());
-    }
-    Ok(())
+/// Lists the comments above a key and beside it.
+fn comments_on(table: &dyn TableLike, name: &str) -> Vec<String> {
+    let Some((key, Item::Value(value))) = table.get_key_value(name) else { return Vec::new() };
+    let lines = text(key.leaf_decor().prefix()).lines().chain([text(value.decor().suffix())]);
+    lines.map(str::trim).filter(|line| line.starts_with('#')).map(String::from).collect()
 }
 
-/// Tells whether a key has a comment above it or beside it, which would go with the key.
-fn has_comment(table: &dyn TableLike, name: &str) -> bool {
-    let Some((key, Item::Value(value))) = table.get_key_value(name) else { return false };
-    let around = [key.leaf_decor().prefix(), value.decor().suffix()];
-    around.into_iter().flatten().filter_map(RawString::as_str).any(|text| text.contains('#'))
+fn text(decor: Option<&RawString>) -> &str {
+    decor.and_then(RawString::as_str).unwrap_or("")
 }
 
 /// Changes a manifest, and keeps its comments, its layout and its kind of line end.
@@ -204,9 +248,8 @@ interactor = { source = "i.c", args = ["a", "b"], time-limit-ms = 1000, full-mar
         let first = "# Above.\nstatus = 'unsolved' # Beside.\ntitle = 'p'\n";
         for (old, status, new) in [
             (first, Accepted, "# Above.\nstatus = \"accepted\" # Beside.\ntitle = 'p'\n"),
-            (first, Open, "# Above.\nstatus = \"open\" # Beside.\ntitle = 'p'\n"),
-            ("# a\nstatus = ''\n", Open, "# a\nstatus = \"open\"\n"),
-            ("status = '' # a\n", Open, "status = \"open\" # a\n"),
+            (first, Open, "# Above.\n# Beside.\ntitle = 'p'\n"),
+            ("n = 1 # a\n# b\nstatus = '' # c\n", Open, "n = 1 # a\n# b\n# c\n"),
             ("n = 1 # a\nstatus = ''\n# b\nm = 1\n", Open, "n = 1 # a\n# b\nm = 1\n"),
         ] {
             let manifest = |keys| format!("[package.metadata.problem]\n{keys}");

@@ -49,25 +49,35 @@ impl Workspace {
     }
 
     pub fn named_problem(&self, argument: &str) -> Result<Problem> {
-        let Resolved::Problem(package) = Lookup::new(self)?.resolve(argument)? else {
-            bail!("`{argument}` is a whole contest, and this takes one problem");
-        };
-        self.problem(package, ChosenBy::Name)
+        self.named_or_current_problem(Some(argument))
     }
 
-    /// Returns the problem whose folder the user is in, or else the one that was saved last.
     pub fn current_problem(&self) -> Result<Problem> {
-        let lookup = Lookup::new(self)?;
-        match lookup.containing(".".into()) {
-            Some(package) => self.problem(package, ChosenBy::CurrentFolder),
-            None => self.problem(lookup.saved_last(), ChosenBy::LastSave),
-        }
+        self.named_or_current_problem(None)
     }
 
     pub fn named_or_current_problem(&self, argument: Option<&str>) -> Result<Problem> {
-        match argument {
-            Some(argument) => self.named_problem(argument),
-            None => self.current_problem(),
+        let (package, chosen_by) = self.named_or_current_package(argument)?;
+        self.problem(package, chosen_by)
+    }
+
+    /// The current problem is the one whose folder the user is in, or else the one that was saved last.
+    pub fn named_or_current_package(&self, argument: Option<&str>) -> Result<(&Package, ChosenBy)> {
+        let lookup = Lookup::new(self)?;
+        let Some(argument) = argument else {
+            return Ok(match lookup.containing(".".into()) {
+                Some(package) => (package, ChosenBy::CurrentFolder),
+                None => (lookup.saved_last(), ChosenBy::LastSave),
+            });
+        };
+        match lookup.resolve(argument)? {
+            Resolved::Problem(package) => Ok((package, ChosenBy::Name)),
+            Resolved::Contest(packages) => {
+                bail!(
+                    "`{argument}` is a whole contest; name one problem, such as `{}`",
+                    packages[0].name
+                )
+            }
         }
     }
 
