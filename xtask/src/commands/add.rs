@@ -1,36 +1,66 @@
 //! `add`: a case, or an example of a helper.
 
 use super::import::print_conflict;
+use super::test::explain_choice;
 use crate::report::{Evidence, Status, Terminal};
 use crate::workspace::batch::{Added, Batch};
 use crate::workspace::{Problem, Role, Workspace, examples, files, helpers, layout};
-use anyhow::{Result, ensure};
-use clap::builder::PossibleValuesParser;
+use anyhow::{Context, Result, ensure};
 use std::io::{self, BufRead, IsTerminal, Read};
 
 /// A terminal drops whatever a pasted line has beyond this many bytes.
 const MAX_PASTED_LINE: usize = 4095;
 
 #[derive(Debug, clap::Args)]
+#[command(override_usage = "cargo xtask add [PROBLEM] WHAT...")]
 pub struct Args {
-    problem: String,
-    /// A helper, or a case: paste its input and then its answer, or pipe its input in
-    #[arg(value_name = "WHAT", required = true, value_parser = additions())]
-    additions: Vec<String>,
+    /// reference, generator, validator, checker or interactor; or case, whose input and answer you
+    /// paste, or whose input you pipe in. With no PROBLEM, the one that `test` would take
+    #[arg(value_name = "WHAT", required = true)]
+    words: Vec<String>,
 }
 
-fn additions() -> PossibleValuesParser {
-    PossibleValuesParser::new(Role::ALL.map(Role::name).into_iter().chain(["case"]))
+#[derive(Clone, Copy, Debug)]
+enum Addition {
+    Case,
+    Helper(Role),
+}
+
+impl Addition {
+    fn parse(word: &str) -> Option<Self> {
+        if word == "case" {
+            return Some(Self::Case);
+        }
+        Role::ALL.into_iter().find(|role| role.name() == word).map(Self::Helper)
+    }
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
-    let problem = workspace.named_problem(&args.problem)?;
+    // A problem may be called `checker` too.
+    let is_problem = |word: &str| workspace.packages.iter().any(|package| package.name == word);
+    let (name, words) = match &args.words[..] {
+        [name, rest @ ..]
+            if !rest.is_empty() && (Addition::parse(name).is_none() || is_problem(name)) =>
+        {
+            (Some(name.as_str()), rest)
+        }
+        all => (None, all),
+    };
+    let mut additions = Vec::new();
+    for word in words {
+        let roles = Role::ALL.map(Role::name).join(", ");
+        additions.push(Addition::parse(word).with_context(|| {
+            format!("after `add` and any PROBLEM comes case, {roles}, and not `{word}`")
+        })?);
+    }
+    let problem = workspace.named_or_current_problem(name)?;
+    explain_choice("Adding to", &problem, terminal);
     let mut status = Status::Passed;
-    for addition in &args.additions {
-        status.worsen(match Role::ALL.into_iter().find(|role| role.name() == addition) {
-            Some(role) => add_helper(&problem, role, terminal)?,
-            None => add_case(&workspace, &problem, terminal)?,
+    for addition in additions {
+        status.worsen(match addition {
+            Addition::Helper(role) => add_helper(&problem, role, terminal)?,
+            Addition::Case => add_case(&workspace, &problem, terminal)?,
         });
     }
     Ok(status)
@@ -45,7 +75,10 @@ fn add_helper(problem: &Problem, role: Role, terminal: &mut Terminal) -> Result<
         terminal.good("Created", format_args!("{path}, an example to fit to your problem"));
         return Ok(Status::Passed);
     }
-    terminal.warn("Skipped", format_args!("{}, which exists already", problem.relative(&path)));
+    terminal.warn(
+        "Skipped",
+        format_args!("{}, which exists already: edit that", problem.relative(&path)),
+    );
     Ok(Status::SetUpIsWrong)
 }
 
@@ -57,7 +90,10 @@ fn add_case(workspace: &Workspace, problem: &Problem, terminal: &mut Terminal) -
     } else {
         io::stdin().read_to_end(&mut input)?;
     }
-    ensure!(!input.is_empty(), "the input is empty, so no case was added");
+    ensure!(
+        !input.is_empty(),
+        "the input is empty, so no case was added; paste one, or pipe it in"
+    );
     let mut batch = Batch::new(workspace, problem)?;
     let added = batch.add(&batch.numbered_name("custom"), &input, answer.as_deref())?;
     batch.commit()?;

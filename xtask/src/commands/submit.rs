@@ -21,7 +21,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     terminal.detail = Detail::Debugging;
     let workspace = Workspace::find()?;
     let problem = workspace.named_or_current_problem(args.problem.as_deref())?;
-    test::explain_choice(&problem, terminal);
+    test::explain_choice("Taking", &problem, terminal);
     let judge = &problem.profile;
     let url = problem.config.url.as_deref();
     let words = judge.submit.as_ref().map(|command| words(command, url, problem.main_rs.as_str()));

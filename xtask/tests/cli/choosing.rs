@@ -90,3 +90,23 @@ fn verbose_shows_everything() {
     let outcome = sandbox.verify(&["--verbose"]);
     assert_eq!(outcome.text.matches("line 4500\n").count(), 3, "input, output and stderr");
 }
+
+#[test]
+fn list_set_and_add_follow_the_same_names() {
+    let sandbox = with_problems(&["checker", "cf1-a", "cf1-b"]);
+    sandbox.xtask(&["mark", "unsolved", "a"]).exits(0);
+    sandbox.xtask(&["set", "title=Two words", "judge=pta"]).exits(0).says("for cf1-b");
+    let manifest = sandbox.read("crates/cf1-a/Cargo.toml");
+    sandbox.xtask(&["set", "a", "title=New", "tolerance=2"]).exits(2).says("left as it was");
+    assert_eq!(sandbox.read("crates/cf1-a/Cargo.toml"), manifest);
+    assert_eq!(
+        sandbox.xtask(&["list", "cf1"]).exits(0).stdout,
+        "cf1-a  unsolved  default  1 case     cf1-a\ncf1-b  open      pta      1 case     Two words\n"
+    );
+    sandbox.xtask(&["add", "checker"]).exits(0).says("crates/cf1-b/stress/checker.rs");
+    sandbox
+        .xtask(&["add", "checker", "reference"])
+        .exits(0)
+        .says("crates/checker/stress/reference.rs");
+    sandbox.xtask(&["add", "a"]).exits(2).says("and not `a`");
+}

@@ -46,7 +46,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     ensure!(problems.len() == 1 || !args.copy, "--copy takes one problem, or --watch");
     let mut listings = Vec::new();
     for problem in &problems {
-        explain_choice(problem, terminal);
+        explain_choice("Testing", problem, terminal);
         if let Some(listing) = cases::choose(problem, args.case.as_deref()) {
             listings.push((problem, listing));
         }
@@ -73,14 +73,14 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     Ok(reporter.status)
 }
 
-/// Says why this problem is tested, unless the user asked for it.
-pub fn explain_choice(problem: &Problem, terminal: &mut Terminal) {
+/// Says why this problem was chosen, unless the user asked for it.
+pub fn explain_choice(label: &str, problem: &Problem, terminal: &mut Terminal) {
     let reason = match problem.chosen_by {
         ChosenBy::Name | ChosenBy::Group => return,
         ChosenBy::CurrentFolder => "whose folder you are in",
         ChosenBy::LastSave => "which you edited last",
     };
-    terminal.good("Testing", format_args!("{}, {reason}", problem.name));
+    terminal.good(label, format_args!("{}, {reason}", problem.name));
 }
 
 fn copy_if_passed(

@@ -70,7 +70,7 @@ impl<'a> Watcher<'a> {
                 scope = Some(problem.name.clone());
             }
         } else if let Ok(problem) = workspace.current_problem() {
-            explain_choice(&problem, terminal);
+            explain_choice("Testing", &problem, terminal);
             current = Some(problem.name);
         }
         let root = workspace.root.clone();
