@@ -42,6 +42,7 @@ impl BuiltHelper {
 impl Builder<'_> {
     /// Builds one of a problem's helpers, or returns `None` if it has no such helper.
     pub fn helper(&self, problem: &Problem, role: Role) -> Result<Option<BuiltHelper>> {
+        helpers::ensure_only_one(problem, role)?;
         let Some(helper) = helpers::find(problem, role) else { return Ok(None) };
         let name = format!("the {role} {}", problem.relative(&helper.source));
         let sources =
@@ -137,7 +138,7 @@ impl Builder<'_> {
                     .map_err(|error| anyhow!(confinement::with_hint(format!("{error:#}"))))?;
             }
             let run = copy.join("run");
-            ensure!(run.exists(), "it has no `run` script, and `build` made none");
+            ensure!(run.exists(), "it has no `run` script, and `build` made none; write one");
             let (program, args) = script_words(&run);
             Ok((with_args(Program::file(ProgramKind::Helper, program), args), sources.all.clone()))
         })

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! crates/NAME/src/main.rs       the submission
-//! crates/NAME/stress/ROLE.rs    a helper
+//! crates/NAME/stress/ROLE.rs    a helper, which may be in another language
 //! crates/template.rs            what a new main.rs starts as, unless there is a template.JUDGE.rs
 //! testdata/NAME/CASE.in         with CASE.ans, CASE.out or CASE.snap, and perhaps CASE.snap.new
 //! ```

@@ -44,10 +44,10 @@ pub struct Args {
     /// Test this command instead of main.rs
     #[arg(long, value_name = "CMD", value_parser = parse_program)]
     program: Option<Program>,
-    /// Use this command instead of stress/reference.rs
+    /// Use this command instead of the problem's reference
     #[arg(long, value_name = "CMD", value_parser = parse_program)]
     reference: Option<Program>,
-    /// Use this command instead of stress/generator.rs; SEED and SIZE are appended
+    /// Use this command instead of the problem's generator; SEED and SIZE are appended
     #[arg(long, value_name = "CMD", value_parser = parse_program)]
     generator: Option<Program>,
 }

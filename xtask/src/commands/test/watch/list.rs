@@ -2,7 +2,7 @@
 
 use crate::build::{Builder, Dependencies};
 use crate::workspace::helpers::{self, Language, Sources};
-use crate::workspace::{Problem, Role, Workspace, cases, layout};
+use crate::workspace::{Helper, Problem, Role, Workspace, cases, layout};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeSet;
 use walkdir::WalkDir;
@@ -46,8 +46,8 @@ impl WatchList {
         self.testdata = problem.testdata.clone();
         self.files.extend([problem.main_rs.clone(), problem.manifest.clone()]);
         for role in [Role::Reference, Role::Validator, Role::Checker, Role::Interactor] {
-            let source = helpers::find(problem, role).map(|helper| helper.source);
-            let source = source.unwrap_or_else(|| layout::helper(problem, role));
+            self.files.extend(helpers::usual_paths(problem, role));
+            let Some(Helper { source, .. }) = helpers::find(problem, role) else { continue };
             self.files
                 .extend(Sources::read(&source).map(|sources| sources.all).unwrap_or_default());
             // No compiler lists the modules that a script imports.
