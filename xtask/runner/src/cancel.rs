@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread;
+use std::time::Duration;
 
 /// Lets one thread stop what others are waiting for. Whoever starts a process tells the token how
 /// to kill it, and fails once that has happened. The caller then asks the token whether an error
@@ -24,6 +26,14 @@ impl CancelToken {
         for action in actions {
             action();
         }
+    }
+
+    pub fn cancel_after(&self, time: Duration) {
+        let token = self.clone();
+        thread::spawn(move || {
+            thread::sleep(time);
+            token.cancel();
+        });
     }
 
     pub fn is_cancelled(&self) -> bool {

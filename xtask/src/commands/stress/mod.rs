@@ -17,23 +17,30 @@ use anyhow::{Result, ensure};
 use programs::StressPrograms;
 use report::SearchReport;
 use search::Search;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 use xtask_runner::Program;
 
-/// Large inputs are slow, so with `--size` and no `--runs` the search ends after this time.
-const SIZE_BUDGET: Duration = Duration::from_secs(10);
+/// With no `--runs` or `--seconds`, the search ends at whichever of these comes first.
+const USUAL_RUNS: usize = 1000;
+const USUAL_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// All of them if none is named
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
-    /// Inputs to try for each problem: 1000, or with --size as many of 100 as start in 10 s
+    /// Inputs to try for each problem. With no --runs or --seconds: 1000, or as many as start in 30 s
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroUsize>,
-    /// Give the generator this SIZE every time, and not 1 to 100
+    /// How long to search for each problem
     #[arg(long, value_name = "N")]
+    seconds: Option<NonZeroU64>,
+    /// The generator's SIZE rises from 1 to this
+    #[arg(long, value_name = "N", default_value = "100")]
+    max_size: NonZeroU32,
+    /// Give the generator this SIZE every time
+    #[arg(long, value_name = "N", conflicts_with = "max_size")]
     size: Option<u64>,
     /// Use no reference: look only for TLE, MLE, RE and overflows
     #[arg(long, conflicts_with = "reference")]
@@ -153,13 +160,15 @@ fn missing_helper(problem: &Problem, role: Role) -> Fault {
 
 impl Args {
     fn search(&self) -> Search {
-        let (runs, budget) = match (self.runs, self.size) {
-            (Some(runs), _) => (runs.get(), None),
-            (None, Some(_)) => (100, Some(SIZE_BUDGET)),
-            (None, None) => (1000, None),
-        };
+        let mut runs = self.runs.map_or(usize::MAX, NonZeroUsize::get);
+        let mut time =
+            self.seconds.map_or(Duration::MAX, |seconds| Duration::from_secs(seconds.get()));
+        if self.runs.is_none() && self.seconds.is_none() {
+            runs = USUAL_RUNS;
+            time = USUAL_TIME;
+        }
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000_000));
-        Search { runs, seed, size: self.size, budget }
+        Search { runs, time, seed, size: self.size, max_size: self.max_size.get().into() }
     }
 
     fn judge<'a>(&self, builder: &'a Builder, problem: &'a Problem) -> Result<Judge<'a>> {
@@ -171,7 +180,7 @@ impl Args {
             judge.reference.replace(builder.as_helper(problem, reference.clone())?);
             ensure!(
                 judge.reference.program()?.is_some(),
-                "nothing here would use the reference's answer"
+                "nothing here would use the reference's answer; leave out --reference"
             );
         }
         Ok(judge)
@@ -184,14 +193,18 @@ mod tests {
     use clap::{Args as _, Command, FromArgMatches};
 
     #[test]
-    fn only_a_fixed_size_with_no_count_has_a_budget_of_time() {
-        for (flags, runs, seconds) in
-            [("", 1000, None), ("--size=9", 100, Some(10)), ("--size=9 --runs=5", 5, None)]
-        {
+    fn either_bound_lifts_the_usual_ones() {
+        for (flags, runs, time) in [
+            ("", 1000, Duration::from_secs(30)),
+            ("--size=9", 1000, Duration::from_secs(30)),
+            ("--runs=5", 5, Duration::MAX),
+            ("--seconds=2", usize::MAX, Duration::from_secs(2)),
+            ("--seconds=2 --runs=5", 5, Duration::from_secs(2)),
+        ] {
             let command = Args::augment_args(Command::new("stress").no_binary_name(true));
             let matches = command.get_matches_from(flags.split_whitespace());
             let search = Args::from_arg_matches(&matches).unwrap().search();
-            assert_eq!((search.runs, search.budget), (runs, seconds.map(Duration::from_secs)));
+            assert_eq!((search.runs, search.time), (runs, time));
         }
     }
 }

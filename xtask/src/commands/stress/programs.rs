@@ -50,8 +50,6 @@ pub struct BrokenHelper {
 }
 
 impl GeneratorArgs {
-    pub const MAX_SIZE: u64 = 100;
-
     /// Derives the arguments of one run. Their seed is below 2^31, so that any language can read it.
     pub fn nth(seed: u64, index: usize, size: u64) -> Self {
         let mixed = fastrand::Rng::with_seed(seed).u64(..).wrapping_add(index as u64);

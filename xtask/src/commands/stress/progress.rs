@@ -8,21 +8,20 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 /// It is drawn only if stderr is a terminal, and is wiped when it is dropped.
 #[derive(Debug)]
 pub struct Progress {
-    total: usize,
     drawn_at: Instant,
     stderr: Term,
 }
 
 impl Progress {
-    pub fn new(total: usize) -> Self {
-        Self { total, drawn_at: Instant::now(), stderr: Term::stderr() }
+    pub fn new() -> Self {
+        Self { drawn_at: Instant::now(), stderr: Term::stderr() }
     }
 
-    pub fn show(&mut self, done: usize) {
+    pub fn show(&mut self, done: usize, size: u64) {
         if self.stderr.is_term() && self.drawn_at.elapsed() > REDRAW_INTERVAL {
             self.drawn_at = Instant::now();
             self.stderr.clear_line().ok();
-            self.stderr.write_str(&format!("{:>9} {done} of {}", "Running", self.total)).ok();
+            self.stderr.write_str(&format!("{:>9} {done} done, at size {size}", "Running")).ok();
         }
     }
 }

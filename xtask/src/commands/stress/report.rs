@@ -54,7 +54,7 @@ impl SearchReport<'_> {
                     format_args!("on run {run} of --seed {seed}: {args}"),
                 );
                 let bytes_before = finding.input.len();
-                let mut shrunk = shrink(self.programs, seed, args.size, *finding)?;
+                let mut shrunk = shrink(self.programs, self.search, args.size, *finding)?;
                 if let Some(panics) = self.panics {
                     panics.explain(runner, &mut shrunk.finding)?;
                 }
@@ -73,21 +73,26 @@ impl SearchReport<'_> {
     }
 
     fn sum_up(&self, tally: &Tally, terminal: &mut Terminal) -> Status {
-        let Tally { passed, undecided, elapsed, .. } = *tally;
+        let Tally { passed, undecided, elapsed, size_reached, .. } = *tally;
         if self.programs.is_alone && undecided > 0 {
             let runs = count(undecided, "run");
             terminal.warn("Warning", format_args!("{runs} ended in WA: run it without --alone"));
         }
         let runs = count(passed, "run");
-        let result = if self.is_output_judged {
-            format!("{runs} agreed, {undecided} undecided by the reference")
+        let mut text = if self.is_output_judged {
+            format!("{runs} agreed up to size {size_reached}")
         } else {
-            format!("{runs} stayed within the limits, and no output was judged")
+            format!(
+                "{runs} stayed within the limits up to size {size_reached}, and no output was judged"
+            )
         };
-        let pace = tally.runs() as f64 / elapsed.as_secs_f64();
-        let text = format!("{result}; {pace:.0} a second, --seed {}", self.search.seed);
+        if self.is_output_judged && undecided > 0 {
+            text += &format!(", {undecided} undecided by the reference");
+        }
+        text += &format!("; {:.1} s, --seed {}", elapsed.as_secs_f64(), self.search.seed);
         if passed == 0 {
             terminal.bad("Failed", format_args!("nothing was compared: {text}"));
+            terminal.more("make the reference decide the generator's inputs, or lower --size");
             return Status::Failed;
         }
         if self.search.size.is_none() && tally.runs() > 1 && tally.inputs.len() == 1 {
@@ -97,6 +102,9 @@ impl SearchReport<'_> {
             return Status::Failed;
         }
         terminal.good("Passed", text);
+        if self.search.time <= elapsed && self.search.runs != usize::MAX {
+            terminal.more("the time ran out: --seconds N searches longer, and --max-size N keeps to small inputs");
+        }
         Status::Passed
     }
 

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 use xtask_runner::{Runner, Usage};
 
-/// The sizes rise from 1 to 100 over this many runs, and then start again.
+/// The sizes rise from 1 over this many runs, and then start again.
 const RAMP: usize = 1000;
 /// How often the reference may run out of time or memory.
 const MAX_SLOWDOWNS: usize = 8;
@@ -18,11 +18,12 @@ const MAX_SLOWDOWNS: usize = 8;
 #[derive(Debug)]
 pub struct Search {
     pub runs: usize,
+    /// No run starts after this.
+    pub time: Duration,
     pub seed: u64,
     /// The size of every run. With none, the sizes rise.
     pub size: Option<u64>,
-    /// No run starts after this time.
-    pub budget: Option<Duration>,
+    pub max_size: u64,
 }
 
 #[derive(Debug, Default)]
@@ -30,6 +31,8 @@ pub struct Tally {
     pub passed: usize,
     pub undecided: usize,
     pub elapsed: Duration,
+    /// The largest SIZE of a run that passed.
+    pub size_reached: u64,
     /// The digests of the different inputs.
     pub inputs: HashSet<u64>,
     pub slowest: Option<(Duration, GeneratorArgs)>,
@@ -54,7 +57,7 @@ impl Search {
     ) -> Result<(Tally, StopReason)> {
         let start = Instant::now();
         let mut tally = Tally::default();
-        let mut largest = GeneratorArgs::MAX_SIZE;
+        let mut largest = self.max_size;
         let mut slowdowns = 0;
         loop {
             let schedule = self.schedule(tally.runs(), largest, start);
@@ -76,9 +79,6 @@ impl Search {
                 terminal.warn("Warning", text);
                 continue;
             }
-            if let StopReason::NothingFound = reason {
-                self.warn_if_cut_short(&tally, terminal);
-            }
             return Ok((tally, reason));
         }
     }
@@ -90,7 +90,7 @@ impl Search {
         schedule: impl Iterator<Item = GeneratorArgs> + Send,
         tally: &mut Tally,
     ) -> Result<StopReason> {
-        let mut progress = Progress::new(self.runs);
+        let mut progress = Progress::new();
         let work = |runner: &mut Runner, args| {
             let generated = programs.generate(runner, args)?;
             let digest = match &generated {
@@ -114,7 +114,7 @@ impl Search {
                         return Ok(StopReason::BrokenHelper(args, broken));
                     }
                 }
-                progress.show(tally.runs());
+                progress.show(tally.runs(), args.size);
             }
             Ok(StopReason::NothingFound)
         })
@@ -128,16 +128,9 @@ impl Search {
         largest: u64,
         start: Instant,
     ) -> impl Iterator<Item = GeneratorArgs> {
-        let has_time = move || self.budget.is_none_or(|budget| start.elapsed() < budget);
-        let runs = (first..self.runs).take_while(move |&run| run == 0 || has_time());
+        let runs =
+            (first..self.runs).take_while(move |&run| run == 0 || start.elapsed() < self.time);
         runs.map(move |run| self.args(run, largest))
-    }
-
-    fn warn_if_cut_short(&self, tally: &Tally, terminal: &mut Terminal) {
-        if tally.runs() < self.runs {
-            let seconds = tally.elapsed.as_secs();
-            terminal.warn("Stopped", format_args!("after {seconds} s; --runs N asks for more"));
-        }
     }
 
     fn args(&self, run: usize, largest: u64) -> GeneratorArgs {
@@ -150,6 +143,7 @@ impl Search {
 impl Tally {
     fn add_pass(&mut self, args: GeneratorArgs, usage: Usage) {
         self.passed += 1;
+        self.size_reached = self.size_reached.max(args.size);
         if self.slowest.is_none_or(|(cpu, _)| usage.cpu > cpu) {
             self.slowest = Some((usage.cpu, args));
         }
@@ -166,7 +160,6 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing;
 
     fn sizes(search: &Search, first: usize, largest: u64) -> Vec<u64> {
         search.schedule(first, largest, Instant::now()).map(|args| args.size).collect()
@@ -174,22 +167,16 @@ mod tests {
 
     #[test]
     fn sizes_rise_to_the_largest_unless_one_is_given() {
-        let rising = Search { runs: 4, seed: 1, size: None, budget: None };
+        let rising = Search { runs: 4, seed: 1, size: None, max_size: 100, time: Duration::MAX };
         assert_eq!(sizes(&rising, 0, 100), [1, 34, 67, 100]);
         assert_eq!(sizes(&rising, 2, 10), [7, 10]);
         assert_eq!(sizes(&Search { size: Some(500), ..rising }, 0, 100), [500; 4]);
     }
 
     #[test]
-    fn only_the_first_run_starts_once_the_time_is_up_and_the_report_says_so() {
-        let search = Search { runs: 100, seed: 1, size: Some(7), budget: Some(Duration::ZERO) };
+    fn only_the_first_run_starts_once_the_time_is_up() {
+        let search =
+            Search { runs: 100, seed: 1, size: Some(7), max_size: 100, time: Duration::ZERO };
         assert_eq!(sizes(&search, 0, 100), [7]);
-        for (passed, words) in [(1, "  Stopped after 11 s; --runs N asks for more\n"), (100, "")] {
-            let tally = Tally { passed, elapsed: Duration::from_secs(11), ..Tally::default() };
-            assert_eq!(
-                testing::screen(|terminal| search.warn_if_cut_short(&tally, terminal)),
-                words
-            );
-        }
     }
 }

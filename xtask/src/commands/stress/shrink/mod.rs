@@ -34,6 +34,7 @@ mod tests;
 mod vertices;
 
 use super::programs::{GeneratorArgs, InputResult, StressPrograms};
+use super::search::Search;
 use crate::judge::parallel::in_order;
 use crate::judge::{Failure, HelperOutput, Outcome, Pool, Validity};
 use crate::store::hash;
@@ -43,7 +44,6 @@ use shape::{Edit, InputShape, Resume};
 use size::InputSize;
 use std::collections::HashSet;
 use std::sync::Mutex;
-use std::thread;
 use std::time::{Duration, Instant};
 use xtask_runner::{CancelToken, Runner};
 
@@ -94,6 +94,7 @@ struct Shrinker<'a, P: Programs> {
     /// Cancelled at the last deadline.
     cancel: CancelToken,
     seed: u64,
+    max_size: u64,
     start: Instant,
     /// The hashes of the inputs that were illegal, or did not fail alike.
     rejected: Mutex<HashSet<u64>>,
@@ -109,18 +110,14 @@ enum Attempt {
 /// Returns the smallest input found that fails like `finding`, which was generated at `size`.
 pub fn shrink(
     programs: &StressPrograms,
-    search_seed: u64,
+    search: &Search,
     size: u64,
     finding: Outcome,
 ) -> Result<Shrunk> {
     let cancel = CancelToken::default();
     let mut pool = Pool::new(&cancel)?;
-    let timer = cancel.clone();
-    thread::spawn(move || {
-        thread::sleep(LAST_DEADLINE);
-        timer.cancel();
-    });
-    Shrinker::new(programs, pool.runners(), cancel, search_seed).run(finding, size)
+    cancel.cancel_after(LAST_DEADLINE);
+    Shrinker::new(programs, pool.runners(), cancel, search).run(finding, size)
 }
 
 impl<'a, P: Programs> Shrinker<'a, P> {
@@ -128,11 +125,20 @@ impl<'a, P: Programs> Shrinker<'a, P> {
         programs: &'a P,
         workers: &'a mut [P::Worker],
         cancel: CancelToken,
-        search_seed: u64,
+        search: &Search,
     ) -> Self {
         // With the search's own seed, the generator would only repeat the inputs that have passed.
-        let seed = !search_seed;
-        Self { programs, workers, cancel, seed, start: Instant::now(), rejected: Mutex::default() }
+        let seed = !search.seed;
+        let max_size = search.max_size;
+        Self {
+            programs,
+            workers,
+            cancel,
+            seed,
+            max_size,
+            start: Instant::now(),
+            rejected: Mutex::default(),
+        }
     }
 
     fn run(mut self, finding: Outcome, size: u64) -> Result<Shrunk> {
@@ -153,7 +159,7 @@ impl<'a, P: Programs> Shrinker<'a, P> {
     fn regenerate(&mut self, mut best: Outcome, size: u64) -> Result<Outcome> {
         let programs = self.programs;
         let seed = self.seed;
-        let largest = if is_over_limit(&best) { size.min(GeneratorArgs::MAX_SIZE) } else { size };
+        let largest = if is_over_limit(&best) { size.min(self.max_size) } else { size };
         let generate = |worker: &mut P::Worker, &run: &usize| {
             let size = (largest as f64).powf(run as f64 / REGENERATIONS as f64);
             let args = GeneratorArgs::nth(seed, SAMPLES + run, size.round() as u64);
@@ -180,7 +186,7 @@ impl<'a, P: Programs> Shrinker<'a, P> {
         let generate = |worker: &mut P::Worker, run: usize| {
             // Half are tiny, to show the lower bounds.
             let size = if run.is_multiple_of(2) { 1 + run % 3 } else { 1 + run / 2 };
-            let args = GeneratorArgs::nth(self.seed, run, size as u64);
+            let args = GeneratorArgs::nth(self.seed, run, self.max_size.min(size as u64));
             let sample = self.programs.input(worker, args)?;
             Ok(sample.filter(|sample| sample.len() < SAMPLE_BYTES / MIN_SAMPLES))
         };

@@ -37,7 +37,8 @@ impl Format {
         let mut inputs = (0..).map(|run| self.input(&mut (), GeneratorArgs::nth(1, run, 1)));
         let found = inputs.find_map(|input| self.finding(&mut (), input.unwrap()?).unwrap());
         let mut workers = vec![(); workers];
-        let shrinker = Shrinker::new(self, &mut workers, CancelToken::default(), 1);
+        let search = Search { runs: 1, time: Duration::MAX, seed: 1, size: None, max_size: 100 };
+        let shrinker = Shrinker::new(self, &mut workers, CancelToken::default(), &search);
         let shrunk = shrinker.run(found.unwrap(), 1).unwrap();
         assert_eq!(shrunk.is_edited, self.has_validator);
         String::from_utf8(shrunk.unchecked.unwrap_or(shrunk.finding).input).unwrap()
