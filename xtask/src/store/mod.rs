@@ -3,19 +3,22 @@
 //! ```text
 //! cache/SLOT/ENTRY/    one result of a build step, with the files that the step made
 //! cargo/               cargo's target folder for the libraries that programs link to
+//! incremental/         rustc's own cache, for the first build of each save
 //! locks/               the files by which commands take turns
 //! scratch/             temporary folders
 //! ```
 //!
-//! Commands run side by side, so nothing here changes once it is written, and nothing is deleted
-//! while any command is running: each holds a shared lock, and the last to leave sweeps up.
+//! Commands run side by side, so no result changes once it is written, and none is deleted while
+//! any command is running: each holds a shared lock, and the last to leave sweeps up.
 
 mod entry;
+mod seal;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
 pub use entry::Entry;
+pub use seal::ToolFolder;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -29,6 +32,7 @@ use tempfile::TempDir;
 
 const CACHE: &str = "cache";
 const CARGO: &str = "cargo";
+const INCREMENTAL: &str = "incremental";
 const LOCKS: &str = "locks";
 const SCRATCH: &str = "scratch";
 /// The most bytes that the cache keeps, which is enough for about six hundred solutions.
@@ -58,7 +62,7 @@ impl Store {
             xtask_runner::own_executable().and_then(|exe| exe.metadata()?.modified()).ok();
         // A result may hold absolute paths, so it does not survive a move of the store.
         let key = hash((key, xtask_built_at, &self.dir));
-        Entry::new(self.dir.join(CACHE).join(format!("{:016x}", hash(slot))), key, &self.activity)
+        Entry::new(self, self.dir.join(CACHE).join(format!("{:016x}", hash(slot))), key)
     }
 
     /// Returns what `make` returned last time, or calls it again if that is outdated. It is given an
@@ -74,8 +78,7 @@ impl Store {
             return Ok(value);
         }
         let draft = entry.draft()?;
-        let (value, mut files) = make(&draft.folder)?;
-        files.retain(|file| !file.starts_with(&self.dir));
+        let (value, files) = make(&draft.folder)?;
         draft.keep(&value, files);
         Ok(value)
     }
@@ -85,8 +88,17 @@ impl Store {
         self.activity.sources().iter().cloned().collect()
     }
 
+    /// Returns cargo's target folder. To build there takes [`Self::lock_cargo`].
     pub fn cargo_target_dir(&self) -> Utf8PathBuf {
         self.dir.join(CARGO)
+    }
+
+    pub fn lock_cargo(&self) -> Result<ToolFolder> {
+        ToolFolder::open(self.cargo_target_dir(), self.lock(CARGO)?)
+    }
+
+    pub fn lock_incremental(&self) -> Result<ToolFolder> {
+        ToolFolder::open(self.dir.join(INCREMENTAL), self.lock(INCREMENTAL)?)
     }
 
     /// Makes an empty folder, which a sweep removes if the command is killed first.
@@ -109,7 +121,7 @@ impl Drop for Store {
     fn drop(&mut self) {
         self.in_use.unlock().ok();
         if *self.activity.has_grown.get_mut() && self.in_use.try_lock().is_ok() {
-            sweep::all_but(&self.dir, &[CACHE, CARGO, LOCKS]);
+            sweep::all_but(&self.dir, &[CACHE, CARGO, INCREMENTAL, LOCKS]);
             sweep::cache(&self.dir.join(CACHE), CAPACITY);
         }
     }

@@ -41,6 +41,32 @@ fn a_result_is_stale_once_its_key_or_the_contents_of_a_file_change() {
 }
 
 #[test]
+fn what_is_damaged_is_made_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open(utf8(&folder)).unwrap();
+    let damages: [fn(&Utf8Path); 3] = [
+        |file| fs::write(file, "").unwrap(),
+        |file| restore(file, &"x".repeat(1000)),
+        |file| fs::remove_file(file).unwrap(),
+    ];
+    for damage in damages {
+        let old = result(&store, "a", 0, &[]);
+        damage(&old.join("binary"));
+        assert_ne!(result(&store, "a", 0, &[]), old);
+
+        let tool_folder = store.lock_cargo().unwrap();
+        let [damaged, other] = ["a", "b"].map(|name| tool_folder.path.join(name));
+        fs::write(&damaged, [0; 1000]).and_then(|()| fs::write(&other, "")).unwrap();
+        drop(tool_folder);
+        store.lock_cargo().unwrap();
+        assert!(other.exists());
+        damage(&damaged);
+        store.lock_cargo().unwrap();
+        assert!(!other.exists());
+    }
+}
+
+#[test]
 fn a_result_is_not_kept_if_a_file_was_saved_while_it_was_made() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::open(utf8(&folder)).unwrap();
