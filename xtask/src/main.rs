@@ -29,7 +29,7 @@ use std::process::ExitCode;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask", version)]
 enum Command {
-    /// Bundle a problem, run its cases with checks on, and then verify it
+    /// Run a problem's cases with checks on, and then bundle and verify it
     #[command(after_help = "Example: cargo xtask test b --watch --copy")]
     Test(commands::test::Args),
     /// Test a problem, and if it passes, hand it to the profile's `submit` command

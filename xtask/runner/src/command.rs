@@ -36,7 +36,7 @@ pub fn unconfined(job: &Job) -> Command {
         CommandLine::Shell(script) => os::shell(script),
     };
     match kind {
-        ProgramKind::Submission | ProgramKind::Checked => {
+        ProgramKind::Submission | ProgramKind::FirstBuild | ProgramKind::Checked => {
             confinement::keep_only_solver_variables(&mut command);
         }
         ProgramKind::Helper => confinement::keep_only_helper_variables(&mut command),

@@ -4,6 +4,7 @@
 //! every system. The rest takes Linux's Landlock.
 
 use std::env;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
 
@@ -58,9 +59,14 @@ pub(crate) fn keep_only_solver_variables(command: &mut Command) {
 
 /// Withholds from a helper, or from its compiler, the variables that it does not need.
 pub fn keep_only_helper_variables(command: &mut Command) {
-    keep_only_solver_variables(command);
-    command.envs(FOR_HELPERS.iter().filter_map(|name| Some((name, env::var_os(name)?))));
-    command.envs(env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"LC_")));
+    command.env_clear().envs(env::vars_os().filter(|(name, _)| is_for_helpers(name)));
+}
+
+pub fn is_for_helpers(variable: &OsStr) -> bool {
+    let is_called =
+        |name: &&str| variable == *name || cfg!(windows) && variable.eq_ignore_ascii_case(name);
+    ESSENTIAL.iter().chain(&FOR_HELPERS).any(is_called)
+        || variable.as_encoded_bytes().starts_with(b"LC_")
 }
 
 /// Runs a command in `folder`, and lets it write only there and in `also_writable`.

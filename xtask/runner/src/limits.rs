@@ -1,5 +1,6 @@
 //! Describes what a program may use, and decides whether it used more.
 
+use crate::program::ProgramKind;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::time::Duration;
@@ -70,14 +71,21 @@ impl Limits {
         2 * self.time + Duration::from_secs(1)
     }
 
-    /// Returns the limits for a build with overflow checks, which is slower and has larger frames.
-    pub fn for_checked_build(self) -> Self {
-        let stack = 4 * self.stack;
-        Self {
-            time: (2 * self.time).max(Duration::from_secs(1)),
-            memory: self.memory + stack,
-            stack,
-            ..self
+    /// Returns the limits for a build of the solver, given the judge's.
+    pub fn for_build(self, kind: ProgramKind) -> Self {
+        match kind {
+            // It may never end. What it cannot finish soon is left to the judge's build, which
+            // is ready by then. Its frames are large, so its stack may take all the memory.
+            ProgramKind::FirstBuild => {
+                Self { time: self.time / 8, stack: self.stack.max(self.memory), ..self }
+            }
+            // It gets only inputs on which the judge's build has ended within its limits.
+            ProgramKind::Checked => {
+                let stack = 4 * self.stack;
+                let time = (3 * self.time).max(Duration::from_secs(1));
+                Self { time, memory: self.memory + stack, stack, ..self }
+            }
+            ProgramKind::Submission | ProgramKind::Helper | ProgramKind::User => self,
         }
     }
 
@@ -155,13 +163,13 @@ mod tests {
     #[test]
     fn checked_builds_and_helpers_get_more_than_the_solver() {
         for solver in [limits(100, 64, 8, 1), limits(2000, 4096, 512, 128)] {
-            for other in [solver.for_checked_build(), solver.for_helper()] {
+            for other in [solver.for_build(ProgramKind::Checked), solver.for_helper()] {
                 assert!(other.time >= 2 * solver.time && other.time >= Duration::from_secs(1));
                 assert!(other.memory >= solver.memory && other.stack >= solver.stack);
                 assert!(other.output >= solver.output);
             }
             // Its larger stack must not eat into the memory that the solver has.
-            let checked = solver.for_checked_build();
+            let checked = solver.for_build(ProgramKind::Checked);
             assert!(
                 checked.stack > solver.stack && checked.memory - checked.stack >= solver.memory
             );

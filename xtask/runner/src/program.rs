@@ -15,12 +15,21 @@ pub struct Program {
 pub enum ProgramKind {
     /// A submission runs as on a judge: confined to an empty folder, with none of the user's variables.
     Submission,
-    /// A submission built with overflow checks runs in the same way, but is never retried.
+    /// An unoptimised build with checks runs in the same way, but briefly, and is never retried.
+    FirstBuild,
+    /// An optimised build with checks is never retried either, and has higher limits.
     Checked,
     /// A helper, such as a checker, is confined too, but has the few variables that it needs.
     Helper,
     /// A command that the user typed runs in the user's own folder, with the user's variables.
     User,
+}
+
+impl ProgramKind {
+    /// Tells whether it has overflow checks. Then what it needs says nothing of the submission.
+    pub fn has_checks(self) -> bool {
+        matches!(self, Self::FirstBuild | Self::Checked)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

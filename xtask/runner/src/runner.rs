@@ -6,7 +6,6 @@ use crate::io_dir::IoDir;
 use crate::job::Job;
 use crate::launcher::{self, Reply};
 use crate::limits::Limit;
-use crate::program::ProgramKind;
 use crate::run::Run;
 use anyhow::{Context, Result, bail};
 use std::env;
@@ -85,8 +84,7 @@ impl Runner {
     /// once while nothing else runs. A deadlock and a checked build are not retried.
     pub fn run(&mut self, job: &Job, input: &[u8]) -> Result<Run> {
         let run = with_shared_cpu(|| self.run_once(job, input))?;
-        let gives_verdict = job.program.kind != ProgramKind::Checked;
-        if run.exceeded != Some(Limit::Wall) || run.is_deadlock() || !gives_verdict {
+        if run.exceeded != Some(Limit::Wall) || run.is_deadlock() || job.program.kind.has_checks() {
             return Ok(run);
         }
         let _exclusive = CPU_LOCK.write();

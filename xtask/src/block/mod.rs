@@ -16,7 +16,7 @@ mod warnings;
 pub use bundle::{Bundle, FreshText};
 pub use warnings::warn_of_dbg;
 
-use crate::build::{Build, BuildMode, Builder, CompileError};
+use crate::build::{Build, BuildMode, Builder, Source};
 use crate::judge::Verdict;
 use crate::report::{Evidence, Status, Terminal};
 use crate::shell::xtask_command;
@@ -78,7 +78,7 @@ pub fn update(
     if !rewrite.allows(problem) {
         return report_frozen(problem, terminal);
     }
-    let mut bundle = Bundle::read(builder, problem)?;
+    let bundle = Bundle::read(builder, problem)?;
     let Some(fresh) = compile_or_explain(&bundle, terminal)? else { return Ok(Status::Failed) };
     if bundle.is_on_disk(&fresh) {
         terminal.good("Fresh", bundle.describe(&fresh));
@@ -113,7 +113,7 @@ pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Op
     let problem = bundle.problem();
     let main_rs = problem.relative(&problem.main_rs);
     let judge = &problem.profile.name;
-    let fresh = bundle.compile(BuildMode::Submission)?;
+    let fresh = bundle.compile()?;
     fresh.warn(terminal);
     if let Build::Failed(error) = &fresh.build {
         let text = format!("{main_rs} would not compile for {judge}, so it is left as it was");
@@ -121,12 +121,9 @@ pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Op
         Evidence::of_compile_error(terminal.detail, error).print(terminal);
         return Ok(None);
     }
-    let too_long = CompileError::if_too_long(problem, &fresh.text);
-    for (what, error) in [("long", too_long), ("new", fresh.build.error_if_too_new())] {
-        if let Some(error) = error {
-            terminal.warn("Warning", format_args!("{main_rs} is too {what} for {judge}"));
-            Evidence::of_compile_error(terminal.detail, &error).print(terminal);
-        }
+    if let Build::Failed(refusal) = fresh.submission(problem) {
+        terminal.warn("Warning", format_args!("{judge} would refuse {main_rs}"));
+        Evidence::of_compile_error(terminal.detail, &refusal).print(terminal);
     }
     Ok(Some(fresh))
 }
@@ -135,7 +132,10 @@ pub fn compile_or_explain(bundle: &Bundle, terminal: &mut Terminal) -> Result<Op
 /// what was submitted, so it stays even if it is stale.
 pub fn freeze(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<()> {
     let on_disk = files::read_source(&problem.main_rs)?;
-    if builder.compile(problem, &on_disk, BuildMode::Submission)?.has_failed() {
+    if builder
+        .compile(problem, &Source::on_disk(on_disk.clone()), BuildMode::Submission)?
+        .has_failed()
+    {
         update(builder, problem, Rewrite::UnlessFrozen, terminal)?;
     } else if let Some(BlockFault::Stale(_)) = find_fault(builder, problem, &on_disk)? {
         let main_rs = problem.relative(&problem.main_rs);
@@ -166,8 +166,8 @@ pub fn replace_if_frozen(
     terminal: &mut Terminal,
 ) -> Result<()> {
     if is_frozen(problem) && Rewrite::EvenFrozenIfNamed.allows(problem) {
-        let mut bundle = Bundle::read(builder, problem)?;
-        bundle.write(&bundle.submission()?, terminal)?;
+        let bundle = Bundle::read(builder, problem)?;
+        bundle.write(&bundle.compile()?, terminal)?;
     }
     Ok(())
 }

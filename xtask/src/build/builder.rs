@@ -1,5 +1,6 @@
 //! What a command opens before it builds anything.
 
+use super::compiled::Builds;
 use super::rustc::Rustc;
 use crate::store::Store;
 use crate::workspace::Workspace;
@@ -18,19 +19,23 @@ pub struct Builder<'a> {
     pub(super) solver_rustc: Rustc,
     pub(super) helper_rustc: Rustc,
     pub(super) python: OnceLock<Option<Utf8PathBuf>>,
+    pub(super) builds: Builds,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(workspace: &'a Workspace) -> Result<Self> {
-        let store = Store::open(&workspace.target_dir)?;
-        let rustc = Rustc::find()?;
+        Self::with_rustc(workspace, Rustc::find()?)
+    }
+
+    pub fn with_rustc(workspace: &'a Workspace, rustc: Rustc) -> Result<Self> {
         Ok(Self {
             workspace,
-            store,
+            store: Store::open(&workspace.target_dir)?,
             cancel: CancelToken::default(),
             solver_rustc: rustc.clone(),
             helper_rustc: rustc,
             python: OnceLock::new(),
+            builds: Builds::default(),
         })
     }
 

@@ -6,12 +6,13 @@
 
 use super::tool;
 use crate::store::Store;
-use crate::workspace::{JudgeCrate, files, layout};
+use crate::workspace::{JudgeCrate, Profile, files, layout};
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use cargo_metadata::semver::VersionReq;
 use cargo_metadata::{Dependency, DependencyKind, Metadata, MetadataCommand, Package};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
 use xtask_runner::interrupt;
@@ -28,6 +29,25 @@ pub struct EmptyPackage {
     follows_workspace: bool,
 }
 
+/// What a set of libraries is built for.
+#[derive(Debug, Hash)]
+pub enum Purpose<'a> {
+    Submission,
+    /// With overflow checks.
+    Helper,
+    /// Unoptimised and with all checks. They stand for code in the block, and so get what that does.
+    FirstBuild {
+        cfgs: Vec<String>,
+        env: &'a BTreeMap<String, String>,
+    },
+}
+
+impl<'a> Purpose<'a> {
+    pub fn first_build(judge: &'a Profile) -> Self {
+        Self::FirstBuild { cfgs: judge.cfg_flags(), env: &judge.env }
+    }
+}
+
 /// An empty package that has been written to a folder.
 #[derive(Debug)]
 pub struct Cargo<'a> {
@@ -39,11 +59,21 @@ pub struct Cargo<'a> {
 impl EmptyPackage {
     /// Makes a package with a problem's `[dependencies]`, and those of its features that bear on them.
     pub fn like(root: &Utf8Path, problem: &Package) -> Self {
+        Self::with_some_of(root, problem, |_| true)
+    }
+
+    pub fn with_some_of(
+        root: &Utf8Path,
+        problem: &Package,
+        is_wanted: impl Fn(&Dependency) -> bool,
+    ) -> Self {
         let mut package = Self { follows_workspace: true, ..Self::new(root) };
         let mut keys = Vec::new();
         for dependency in dependencies(problem, DependencyKind::Normal) {
-            package.add(dependency);
-            keys.push(key_of(dependency));
+            if is_wanted(dependency) {
+                package.add(dependency);
+                keys.push(key_of(dependency));
+            }
         }
         let is_known = |entry: &&String| {
             entry.split_once('/').is_none_or(|(key, _)| keys.contains(&key.trim_end_matches('?')))
@@ -55,12 +85,9 @@ impl EmptyPackage {
         package
     }
 
-    /// Makes a package with some of a judge's crates. A `path` starts at the workspace's root.
     pub fn with_judge_crates(root: &Utf8Path, crates: &[&JudgeCrate]) -> Self {
         let mut package = Self::new(root);
-        for JudgeCrate { key, table, .. } in crates {
-            package.manifest["dependencies"][key] = with_absolute_path(json!(table), root);
-        }
+        package.add_judge_crates(crates);
         package
     }
 
@@ -69,8 +96,6 @@ impl EmptyPackage {
             "workspace": {},
             "package": {"name": "xtask-empty", "version": "0.0.0", "edition": "2021"},
             "lib": {"path": "lib.rs"},
-            "profile": {PROFILE: {"inherits": "release", "opt-level": 3, "lto": false,
-                "panic": "unwind", "build-override": {"opt-level": 0}}},
         });
         Self { manifest, workspace_root: root.into(), follows_workspace: false }
     }
@@ -91,6 +116,28 @@ impl EmptyPackage {
         new["default-features"] =
             json!(dependency.uses_default_features || old["default-features"] == true);
         *old = new;
+    }
+
+    /// Adds some of a judge's crates. A `path` starts at the workspace's root.
+    pub fn add_judge_crates(&mut self, crates: &[&JudgeCrate]) {
+        for JudgeCrate { key, table, .. } in crates {
+            self.manifest["dependencies"][key] =
+                with_absolute_path(json!(table), &self.workspace_root);
+        }
+    }
+
+    /// Sets the profile. Procedural macros are built alike for every purpose, and so only once.
+    pub fn set_purpose(&mut self, purpose: &Purpose) {
+        let is_for_first_build = matches!(purpose, Purpose::FirstBuild { .. });
+        self.manifest["profile"][PROFILE] = json!({
+            "inherits": "release",
+            "opt-level": if is_for_first_build { 0 } else { 3 },
+            "debug-assertions": is_for_first_build,
+            "overflow-checks": !matches!(purpose, Purpose::Submission),
+            "lto": false,
+            "panic": "unwind",
+            "build-override": {"opt-level": 0, "debug-assertions": false, "overflow-checks": false},
+        });
     }
 
     /// Adds a library of the workspace, with its default features.

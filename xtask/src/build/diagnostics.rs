@@ -1,16 +1,27 @@
 //! What rustc says of a program, read from its JSON.
 
 use crate::workspace::{Profile, without_flags};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub const AS_JSON: &str = "--error-format=json";
 pub const IN_COLOUR: &str = "--json=diagnostic-rendered-ansi";
+
+/// The errors that the source causes, though they point at no code and have no number. Most are
+/// the linkers' words for a function that is missing, or a `static` that is too large.
+const UNPLACED_SOURCE_ERRORS: [&str; 7] = [
+    "undefined reference",
+    "undefined symbol",
+    "Undefined symbols",
+    "unresolved external",
+    "relocation",
+    "too big for the",
+    "depth limit",
+];
 
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     /// All of them, as rustc would have printed them.
     pub text: String,
-    /// The errors that point at code, which the linker's do not.
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -21,7 +32,8 @@ pub struct Diagnostic {
     level: String,
     code: Option<Code>,
     spans: Vec<Span>,
-    rendered: String,
+    children: Vec<Note>,
+    pub rendered: String,
 }
 
 /// The name of a lint, or the number of an error.
@@ -31,11 +43,16 @@ struct Code {
 }
 
 #[derive(Debug, Deserialize)]
-struct Span {
-    file_name: String,
-    line_start: usize,
-    byte_start: usize,
-    byte_end: usize,
+struct Note {
+    spans: Vec<Span>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Span {
+    pub file_name: String,
+    pub line_start: usize,
+    pub byte_start: usize,
+    pub byte_end: usize,
     is_primary: bool,
 }
 
@@ -49,13 +66,31 @@ impl Diagnostics {
                 continue;
             };
             diagnostics.text += &diagnostic.rendered;
-            if diagnostic.level == "error" && !diagnostic.spans.is_empty() {
+            if diagnostic.level == "error" {
                 diagnostics.errors.push(diagnostic);
             } else if diagnostic.level == "warning" {
                 diagnostics.warnings.push(diagnostic);
             }
         }
         diagnostics
+    }
+
+    pub fn plain_text(&self) -> String {
+        console::strip_ansi_codes(&self.text).into()
+    }
+
+    pub fn points_at_code(&self) -> bool {
+        self.errors.iter().any(|error| !error.spans.is_empty())
+    }
+
+    /// Tells whether the source is wrong. Any other failure is the machine's or the flags', such as
+    /// a full disk, a linker that was killed, or a `std` that is not installed.
+    pub fn blames_source(&self) -> bool {
+        let is_from_source = |error: &Diagnostic| {
+            error.code.is_some() && !error.is_from("E0463")
+                || UNPLACED_SOURCE_ERRORS.iter().any(|words| error.rendered.contains(words))
+        };
+        self.points_at_code() || self.errors.iter().any(is_from_source)
     }
 }
 
@@ -64,20 +99,18 @@ impl Diagnostic {
         self.code.as_ref().is_some_and(|code| code.code == lint)
     }
 
-    /// Returns the code that it points at, given the text of its file.
-    pub fn code_in<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let span = self.primary_span()?;
-        text.get(span.byte_start..span.byte_end)
+    /// Returns its first line, such as `error[E0308]: mismatched types`.
+    pub fn headline(&self) -> &str {
+        self.rendered.lines().next().unwrap_or_default()
     }
 
-    /// Returns the line that it points at, if that is in main.rs.
-    pub fn line_in_main_rs(&self) -> Option<usize> {
-        let span = self.primary_span()?;
-        span.file_name.ends_with("main.rs").then_some(span.line_start)
-    }
-
-    fn primary_span(&self) -> Option<&Span> {
+    pub fn primary_span(&self) -> Option<&Span> {
         self.spans.iter().find(|span| span.is_primary)
+    }
+
+    /// Lists the code that it shows, with that of its notes.
+    pub fn all_spans(&self) -> impl Iterator<Item = &Span> {
+        self.spans.iter().chain(self.children.iter().flat_map(|note| &note.spans))
     }
 }
 
@@ -91,24 +124,42 @@ mod tests {
     use super::*;
     use serde_json::json;
 
+    fn error(text: &str, code: Option<&str>, line: Option<usize>) -> String {
+        let span = line.map(|line| {
+            json!({"file_name": "main.rs", "line_start": line, "byte_start": 0, "byte_end": 0, "is_primary": true})
+        });
+        let code = code.map(|code| json!({"code": code}));
+        let error = json!({
+            "message": text, "level": "error", "code": code, "spans": span.as_slice(),
+            "children": [], "rendered": format!("{text}\n"),
+        });
+        format!("{error}\n")
+    }
+
     #[test]
-    fn only_an_error_in_code_has_a_line_and_all_text_is_kept() {
-        let diagnostic = |level, file: Option<&str>, line: usize| {
-            let span =
-                file.map(|file| json!({"file_name": file, "line_start": line, "byte_start": 0, "byte_end": 0, "is_primary": true}));
-            let rendered = format!("{level} {line}\n");
-            json!({"message": "", "level": level, "spans": span.as_slice(), "rendered": rendered})
-        };
-        let stderr = format!(
-            "{}\n{}\nplain\n{}\n{}\n",
-            diagnostic("warning", Some("main.rs"), 3),
-            diagnostic("error", Some("src/main.rs"), 17),
-            diagnostic("error", Some("/rustc/macros.rs"), 5),
-            diagnostic("error", None, 0),
-        );
-        let diagnostics = Diagnostics::parse(&stderr);
-        assert_eq!(diagnostics.text, "warning 3\nerror 17\nplain\nerror 5\nerror 0\n");
-        let lines: Vec<_> = diagnostics.errors.iter().map(Diagnostic::line_in_main_rs).collect();
-        assert_eq!(lines, [Some(17), None]);
+    fn only_an_error_that_the_source_causes_is_blamed_on_it() {
+        let aborting = error("aborting due to 1 previous error", None, None);
+        for (stderr, is_blamed) in [
+            (error("expected `;`", None, Some(3)), true),
+            (error("overflow evaluating the requirement", Some("E0275"), None), true),
+            (error("linking with `cc` failed: undefined symbol: nope", None, None), true),
+            (
+                error(
+                    "linking with `cc` failed: relocation R_X86_64_PC32 out of range",
+                    None,
+                    None,
+                ),
+                true,
+            ),
+            (error("linking with `cc` failed: ld terminated with signal 25", None, None), false),
+            (error("could not write output: No space left on device", None, None), false),
+            (error("linker `cc` not found", None, None), false),
+            (error("can't find crate for `std`", Some("E0463"), None), false),
+            ("LLVM ERROR: out of memory\n".into(), false),
+        ] {
+            let diagnostics = Diagnostics::parse(&format!("{stderr}{aborting}"));
+            assert_eq!(diagnostics.blames_source(), is_blamed, "{stderr}");
+            assert_eq!(diagnostics.text.lines().count(), 2);
+        }
     }
 }

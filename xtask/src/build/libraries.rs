@@ -1,18 +1,20 @@
-//! The libraries that a program links to: a judge's crates for a solver, or a helper's own.
+//! The libraries that a program links to.
 //!
 //! Cargo builds them and says where it put each file. rustc then compiles the program against them.
 
-use super::cargo::{self, Cargo, EmptyPackage};
+use super::cargo::{self, Cargo, EmptyPackage, Purpose};
 use super::dep_info::DepInfo;
 use super::rustc::Rustc;
 use super::tool;
 use crate::store::{Store, hash};
-use anyhow::{Context, Result};
-use camino::{Utf8Path, Utf8PathBuf};
+use crate::workspace::layout;
+use anyhow::{Context, Result, anyhow};
+use camino::Utf8Path;
 use cargo_metadata::{Artifact, Metadata};
 use serde::{Deserialize, Serialize};
-use std::fs;
 use std::process::Command;
+use std::{env, fs};
+use xtask_runner::confinement;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Libraries {
@@ -23,28 +25,68 @@ pub struct Libraries {
 }
 
 /// Builds the dependencies of a package for this compiler.
-pub fn build(store: &Store, rustc: &Rustc, package: &EmptyPackage) -> Result<Libraries> {
-    store.remember(("libraries", package, rustc.path()), rustc, |folder| {
+pub fn build(
+    store: &Store,
+    rustc: &Rustc,
+    package: EmptyPackage,
+    purpose: &Purpose,
+) -> Result<Libraries> {
+    let built = try_build(store, rustc, package, purpose)?;
+    built.map_err(|messages| anyhow!("\n{}", console::strip_ansi_codes(messages.trim_end())))
+}
+
+/// Does what [`build`] does. If a library does not compile, the inner error is cargo's report.
+pub fn try_build(
+    store: &Store,
+    rustc: &Rustc,
+    mut package: EmptyPackage,
+    purpose: &Purpose,
+) -> Result<Result<Libraries, String>> {
+    package.set_purpose(purpose);
+    let versions = versions(store, rustc, &package)?;
+    let entry = store.entry(("libraries", &package, purpose, rustc.path()), (rustc, versions));
+    if let Some(libraries) = entry.get() {
+        return Ok(Ok(libraries));
+    }
+    let draft = entry.draft()?;
+    let cargo = package.write(store, &draft.folder)?;
+    let metadata = cargo.metadata(rustc.host())?;
+    // No other command may clean cargo's files before they are copied.
+    let _target_dir = store.lock_cargo()?;
+    clean_local_packages(&cargo, rustc, &metadata)?;
+    let output = build_command(&cargo, rustc, purpose).output().context("cannot run cargo")?;
+    if !output.status.success() {
+        return Ok(Err(String::from_utf8_lossy(&output.stderr).into()));
+    }
+    // No other message reads as an artifact. To parse them all as `Message` would lengthen our build.
+    let messages = String::from_utf8_lossy(&output.stdout);
+    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
+    let own_id = &cargo::root_package(&metadata)?.id;
+    let (own, built): (Vec<_>, Vec<_>) =
+        artifacts.partition(|artifact| artifact.package_id == *own_id);
+    let own_file = own
+        .iter()
+        .flat_map(|artifact| &artifact.filenames)
+        .next()
+        .context("cargo built nothing")?;
+    let libraries = collect(&built, &metadata, &own_file.with_file_name(""), &draft.folder)?;
+
+    let mut sources = cargo.manifests(&metadata);
+    // Every new problem changes the workspace's lock file. What counts of it is in the key.
+    sources.retain(|file| !layout::is_lock(file));
+    // Beside a library that it was asked for, cargo lists the local sources of that and its own.
+    let dep_info = DepInfo::read(&own_file.with_extension("d"))?;
+    sources.extend(dep_info.files.iter().map(|file| draft.folder.join(file)));
+    draft.keep(&libraries, sources);
+    Ok(Ok(libraries))
+}
+
+/// Returns the digest of the versions that cargo chooses for a package.
+fn versions(store: &Store, rustc: &Rustc, package: &EmptyPackage) -> Result<u64> {
+    store.remember(("versions", package), (), |folder| {
         let cargo = package.write(store, folder)?;
         let metadata = cargo.metadata(rustc.host())?;
-        // No other command may clean cargo's files before they are copied.
-        let _lock = store.lock("cargo")?;
-        clean_local_packages(&cargo, rustc, &metadata)?;
-        let artifacts = compile(&cargo, rustc)?;
-        let own_id = &cargo::root_package(&metadata)?.id;
-        let (own, built): (Vec<_>, Vec<_>) =
-            artifacts.into_iter().partition(|artifact| artifact.package_id == *own_id);
-        let own_file = own
-            .iter()
-            .flat_map(|artifact| &artifact.filenames)
-            .next()
-            .context("cargo built nothing")?;
-
-        let mut sources = cargo.manifests(&metadata);
-        // Beside a library that it was asked for, cargo lists the local sources of that and its own.
-        let dep_info = DepInfo::read(&own_file.with_extension("d"))?;
-        sources.extend(dep_info.files.iter().map(|file| folder.join(file)));
-        Ok((collect(&built, &metadata, folder)?, sources))
+        Ok((xtask_text::digest(&fs::read(layout::lock(folder))?), cargo.manifests(&metadata)))
     })
 }
 
@@ -55,37 +97,50 @@ fn clean_local_packages(cargo: &Cargo, rustc: &Rustc, metadata: &Metadata) -> Re
     let packages: Vec<String> =
         local.map(|package| format!("--package={}", package.name)).collect();
     if !packages.is_empty() {
-        tool::run(command(cargo, "clean", rustc).args(packages))?;
+        let mut clean = cargo.command("clean");
+        tool::run(
+            clean.args(["--profile", cargo::PROFILE, "--target", rustc.host()]).args(packages),
+        )?;
     }
     Ok(())
 }
 
-/// Returns what cargo says that it built.
-fn compile(cargo: &Cargo, rustc: &Rustc) -> Result<Vec<Artifact>> {
-    let mut build = command(cargo, "build", rustc);
-    let messages = tool::run(build.arg("--message-format=json-render-diagnostics"))?;
-    let messages = String::from_utf8_lossy(&messages);
-    // No other message reads as an artifact. To parse them all as `Message` would lengthen our build.
-    Ok(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
-}
-
-/// Starts a cargo command whose output suits `rustc`, whatever the user's configuration says.
-fn command(cargo: &Cargo, subcommand: &str, rustc: &Rustc) -> Command {
-    let mut command = cargo.command(subcommand);
-    command.args(["--profile", cargo::PROFILE, "--target", rustc.host()]);
-    command.env("RUSTC", rustc.path()).env("CARGO_BUILD_DEP_INFO_BASEDIR", cargo.folder());
+/// Starts a `cargo build` whose output suits `rustc`, whatever the user's configuration says.
+fn build_command(cargo: &Cargo, rustc: &Rustc, purpose: &Purpose) -> Command {
+    let mut command = cargo.command("build");
+    command.args(["--profile", cargo::PROFILE, "--target", rustc.host(), "--color=always"]);
+    command.arg("--message-format=json-render-diagnostics");
     // With bitcode, the libraries suit a judge with `lto` as well as one without.
-    command.env("CARGO_ENCODED_RUSTFLAGS", "-Cembed-bitcode=yes");
+    let mut flags = vec!["-Cembed-bitcode=yes", "-Awarnings"];
+    if let Purpose::FirstBuild { cfgs, env: variables } = purpose {
+        flags.extend(cfgs.iter().map(String::as_str));
+        for (name, _) in env::vars_os() {
+            if !name.as_encoded_bytes().starts_with(b"CARGO") && !confinement::is_for_helpers(&name)
+            {
+                command.env_remove(name);
+            }
+        }
+        command.envs(*variables);
+    }
+    command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    command.env("RUSTC", rustc.path()).env("CARGO_BUILD_DEP_INFO_BASEDIR", cargo.folder());
     command
 }
 
 /// Copies the files that rustc needs into one folder, where no later build can change them.
-fn collect(built: &[Artifact], metadata: &Metadata, folder: &Utf8Path) -> Result<Libraries> {
+fn collect(
+    built: &[Artifact],
+    metadata: &Metadata,
+    target_output: &Utf8Path,
+    folder: &Utf8Path,
+) -> Result<Libraries> {
     let externs = cargo::externs(metadata, cargo::root_package(metadata)?);
     let mut flags = vec![format!("-Ldependency={folder}")];
     let mut digests = Vec::new();
     for artifact in built {
-        for file in linked_files(artifact) {
+        for file in
+            artifact.filenames.iter().filter(|file| is_linked(artifact, file, target_output))
+        {
             let copy = folder.join(file.file_name().context("cargo named no file")?);
             fs::hard_link(file, &copy).or_else(|_| fs::copy(file, &copy).map(drop))?;
             digests.push(xtask_text::digest(&fs::read(&copy)?));
@@ -97,15 +152,12 @@ fn collect(built: &[Artifact], metadata: &Metadata, folder: &Utf8Path) -> Result
     Ok(Libraries { flags, digest: hash(digests) })
 }
 
-/// Lists the files of an artifact that a program links to. What is built only for a procedural macro
-/// or a build script is not optimised, and has none.
-fn linked_files(artifact: &Artifact) -> impl Iterator<Item = &Utf8PathBuf> {
-    let extensions: &[&str] = if artifact.target.is_proc_macro() {
-        &["so", "dylib", "dll"]
-    } else if artifact.profile.opt_level != "0" {
-        &["rlib", "rmeta"]
-    } else {
-        &[]
-    };
-    artifact.filenames.iter().filter(|file| extensions.contains(&file.extension().unwrap_or("")))
+/// Tells whether a program links to a file of an artifact. A library that is built only for a
+/// procedural macro or a build script is outside `target_output`.
+fn is_linked(artifact: &Artifact, file: &Utf8Path, target_output: &Utf8Path) -> bool {
+    match file.extension() {
+        Some("so" | "dylib" | "dll") => artifact.target.is_proc_macro(),
+        Some("rlib" | "rmeta") => file.starts_with(target_output),
+        _ => false,
+    }
 }

@@ -1,10 +1,11 @@
 //! Finds the uses of `std` that are newer than the judge's compiler, by asking clippy.
 
-use super::diagnostics::{self, Diagnostic, Diagnostics};
+use super::diagnostics::{self, Diagnostic, Diagnostics, Span};
 use super::rustc::Rustc;
-use super::{source, tool};
+use super::source::Source;
+use super::tool;
 use crate::workspace::Problem;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use camino::Utf8Path;
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -13,14 +14,21 @@ use xtask_runner::CancelToken;
 const LINT: &str = "clippy::incompatible_msrv";
 
 /// What is known of a program's `std` on its judge's compiler.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub enum NewerStd {
     /// It uses nothing newer, or the judge's compiler is no older than ours.
     #[default]
     None,
-    /// The lines of the compile error.
-    Found(Vec<String>),
+    Found(Vec<NewerUse>),
     NoClippy,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NewerUse {
+    span: Span,
+    item: String,
+    /// The first version of Rust that has it.
+    since: String,
 }
 
 impl NewerStd {
@@ -50,33 +58,44 @@ pub fn find(
     clippy.args(["--cap-lints=allow", "--force-warn", LINT, diagnostics::AS_JSON]);
     clippy.args(["--emit=metadata", "main.rs"]).current_dir(folder);
     clippy.env("CLIPPY_CONF_DIR", folder).env_remove("CARGO_PKG_RUST_VERSION").envs(&judge.env);
-    let stderr = match tool::run_until(cancel, &mut clippy) {
-        Ok((status, stderr)) if status.success() => stderr,
-        _ => return Ok(NewerStd::NoClippy),
+    let Ok((status, stderr)) = tool::run_until(cancel, &mut clippy) else {
+        return Ok(NewerStd::NoClippy);
     };
-    let warnings = Diagnostics::parse(&stderr).warnings;
-    let uses = warnings.iter().filter(|warning| warning.is_from(LINT));
-    let mut lines: Vec<String> = uses.map(|found| describe(problem, source, found)).collect();
-    if lines.is_empty() {
-        return Ok(NewerStd::None);
+    ensure!(status.code().is_some(), "clippy ended with {status}");
+    if !status.success() {
+        return Ok(NewerStd::NoClippy);
     }
-    lines.dedup();
-    lines.push(format!(
-        "{} has Rust {version}; if that is out of date, set this in Cargo.toml:",
-        judge.name
-    ));
-    lines.push(format!("  [workspace.metadata.judges.{}]", judge.name));
-    lines.push("  rust-version = \"1.…\"".into());
-    Ok(NewerStd::Found(lines))
+    let warnings = Diagnostics::parse(&stderr).warnings;
+    let uses: Vec<_> = warnings.iter().filter_map(|warning| read(warning, source)).collect();
+    Ok(if uses.is_empty() { NewerStd::None } else { NewerStd::Found(uses) })
 }
 
-fn describe(problem: &Problem, text: &str, found: &Diagnostic) -> String {
-    let line = found.line_in_main_rs().unwrap_or_default();
-    let code = found.code_in(text).unwrap_or_default();
-    let item = code.split(['(', '\n']).next().unwrap_or(code).trim();
+fn read(warning: &Diagnostic, source: &str) -> Option<NewerUse> {
+    if !warning.is_from(LINT) {
+        return None;
+    }
+    let span = warning.primary_span()?.clone();
+    let code = source.get(span.byte_start..span.byte_end).unwrap_or_default();
+    let item = code.split(['(', '\n']).next().unwrap_or(code).trim().into();
     // The message ends in the item's version, as in "this item is stable since `1.91.0`".
-    let since = found.message.rsplit('`').nth(1).unwrap_or_default().trim_end_matches(".0");
-    let whose =
-        if source::hand_written_line(text, line).is_some() { "" } else { ", in a library," };
-    format!("{}:{line}: `{item}`{whose} needs Rust {since}", problem.relative(&problem.main_rs))
+    let since = warning.message.rsplit('`').nth(1).unwrap_or_default().trim_end_matches(".0");
+    Some(NewerUse { span, item, since: since.into() })
+}
+
+/// Words the lines of the compile error.
+pub fn describe(problem: &Problem, source: &Source, uses: &[NewerUse]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for NewerUse { span, item, since } in uses {
+        lines.push(format!("{}: `{item}` needs Rust {since}", source.place(problem, span)));
+    }
+    lines.dedup();
+    let judge = &problem.profile.name;
+    if let Some(version) = problem.profile.rust_version {
+        lines.push(format!(
+            "{judge} has Rust {version}; if that is out of date, set this in Cargo.toml:"
+        ));
+        lines.push(format!("  [workspace.metadata.judges.{judge}]"));
+        lines.push("  rust-version = \"1.…\"".into());
+    }
+    lines
 }

@@ -1,11 +1,11 @@
 //! A helper in Rust, with the libraries that it names.
 
 use super::builder::Builder;
-use super::cargo::{self, EmptyPackage};
+use super::cargo::{self, EmptyPackage, Purpose};
 use super::dep_info::DepInfo;
 use super::diagnostics::{self, Diagnostics};
 use super::libraries::{self, Libraries};
-use super::tool;
+use super::{source, tool};
 use crate::workspace::Problem;
 use anyhow::{Result, bail};
 use camino::Utf8Path;
@@ -13,12 +13,6 @@ use cargo_metadata::{Dependency, DependencyKind, Package};
 use std::collections::{BTreeSet, HashMap};
 use std::env::consts::EXE_SUFFIX;
 use xtask_runner::{Program, ProgramKind, confinement};
-
-/// The words in lower case that start a path and need no dependency.
-const BUILT_IN: [&str; 23] = [
-    "std", "core", "alloc", "crate", "self", "super", "bool", "char", "str", "f32", "f64", "i8",
-    "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize",
-];
 
 pub fn compile(builder: &Builder, problem: &Problem, root: &Utf8Path) -> Result<Program> {
     let rustc = &builder.helper_rustc;
@@ -40,8 +34,7 @@ pub fn compile(builder: &Builder, problem: &Problem, root: &Utf8Path) -> Result<
         };
         // A static program starts in two thirds of the time, but not every system has a static libc.
         let mut failure = try_with(&["-Ctarget-feature=+crt-static"])?;
-        let is_link_error = |failure: &Diagnostics| failure.errors.is_empty();
-        if failure.as_ref().is_some_and(is_link_error) {
+        if failure.as_ref().is_some_and(|failure| !failure.points_at_code()) {
             failure = try_with(&[])?;
         }
         if let Some(failure) = failure {
@@ -57,9 +50,7 @@ pub fn compile(builder: &Builder, problem: &Problem, root: &Utf8Path) -> Result<
 /// dev-dependencies and of the workspace's libraries that the helper names. Any helper may use
 /// `fastrand`, as the example of a generator does.
 fn libraries(builder: &Builder, problem: &Package, root: &Utf8Path) -> Result<Libraries> {
-    let mut names = xtask_bundler::crates_named_by_program(root);
-    names
-        .retain(|name| !name.starts_with(char::is_uppercase) && !BUILT_IN.contains(&name.as_str()));
+    let names = source::possible_crates(xtask_bundler::crates_named_by_program(root));
     if names.is_empty() {
         return Ok(Libraries::default());
     }
@@ -75,7 +66,7 @@ fn libraries(builder: &Builder, problem: &Package, root: &Utf8Path) -> Result<Li
     if names.contains("fastrand") {
         package.add_if_missing("fastrand", "2");
     }
-    libraries::build(&builder.store, &builder.helper_rustc, &package)
+    libraries::build(&builder.store, &builder.helper_rustc, package, &Purpose::Helper)
 }
 
 /// Lists the dev-dependencies that have one of these names in code. The rest, such as a benchmark

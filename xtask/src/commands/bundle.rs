@@ -1,7 +1,7 @@
 //! `bundle`: each main.rs with its block and its manifest up to date.
 
 use crate::block::{self, Bundle, Rewrite};
-use crate::build::{Builder, judge_crates};
+use crate::build::{Builder, declare};
 use crate::report::{Status, Terminal};
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Result, bail};
@@ -24,9 +24,11 @@ pub struct Args {
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
     let problems = workspace.problems(&args.problems)?;
+    let rewrite = if args.check || args.print { Rewrite::Never } else { REWRITE };
+    let workspace = declare_all(workspace, &problems, rewrite, terminal)?;
     let builder = Builder::new(&workspace)?;
     if args.print {
-        let [problem] = &problems[..] else { bail!("--print takes exactly one problem") };
+        let [problem] = &problems[..] else { bail!("--print takes exactly one problem: name it") };
         return print(&builder, problem, terminal);
     }
     let mut status = Status::Passed;
@@ -34,7 +36,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
         let result = if args.check {
             block::check(&builder, problem, terminal)
         } else {
-            update(&builder, problem, terminal)
+            block::update(&builder, problem, REWRITE, terminal)
         };
         status.worsen(result.unwrap_or_else(|error| {
             terminal.error(&error);
@@ -50,27 +52,43 @@ fn print(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Resul
     let Some(fresh) = block::compile_or_explain(&bundle, terminal)? else {
         return Ok(Status::Failed);
     };
-    terminal.data(fresh.text);
+    terminal.data(fresh.source.text);
     Ok(Status::Passed)
 }
 
-fn update(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Result<Status> {
-    if REWRITE.allows(problem) {
-        add_judge_crates(builder, problem, terminal);
-    }
-    block::update(builder, problem, REWRITE, terminal)
-}
-
-/// Adds the judge's crates that main.rs names to the problem's manifest, so that cargo and the
-/// editor see what the judge does. A failure is only a warning, since no verdict depends on it.
-pub fn add_judge_crates(builder: &Builder, problem: &Problem, terminal: &mut Terminal) {
-    let manifest = problem.relative(&problem.manifest);
-    match judge_crates::declare(builder, problem) {
-        Ok(None) => {}
-        Ok(Some(names)) => terminal.good("Added", format_args!("{names} to {manifest}")),
-        Err(error) => {
-            let text = format!("cannot add the judge's crates to {manifest}: {error:#}");
-            terminal.warn("Warning", text);
+/// Adds to each manifest the workspace's libraries and the judge's crates that its main.rs names, and
+/// returns the workspace as it is then.
+pub fn declare_all(
+    mut workspace: Workspace,
+    problems: &[Problem],
+    rewrite: Rewrite,
+    terminal: &mut Terminal,
+) -> Result<Workspace> {
+    for problem in problems.iter().filter(|problem| rewrite.allows(problem)) {
+        // A library comes first, since it takes the place of a judge's crate of its name.
+        while declare_some(&workspace, problem, terminal) {
+            workspace = Workspace::find()?;
         }
     }
+    Ok(workspace)
+}
+
+/// Tells whether the manifest has gained anything. A failure is only a warning, since the judge's
+/// build needs no manifest for its own crates.
+pub fn declare_some(workspace: &Workspace, problem: &Problem, terminal: &mut Terminal) -> bool {
+    let manifest = problem.relative(&problem.manifest);
+    for declare in [declare::own_libraries, declare::judge_crates] {
+        match declare(workspace, problem) {
+            Ok(None) => {}
+            Ok(Some(names)) => {
+                terminal.good("Added", format_args!("{names} to {manifest}"));
+                return true;
+            }
+            Err(error) => terminal.warn(
+                "Warning",
+                format_args!("cannot add the crates that main.rs names to {manifest}: {error:#}"),
+            ),
+        }
+    }
+    false
 }

@@ -26,17 +26,15 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
     let problem = &workspace.named_or_current_problem(args.problem.as_deref())?;
     let builder = Builder::new(&workspace)?;
-    let (mode, how) = if args.release {
-        (BuildMode::Submission, "as its judge builds it")
-    } else {
-        (BuildMode::Checked, "with overflow checks and debug assertions")
-    };
     let bundle = Bundle::read(&builder, problem)?;
-    let fresh = bundle.compile(mode)?;
-    fresh.warn(terminal);
-    match &fresh.build {
+    let build = build(args, &builder, problem, &bundle, terminal)?;
+    match &build {
         Build::Ready(compiled) => {
-            Evidence::new(terminal.detail).compiler(&compiled.warnings).print(terminal);
+            let how = if args.release {
+                "as its judge builds it"
+            } else {
+                "with overflow checks and debug assertions"
+            };
             terminal.good("Running", format_args!("{}, {how}", problem.name));
             execute(&builder, problem, &compiled.program, terminal)
         }
@@ -45,6 +43,29 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
             Ok(Status::Failed)
         }
     }
+}
+
+/// Takes the first build if that compiles, since it is ready soonest, and else the fresh text.
+fn build(
+    args: &Args,
+    builder: &Builder,
+    problem: &Problem,
+    bundle: &Bundle,
+    terminal: &mut Terminal,
+) -> Result<Build> {
+    if !args.release
+        && let Ok(Build::Ready(compiled)) = bundle.first_build()
+    {
+        Evidence::new(terminal.detail).compiler(&compiled.warnings).print(terminal);
+        bundle.warn(terminal);
+        return Ok(Build::Ready(compiled));
+    }
+    let fresh = bundle.compile()?;
+    fresh.warn(terminal);
+    if args.release || fresh.build.has_failed() {
+        return Ok(fresh.build);
+    }
+    builder.compile(problem, &fresh.source, BuildMode::Checked)
 }
 
 /// Runs the solver in an empty folder. Stdin goes to a named input file first, and a named output

@@ -27,6 +27,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let words = judge.submit.as_ref().map(|command| words(command, url, problem.main_rs.as_str()));
     let words = words.transpose().with_context(|| format!("`submit` of {}", judge.name))?;
 
+    let problems = std::slice::from_ref(&problem);
+    let workspace =
+        super::bundle::declare_all(workspace, problems, Rewrite::UnlessFrozen, terminal)?;
     let builder = Builder::new(&workspace)?;
     let mut reporter = Reporter::new(terminal);
     let passed = Tester::new(&builder, Rewrite::UnlessFrozen)?.test(

@@ -124,7 +124,7 @@ impl<'a> Judge<'a> {
         let mut outcome =
             self.run(runner, &job, self.line_ends_for(&job), input, expected, case)?;
         if let Some(failure) = &outcome.failure
-            && solver.kind != ProgramKind::Checked
+            && !solver.kind.has_checks()
         {
             let mut limits = xtask_runner::machine_limits_below(&job.limits).into_iter();
             if let Some(limit) = limits.find(|limit| failure.may_follow_from(limit.limit)) {

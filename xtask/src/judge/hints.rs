@@ -1,14 +1,23 @@
 //! Why a refused output may be right all the same. A hint never changes the verdict.
 
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Panic};
 use super::verdict::Verdict;
 use crate::shell::xtask_command;
-use crate::workspace::{Case, Golden, Problem};
+use crate::workspace::{Case, Golden, Problem, Role, helpers};
 use serde_json::json;
 use xtask_text::{Comparison, Rule};
 
-/// The tolerances that statements give, the strictest first.
-const TOLERANCES: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
+/// The tolerances that statements often give, the strictest first. A larger error is more likely a bug.
+const TOLERANCES: [f64; 4] = [1e-9, 1e-6, 1e-5, 1e-4];
+/// What Rust calls an operation that overflows, and the method that lets it.
+const WRAPPING_METHODS: [(&str, &str); 6] = [
+    ("add", "wrapping_add"),
+    ("subtract", "wrapping_sub"),
+    ("multiply", "wrapping_mul"),
+    ("negate", "wrapping_neg"),
+    ("shift left", "wrapping_shl"),
+    ("shift right", "wrapping_shr"),
+];
 /// What a web page puts in the place of a plain character.
 const LOOKALIKES: [(char, &str); 9] = [
     ('\u{a0}', " "),
@@ -29,10 +38,11 @@ const MAX_SAMPLE_BYTES: usize = 64 << 10;
 /// Finds what may lie behind a verdict that does not pass.
 pub fn for_outcome(problem: &Problem, outcome: &Outcome) -> Option<String> {
     if outcome.verdict == Verdict::OutputLimit {
-        let is_answer_long = outcome.expected.as_ref()?.len() as u64 > problem.limits().output;
-        let manifest = problem.relative(&problem.manifest);
-        let hint = format!("the answer is that long too; set `output-limit-mb` in {manifest}");
-        return is_answer_long.then_some(hint);
+        let length = outcome.expected.as_ref()?.len() as u64;
+        let set =
+            set_command(problem, &[format!("output-limit-mb={}", 2 * length.div_ceil(1 << 20))]);
+        return (length > problem.limits().output)
+            .then(|| format!("the answer is that long too: {set}"));
     }
     // Rust names the error of a thread that cannot start in one of these ways.
     let is_thread_refused =
@@ -55,6 +65,37 @@ pub fn for_outcome(problem: &Problem, outcome: &Outcome) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// Names the way out of an overflow, for a solver that is right or not known to be wrong.
+pub fn for_overflow(panic: &Panic) -> Option<String> {
+    let is_cause =
+        |(verb, _): &(&str, &str)| panic.message == format!("attempt to {verb} with overflow");
+    let (_, method) = WRAPPING_METHODS.into_iter().find(is_cause)?;
+    Some(format!("if it is meant to wrap, use `{method}` or `Wrapping`"))
+}
+
+pub fn for_score(problem: &Problem, role: Role, score: f64) -> String {
+    let set = set_helper_command(problem, role, &format!("full-marks=[{score}]"));
+    format!("its score is {score}; if that is full marks: {set}")
+}
+
+/// Spells the command that sets a key of a helper. One that is found by its name has no table yet.
+pub fn set_helper_command(problem: &Problem, role: Role, assignment: &str) -> String {
+    let mut assignments = vec![format!("{role}.{assignment}")];
+    if problem.config.helper(role).is_none()
+        && let Some(helper) = helpers::find(problem, role)
+    {
+        assignments.push(format!(
+            "{role}.source={}",
+            crate::workspace::relative(&problem.dir, &helper.source)
+        ));
+    }
+    set_command(problem, &assignments)
+}
+
+pub fn set_command(problem: &Problem, assignments: &[String]) -> String {
+    xtask_command(["set", &problem.name].into_iter().chain(assignments.iter().map(String::as_str)))
 }
 
 fn for_refused_thread(problem: &Problem) -> String {
@@ -85,18 +126,17 @@ fn for_near_miss(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<St
         let advice = layout_advice(looser.rule, expected, output);
         return Some(format!("{advice}, since {} minds that", judge.name));
     }
-    let manifest = problem.relative(&problem.manifest);
-    let mut hint = format!("it would pass with this in {manifest}, if the statement allows it:");
-    hint += "\n  # under [package.metadata.problem]";
+    let mut assignments = Vec::new();
     if looser.rule != current.rule {
-        hint += &format!("\n  compare = {}", json!(looser.rule));
+        assignments.push(format!("compare={}", json!(looser.rule).as_str()?));
     }
-    if let Some(tolerance) = looser.tolerance
-        && looser.tolerance != current.tolerance
-    {
-        hint += &format!("\n  tolerance = {tolerance:e}");
+    if looser.tolerance != current.tolerance {
+        assignments.push(format!("tolerance={:e}", looser.tolerance?));
     }
-    Some(hint)
+    Some(format!(
+        "if the statement allows it, it passes after: {}",
+        set_command(problem, &assignments)
+    ))
 }
 
 /// Says what to change in an output, given the strictest rule that forgives it.
@@ -115,12 +155,17 @@ fn layout_advice(forgiving: Rule, expected: &[u8], output: &[u8]) -> &'static st
 /// Finds the least change to the comparison that would pass the output.
 fn looser(comparison: Comparison, expected: &[u8], output: &[u8]) -> Option<Comparison> {
     let passes = |looser: &Comparison| looser.accepts(expected, output);
-    let loosest = Comparison { rule: Rule::Tokens, tolerance: TOLERANCES.last().copied() };
-    if !passes(&loosest) && !passes(&Comparison { rule: Rule::Tokens, ..comparison }) {
+    // A tolerance that has been set is the statement's.
+    let mut tolerances = vec![comparison.tolerance];
+    if comparison.tolerance.is_none() {
+        tolerances.extend(TOLERANCES.map(Some));
+    }
+    if !passes(&Comparison { rule: Rule::Tokens, tolerance: *tolerances.last()? })
+        && !passes(&Comparison { rule: Rule::Tokens, ..comparison })
+    {
         return None;
     }
-    let tolerances = [comparison.tolerance].into_iter().chain(TOLERANCES.map(Some));
-    let mut candidates = tolerances.flat_map(|tolerance| {
+    let mut candidates = tolerances.into_iter().flat_map(|tolerance| {
         [comparison.rule]
             .into_iter()
             .chain(Rule::ALL)
@@ -208,6 +253,7 @@ mod tests {
             ("2.333333333333", "2.333333333", Some((Rule::TrimWhitespace, Some(1e-9)))),
             ("BOB 0.33333333", "bob 0.3333", Some((Rule::Tokens, Some(1e-4)))),
             ("1001", "1000", None),
+            ("100.5", "101.0", None),
         ] {
             let looser = looser(strict, answer.as_bytes(), output.as_bytes());
             assert_eq!(looser.map(|looser| (looser.rule, looser.tolerance)), found, "{output}");
@@ -216,10 +262,9 @@ mod tests {
 
     #[test]
     fn a_hint_names_the_remedy_and_never_loosens_a_rule_that_is_known() {
-        let keys = "if the statement allows it:\n  # under [package.metadata.problem]\n";
-        let tokens = &format!("{keys}  compare = \"tokens\"");
-        let both = &format!("{tokens}\n  tolerance = 1e-4");
-        let tolerance = &format!("{keys}  tolerance = 1e-6");
+        let tokens = &"it passes after: cargo xtask set p compare=tokens".to_string();
+        let both = &format!("{tokens} tolerance=1e-4");
+        let tolerance = "cargo xtask set p tolerance=1e-6";
         let trailing =
             "remove the trailing spaces or final empty lines from the output, since pta minds that";
         let statement = |damage| format!("{damage}; check the case against the statement");

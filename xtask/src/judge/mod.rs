@@ -4,7 +4,7 @@ mod cases;
 mod checker;
 mod evaluate;
 mod failure;
-mod hints;
+pub mod hints;
 mod interactor;
 mod mistake;
 mod outcome;

@@ -21,6 +21,8 @@ pub struct Outcome {
     /// Why an output that was refused may be right all the same, in one line or several.
     pub hint: Option<String>,
     pub panic: Option<Panic>,
+    /// Whether a build with checks was tried, and did not get to the end.
+    pub is_unchecked: bool,
 }
 
 /// Where a build with checks panics on the same input.
@@ -29,6 +31,8 @@ pub struct Panic {
     pub message: String,
     /// The line of main.rs, counted from 1, and its code. `None` if the backtrace gives no line.
     pub place: Option<(usize, String)>,
+    /// The file and the line, if it is in a library.
+    pub in_library: Option<String>,
 }
 
 /// What a checker or an interactor made of an output.
@@ -110,6 +114,16 @@ pub struct Mistake {
     pub said: String,
 }
 
+impl Panic {
+    /// Returns a solver's stderr without Rust's report of this panic, if that adds nothing to it.
+    pub fn strip_from<'a>(&self, stderr: &'a str) -> Option<&'a str> {
+        let (before, report) = stderr.split_at(stderr.find("\nthread '")?);
+        let is_all =
+            report.lines().filter(|line| !line.starts_with("note: ")).skip(2).eq([&self.message]);
+        if is_all && self.place.is_some() { Some(before) } else { None }
+    }
+}
+
 impl Failure {
     pub fn verdict(&self) -> Verdict {
         match self {
@@ -165,6 +179,7 @@ impl Outcome {
             checker_result: None,
             hint: None,
             panic: None,
+            is_unchecked: false,
         }
     }
 

@@ -1,10 +1,12 @@
 //! Where a build with overflow checks and debug assertions panics.
 
 use super::evaluate::Judge;
+use super::hints;
 use super::outcome::{Outcome, Panic};
 use super::verdict::Verdict;
-use crate::build::{Build, BuildMode, Builder, source};
+use crate::build::{Build, BuildMode, Builder, Source, source};
 use anyhow::Result;
+use camino::Utf8Path;
 use xtask_runner::Runner;
 
 const PANIC: &str = " panicked at ";
@@ -12,44 +14,86 @@ const PANIC: &str = " panicked at ";
 #[derive(Clone, Copy, Debug)]
 pub struct PanicFinder<'a> {
     pub judge: &'a Judge<'a>,
-    pub builder: &'a Builder<'a>,
-    /// The solver's main.rs.
-    pub source: &'a str,
+    builder: &'a Builder<'a>,
+    pub source: &'a Source,
+    /// The first of these that compiles and ends within its limits has the answer.
+    modes: &'static [BuildMode],
+    /// The digests of the inputs on which the first build has ended with no panic.
+    clean_inputs: &'a [u64],
 }
 
-impl PanicFinder<'_> {
-    /// Adds to a WA or an RE the line on which a build with checks panics, if it does.
-    pub fn explain(&self, runner: &mut Runner, outcome: &mut Outcome) -> Result<()> {
-        if !matches!(outcome.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+#[derive(Debug)]
+pub enum CheckedRun {
+    Clean,
+    Panics(Panic),
+    /// No build with checks compiles and ends within its limits.
+    Unfinished,
+}
+
+impl<'a> PanicFinder<'a> {
+    /// Searches builds of the submission, for inputs on which that ends within its limits.
+    pub fn new(judge: &'a Judge, builder: &'a Builder, source: &'a Source) -> Self {
+        let modes = &[BuildMode::Checked, BuildMode::OverflowChecked];
+        Self { judge, builder, source, modes, clean_inputs: &[] }
+    }
+
+    /// Searches only for the place of a panic that the first build has had, which needs no block.
+    pub fn in_first_build(self) -> Self {
+        Self { modes: &[BuildMode::FirstWithBacktrace], ..self }
+    }
+
+    pub fn trusting(self, clean_inputs: &'a [u64]) -> Self {
+        Self { clean_inputs, ..self }
+    }
+
+    /// Adds to an outcome the line on which a build with checks panics, if it does. That makes an RE
+    /// of an output that nothing has refused.
+    pub fn check(&self, runner: &mut Runner, outcome: &mut Outcome) -> Result<()> {
+        let is_refused = !outcome.verdict.passes() && outcome.verdict != Verdict::New;
+        // A build with checks would only take longer to go over a limit too.
+        let is_over_limit = outcome.run.exceeded.is_some() || outcome.may_pass_with_higher_limits();
+        // A program that panics with no checks too, and still passes, may mean to.
+        if is_over_limit || !is_refused && has_panicked(outcome) {
             return Ok(());
         }
         outcome.panic = self.panic_in(&outcome.run.stderr).filter(|panic| panic.place.is_some());
-        if outcome.panic.is_none() {
-            outcome.panic = self.find(runner, &outcome.input, outcome.expected.as_deref())?;
+        if outcome.panic.is_some() {
+            return Ok(());
+        }
+        match self.find(runner, &outcome.input, outcome.expected.as_deref())? {
+            CheckedRun::Clean => {}
+            CheckedRun::Panics(panic) => {
+                if !is_refused {
+                    outcome.verdict = Verdict::RuntimeError;
+                    outcome.hint = hints::for_overflow(&panic);
+                }
+                outcome.panic = Some(panic);
+            }
+            CheckedRun::Unfinished => outcome.is_unchecked = true,
         }
         Ok(())
     }
 
-    /// Runs a build with checks on an input, and returns its panic if it has one.
+    /// Runs a build with checks on an input.
     pub fn find(
         &self,
         runner: &mut Runner,
         input: &[u8],
         expected: Option<&[u8]>,
-    ) -> Result<Option<Panic>> {
-        let mut unplaced = None;
-        // The quick build settles most cases. The other is for a large input, or a panic inside std
-        // or a library.
-        for mode in [BuildMode::Checked, BuildMode::Backtrace] {
-            let Some(outcome) = self.run(runner, mode, input, expected)? else { break };
-            match self.panic_in(&outcome.run.stderr) {
-                Some(panic) if panic.place.is_some() => return Ok(Some(panic)),
-                Some(panic) => unplaced = Some(panic),
-                None if outcome.may_pass_with_higher_limits() => {}
-                None => break,
+    ) -> Result<CheckedRun> {
+        if self.clean_inputs.contains(&xtask_text::digest(input)) {
+            return Ok(CheckedRun::Clean);
+        }
+        for &mode in self.modes {
+            let Some(outcome) = self.run(runner, mode, input, expected)? else { continue };
+            if let Some(panic) = self.panic_in(&outcome.run.stderr) {
+                return Ok(CheckedRun::Panics(panic));
+            }
+            if outcome.run.exceeded.is_none() && !outcome.may_pass_with_higher_limits() {
+                return Ok(CheckedRun::Clean);
             }
         }
-        Ok(unplaced)
+        Ok(CheckedRun::Unfinished)
     }
 
     /// Tells whether the judge's build of the solver gives this output.
@@ -75,6 +119,8 @@ impl PanicFinder<'_> {
         let Build::Ready(solver) = build else { return Ok(None) };
         let mut job = self.judge.job(&solver.program);
         job.env.insert("RUST_BACKTRACE".into(), "1".into());
+        // To read a backtrace takes time, which the first build's short limit may not have left.
+        job.limits.time = job.limits.time.max(self.judge.problem.limits().time);
         let line_ends = self.judge.line_ends_for(&job);
         self.judge
             .run(runner, &job, line_ends, input.into(), expected.map(Vec::from), None)
@@ -83,7 +129,16 @@ impl PanicFinder<'_> {
 
     fn panic_in(&self, stderr: &str) -> Option<Panic> {
         let problem = self.judge.problem;
-        parse(stderr, &problem.relative(&problem.main_rs), self.source)
+        let main_rs = problem.main_rs_for_builds();
+        let mut panic = parse(stderr, &main_rs, &self.source.text)?;
+        if let Some((file, line, column)) = location(stderr) {
+            if file.replace('\\', "/") == main_rs {
+                panic.in_library = self.source.place_in_library(problem, line, column);
+            } else if Utf8Path::new(file).is_file() {
+                panic.in_library = Some(format!("{}:{line}", problem.relative(file.into())));
+            }
+        }
+        Some(panic)
     }
 }
 
@@ -100,7 +155,19 @@ fn parse(stderr: &str, main_rs: &str, source: &str) -> Option<Panic> {
     let mut lines = places.filter_map(|rest| rest.split(':').nth(1)?.parse::<usize>().ok());
     let place =
         lines.find_map(|line| Some((line, source::hand_written_line(source, line)?.trim().into())));
-    Some(Panic { message: report.lines().nth(1).unwrap_or_default().into(), place })
+    Some(Panic {
+        message: report.lines().nth(1).unwrap_or_default().into(),
+        place,
+        in_library: None,
+    })
+}
+
+/// Reads the file, the line and the column that the first panic gives for itself.
+fn location(stderr: &str) -> Option<(&str, usize, usize)> {
+    let place = stderr.split_once(PANIC)?.1.lines().next()?.strip_suffix(':')?;
+    let (rest, column) = place.rsplit_once(':')?;
+    let (file, line) = rest.rsplit_once(':')?;
+    Some((file, line.parse().ok()?, column.parse().ok()?))
 }
 
 #[cfg(test)]
@@ -123,7 +190,7 @@ mod tests {
         ] {
             let panic =
                 parse(&format!("noise\nthread 'main' panicked at {report}"), "p/main.rs", &source);
-            let Panic { message, place } = panic.unwrap();
+            let Panic { message, place, .. } = panic.unwrap();
             let found = place.map(|(line, code)| format!("{line} {code} {message}"));
             assert_eq!(found.as_deref(), expected, "{report}");
         }

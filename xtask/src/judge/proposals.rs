@@ -21,6 +21,7 @@ pub struct FailedCase<'a> {
     input_digest: u64,
     /// The output, if only a snapshot stands between it and AC.
     candidate: Option<Vec<u8>>,
+    has_panic: bool,
 }
 
 /// What the helpers and the golden say of a failed case.
@@ -62,12 +63,14 @@ impl<'a> FailedCase<'a> {
             return None;
         }
         let input_digest = xtask_text::digest(&outcome.input);
+        let has_panic = outcome.panic.is_some();
         let candidate = is_candidate(case, &outcome).then_some(outcome.run.stdout);
-        Some(Self { case, input_digest, candidate })
+        Some(Self { case, input_digest, candidate, has_panic })
     }
 
-    fn has_official_answer(&self) -> bool {
-        matches!(self.case.golden, Some(Golden::Answer(_)))
+    /// Tells whether it shows the solver to be wrong, with no need to ask a helper.
+    fn is_proof(&self) -> bool {
+        self.has_panic || matches!(self.case.golden, Some(Golden::Answer(_)))
     }
 }
 
@@ -88,19 +91,19 @@ pub fn propose<'a>(
     if !has_candidate && !others.iter().any(|case| layout::pending(case).exists()) {
         return Ok(Vec::new());
     }
-    let unofficial = failed_cases.iter().filter(|failed| !failed.has_official_answer());
-    let (mut unofficial, without_candidate): (Vec<_>, Vec<_>) =
-        unofficial.partition(|failed| failed.candidate.is_some());
-    unofficial.extend(without_candidate);
+    let in_doubt = failed_cases.iter().filter(|failed| !failed.is_proof());
+    let (mut in_doubt, without_candidate): (Vec<_>, Vec<_>) =
+        in_doubt.partition(|failed| failed.candidate.is_some());
+    in_doubt.extend(without_candidate);
 
     let mut proposals = Vec::new();
     let mut candidates = Vec::new();
-    let official = failed_cases.iter().find(|failed| failed.has_official_answer());
-    let mut confirmed = official.map(|failed| failed.case);
+    let proof = failed_cases.iter().find(|failed| failed.is_proof());
+    let mut confirmed = proof.map(|failed| failed.case);
     // A solver that is known to be wrong needs no build with checks.
     let panics = if confirmed.is_none() { Some(panics) } else { None };
     let work = |runner: &mut Runner, failed| Ok((failed, examine(judge, runner, failed, panics)?));
-    pool.run(unofficial.into_iter(), work, |results| {
+    pool.run(in_doubt.into_iter(), work, |results| {
         for result in results {
             let (failed, examined) = result?;
             let case = failed.case;
@@ -151,7 +154,11 @@ fn examine<'a>(
 ) -> Result<Examined<'a>> {
     let case = failed.case;
     let input = files::read_text(&case.input)?;
-    ensure!(xtask_text::digest(&input) == failed.input_digest, "{} changed meanwhile", case.input);
+    ensure!(
+        xtask_text::digest(&input) == failed.input_digest,
+        "{} changed meanwhile; run this again",
+        case.input
+    );
     let Some(output) = &failed.candidate else {
         let is_confirmed = judge.has_confirmed_golden(runner, case, &input)?
             || judge.answer(runner, &input)?.text().is_some();

@@ -14,7 +14,7 @@
 
 use super::evaluate::Judge;
 use super::outcome::{CheckerResult, NoAnswer, OutputCheck};
-use super::panics::PanicFinder;
+use super::panics::{CheckedRun, PanicFinder};
 use super::protocol::Texts;
 use super::reference::Answer;
 use super::{checker, mistake};
@@ -88,11 +88,11 @@ impl Judge<'_> {
             (_, Answer::None(why)) => OutputCheck::Unchecked(why),
         };
         let Some(panics) = panics else { return Ok(check) };
-        if let Some(panic) = panics.find(runner, input, None)? {
+        if let CheckedRun::Panics(panic) = panics.find(runner, input, None)? {
             return Ok(OutputCheck::Panics(panic));
         }
         if let OutputCheck::Unchecked(_) = check
-            && let Some(hazard) = source::solver_hazards(self.problem, panics.source).pop()
+            && let Some(hazard) = source::solver_hazards(self.problem, &panics.source.text).pop()
         {
             return Ok(OutputCheck::MayBeGarbled(hazard));
         }

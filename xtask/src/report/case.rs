@@ -10,15 +10,24 @@ use crate::workspace::{Case, Problem};
 use console::style;
 use xtask_runner::Usage;
 
-/// It holds only excerpts, so it is cheap to keep until its turn comes.
+/// It holds little but excerpts, so it is cheap to keep until its turn comes.
 #[derive(Debug)]
 pub struct CaseReport {
     pub name: String,
     pub verdict: Verdict,
     pub usage: Usage,
-    /// One line about a case that passed, such as the first that its checker said.
-    remark: Option<String>,
-    pub evidence: Evidence,
+    remark: Option<Remark>,
+    /// The input and the output.
+    texts: Evidence,
+    /// What else is known, and what to do.
+    causes: Evidence,
+}
+
+/// One line about a case that passed.
+#[derive(Debug)]
+enum Remark {
+    OfChecker(String),
+    Caution(&'static str),
 }
 
 /// How to run a case in the same way again.
@@ -27,6 +36,10 @@ pub struct Rerun {
     pub command: &'static str,
     /// The flags to repeat, and their values.
     pub args: Vec<String>,
+}
+
+impl Rerun {
+    pub const TEST: Self = Self { command: "test", args: Vec::new() };
 }
 
 impl CaseReport {
@@ -38,32 +51,59 @@ impl CaseReport {
         rerun: &Rerun,
     ) -> Self {
         let verdict = outcome.verdict;
-        let mut evidence = Evidence::new(detail);
+        let mut texts = Evidence::new(detail);
+        let mut causes = Evidence::new(detail);
         if !verdict.passes() || detail == Detail::Whole {
-            evidence.outcome(outcome, "expected", problem);
+            texts.texts(outcome, "expected", problem);
+            causes.causes(outcome, problem);
         }
         let mut remark = None;
         if !verdict.passes() {
             let words = [rerun.command, &problem.name, "--case", &case.name].into_iter();
             let command = xtask_command(words.chain(rerun.args.iter().map(String::as_str)));
-            evidence.note(format_args!("rerun: {command}"));
+            causes.note(format_args!("rerun: {command}"));
+        } else if outcome.is_unchecked {
+            remark = Some(Remark::Caution(
+                "not checked for overflows: with checks on, it needs too much",
+            ));
         } else if let Some(result) = &outcome.checker_result {
-            remark = result.message.lines().next().map(visible);
+            remark = result.message.lines().next().map(|line| Remark::OfChecker(visible(line)));
         } else if let Some(expected) = &outcome.expected
             && problem.comparison().forgives_case(expected, &outcome.run.stdout)
         {
-            remark = Some("the letter case differs: right if the statement allows any case".into());
+            remark = Some(Remark::Caution(
+                "the letter case differs: right if the statement allows any case",
+            ));
         }
-        Self { name: case.name.clone(), verdict, usage: outcome.run.usage, remark, evidence }
+        let usage = outcome.run.usage;
+        Self { name: case.name.clone(), verdict, usage, remark, texts, causes }
     }
 
-    pub(super) fn print(&self, terminal: &mut Terminal) {
+    pub fn print(&self, terminal: &mut Terminal) {
+        self.print_verdict(terminal);
+        self.print_evidence(terminal);
+    }
+
+    pub(super) fn print_verdict(&self, terminal: &mut Terminal) {
         let usage = usage_columns(self.usage.cpu, self.usage.memory);
         let mut row = format!("{usage}  {}", visible(&self.name));
-        if let Some(remark) = &self.remark {
-            row += &format!("  {:.80}", style(remark).dim());
+        match &self.remark {
+            Some(Remark::OfChecker(text)) => row += &format!("  {:.80}", style(text).dim()),
+            Some(Remark::Caution(text)) => {
+                terminal.release();
+                row += &format!("  {}", style(text).yellow());
+            }
+            None => {}
         }
         terminal.verdict(self.verdict, row);
-        self.evidence.print(terminal);
+    }
+
+    pub(super) fn print_evidence(&self, terminal: &mut Terminal) {
+        self.texts.print(terminal);
+        self.causes.print(terminal);
+    }
+
+    pub(super) fn evidence(&self) -> String {
+        format!("{}{}", self.texts, self.causes)
     }
 }

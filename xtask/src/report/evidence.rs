@@ -3,7 +3,7 @@
 use super::terminal::{Detail, Terminal};
 use super::{diff, excerpt};
 use crate::build::CompileError;
-use crate::judge::{CheckerResult, Outcome, OutputCheck, Panic};
+use crate::judge::{CheckerResult, Outcome, OutputCheck, Panic, hints};
 use crate::workspace::Problem;
 use console::Style;
 use std::fmt::{self, Display};
@@ -80,7 +80,7 @@ impl Evidence {
     /// Adds a compiler's messages, which may be in colour.
     pub fn compiler(&mut self, messages: &str) -> &mut Self {
         if self.detail == Detail::Excerpts {
-            return self.text("compiler", messages.as_bytes());
+            return self.text("compiler", console::strip_ansi_codes(messages).as_bytes());
         }
         for line in messages.trim_end().lines() {
             let line = if console::colors_enabled() {
@@ -114,28 +114,41 @@ impl Evidence {
         self
     }
 
-    /// Adds the input, and what went wrong on it. `golden` names the answer that was expected.
-    pub fn outcome(&mut self, outcome: &Outcome, golden: &str, problem: &Problem) -> &mut Self {
+    /// Adds the input and the output. `golden` names the answer that was expected.
+    pub fn texts(&mut self, outcome: &Outcome, golden: &str, problem: &Problem) -> &mut Self {
         self.text("input", &outcome.input);
         if let Some(interaction) = &outcome.run.interaction {
-            self.dialogue(&interaction.dialogue);
+            self.dialogue(&interaction.dialogue)
+        } else if outcome.failure.is_none() {
+            self.output(outcome, golden, problem.comparison())
+        } else if outcome.run.stdout.is_empty() {
+            self
+        } else {
+            self.text("output until then", &outcome.run.stdout)
         }
-        if let Some(failure) = &outcome.failure {
+    }
+
+    /// Adds what is known of an outcome beside its texts.
+    pub fn causes(&mut self, outcome: &Outcome, problem: &Problem) -> &mut Self {
+        let before_panic =
+            outcome.panic.as_ref().and_then(|panic| panic.strip_from(&outcome.run.stderr));
+        if let Some(failure) = &outcome.failure
+            && before_panic.is_none()
+        {
             self.note(format_args!("it {failure}"));
-            if self.detail == Detail::Whole {
-                self.text("output", &outcome.run.stdout);
-            }
-        } else if outcome.run.interaction.is_none() {
-            self.output(outcome, golden, problem.comparison());
         }
         if let Some(checker_result) = &outcome.checker_result {
-            self.checker_result(checker_result);
+            self.checker_result(checker_result, problem);
         }
-        self.stderr(&outcome.run.stderr);
+        self.stderr(before_panic.unwrap_or(&outcome.run.stderr));
         if let Some(panic) = &outcome.panic {
             self.panic(panic, problem);
         }
-        if let Some(hint) = &outcome.hint {
+        self.hint(outcome.hint.as_deref())
+    }
+
+    pub fn hint(&mut self, hint: Option<&str>) -> &mut Self {
+        if let Some(hint) = hint {
             for line in format!("hint: {hint}").lines() {
                 self.note(line);
             }
@@ -169,24 +182,30 @@ impl Evidence {
             OutputCheck::Contradicts(answer) => {
                 self.diff(["reference", "output"], answer, output, problem.comparison())
             }
-            OutputCheck::Refused(result) => self.checker_result(result),
-            OutputCheck::Panics(panic) => self.panic(panic, problem),
+            OutputCheck::Refused(result) => self.checker_result(result, problem),
+            OutputCheck::Panics(panic) => {
+                self.panic(panic, problem).hint(hints::for_overflow(panic).as_deref())
+            }
             OutputCheck::MayBeGarbled(hazard) => self.note(hazard.replace('\n', "; ")),
             OutputCheck::Agrees | OutputCheck::Unchecked(_) => self,
         }
     }
 
-    fn panic(&mut self, Panic { message, place }: &Panic, problem: &Problem) -> &mut Self {
-        let style = Style::new().yellow().bold();
-        let Some((line, code)) = place else {
-            self.lines
-                .push((style, excerpt::visible(format!("with checks on, it panics: {message}"))));
-            return self;
-        };
+    fn panic(
+        &mut self,
+        Panic { message, place, in_library }: &Panic,
+        problem: &Problem,
+    ) -> &mut Self {
         let main_rs = problem.relative(&problem.main_rs);
-        let text = format!("with checks on, it panics at {main_rs}:{line}: {message}");
-        self.lines.push((style, excerpt::visible(text)));
-        self.note(format_args!("  {code}"))
+        let own = place.as_ref().map(|(line, _)| format!("{main_rs}:{line}"));
+        let places = Vec::from_iter(in_library.iter().cloned().chain(own)).join(", called from ");
+        let at = if places.is_empty() { places } else { format!(" at {places}") };
+        let text = format!("with checks on, it panics{at}: {message}");
+        self.lines.push((Style::new().yellow().bold(), excerpt::visible(text)));
+        if let Some((_, code)) = place {
+            self.note(format_args!("  {code}"));
+        }
+        self
     }
 
     fn dialogue(&mut self, dialogue: &Dialogue) -> &mut Self {
@@ -205,6 +224,7 @@ impl Evidence {
     fn checker_result(
         &mut self,
         CheckerResult { role, message, failure, unrated_score, .. }: &CheckerResult,
+        problem: &Problem,
     ) -> &mut Self {
         if let Some(failure) = failure {
             self.note(format_args!("the {role} {failure}"));
@@ -215,9 +235,7 @@ impl Evidence {
             self.note(format_args!("{role}: {}", excerpt::preview(message.as_bytes())[0]));
         }
         if let Some(score) = unrated_score {
-            self.note(format_args!(
-                "hint: its score is {score}; say which scores are AC with `full-marks` in the {role}'s table"
-            ));
+            self.hint(Some(&hints::for_score(problem, *role, *score)));
         }
         self
     }

@@ -16,6 +16,8 @@ use xtask_runner::Usage;
 
 /// With more problems than this, a passing one gets one line.
 const SCREEN_OF_PROBLEMS: usize = 10;
+/// With more cases than this, so does a problem that passes `test`.
+const FEW_CASES: usize = 5;
 
 #[derive(Debug)]
 pub enum Event<'a> {
@@ -34,6 +36,7 @@ pub enum Event<'a> {
         error: &'a CompileError,
         cases: &'a [Case],
     },
+    /// It has printed itself.
     Case {
         problem: &'a Problem,
         report: &'a CaseReport,
@@ -53,13 +56,20 @@ pub struct Reporter<'a> {
     pub results: RunResults,
     /// The worst so far. Each event counts by itself.
     pub status: Status,
+    pub has_compile_error: bool,
     /// Whether there are so many problems that one which passes gets a single line.
     is_compact: bool,
 }
 
 impl<'a> Reporter<'a> {
     pub fn new(terminal: &'a mut Terminal) -> Self {
-        Self { terminal, results: RunResults::default(), status: Status::Passed, is_compact: false }
+        Self {
+            terminal,
+            results: RunResults::default(),
+            status: Status::Passed,
+            has_compile_error: false,
+            is_compact: false,
+        }
     }
 
     pub fn report(&mut self, event: Event) {
@@ -79,6 +89,7 @@ impl<'a> Reporter<'a> {
                 });
             }
             Event::CompileError { problem, error, cases } => {
+                self.has_compile_error = true;
                 let verdict = Verdict::CompileError;
                 let evidence = Evidence::of_compile_error(self.terminal.detail, error);
                 self.terminal.verdict(verdict, problem.relative(&problem.main_rs));
@@ -89,15 +100,14 @@ impl<'a> Reporter<'a> {
                         &case.name,
                         verdict,
                         Usage::default(),
-                        &evidence,
+                        evidence.to_string(),
                     );
                 }
                 self.status.worsen(Status::Failed);
             }
             Event::Case { problem, report } => {
-                report.print(self.terminal);
-                let CaseReport { name, verdict, usage, evidence, .. } = report;
-                self.results.add_case(&problem.name, name, *verdict, *usage, evidence);
+                let CaseReport { name, verdict, usage, .. } = report;
+                self.results.add_case(&problem.name, name, *verdict, *usage, report.evidence());
                 self.status.worsen(Status::of(*verdict));
             }
             Event::Finished { problem, size } => self.finish(problem, size),
@@ -128,30 +138,50 @@ impl<'a> Reporter<'a> {
         self.terminal.say(line);
     }
 
-    /// Shows how close a problem came to its limits.
+    /// Keeps back the rows of many cases, unless one of them fails.
+    pub fn hold_if_many(&mut self, cases: &[Case]) {
+        if cases.len() > FEW_CASES && self.terminal.detail == Detail::Debugging {
+            self.terminal.hold();
+        }
+    }
+
+    /// Shows how close a problem came to its limits. After a save, only over half of one is worth a line.
     fn finish(&mut self, problem: &Problem, size: Option<SourceSize>) {
         let cases = self.results.cases_of(&problem.name);
+        let is_brief = self.terminal.detail == Detail::Debugging;
         if self.terminal.drop_held() {
-            return one_line(self.terminal, problem, cases);
+            one_line(self.terminal, problem, cases);
+            if !is_brief {
+                return;
+            }
         }
+        let limits = problem.limits();
         let ran = || cases.iter().filter(|case| case.verdict != Verdict::CompileError);
-        if let Some(case) = ran().max_by_key(|case| case.usage.cpu) {
+        if let Some(case) = ran().max_by_key(|case| case.usage.cpu)
+            && (!is_brief || case.usage.cpu > limits.time / 2)
+        {
             self.terminal.quiet("slowest", words::time_margin(problem, case.usage.cpu, &case.name));
         }
         if let Some(case) = ran().max_by_key(|case| case.usage.memory)
-            && case.usage.memory > 0
+            && case.usage.memory > if is_brief { limits.memory / 2 } else { 0 }
         {
             self.terminal
                 .quiet("largest", words::memory_margin(problem, case.usage.memory, &case.name));
         }
-        if let Some(size) = size {
+        if let Some(size) = size
+            && !is_brief
+        {
             self.terminal.quiet("source", size);
         }
     }
 
     fn summary(&mut self, elapsed: Duration) {
         let totals = self.results.totals();
-        let mut text = format!("{} passed, {} failed", totals.passed, totals.failed);
+        let failed = totals.failed - totals.new;
+        let mut text = format!("{} passed, {failed} failed", totals.passed);
+        if totals.new > 0 {
+            text += &format!(", {} new", totals.new);
+        }
         if totals.ran > 0 {
             text += &format!(", {} ran unjudged", totals.ran);
         }
@@ -162,11 +192,15 @@ impl<'a> Reporter<'a> {
             text += &format!(", {}", count(totals.faults, "other fault"));
         }
         text += &format!(", in {:.2} s", elapsed.as_secs_f64());
-        self.terminal.say("─".repeat(60));
-        if totals.failed + totals.faults == 0 {
-            self.terminal.good("Summary", text);
-        } else {
+        if self.terminal.detail != Detail::Debugging {
+            self.terminal.say("─".repeat(60));
+        }
+        if failed + totals.faults > 0 {
             self.terminal.bad("Summary", text);
+        } else if totals.new > 0 {
+            self.terminal.warn("Summary", text);
+        } else {
+            self.terminal.good("Summary", text);
         }
     }
 }
@@ -183,9 +217,10 @@ fn one_line(terminal: &mut Terminal, problem: &Problem, cases: &[CaseRecord]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::Outcome;
+    use crate::judge::{Failure, Outcome, Panic};
     use crate::report::Rerun;
     use crate::testing;
+    use xtask_runner::Exit;
 
     /// Returns the report on a problem with one case, in a run of so many problems.
     fn report_on(outcome: &Outcome, problems: usize, detail: Detail) -> String {
@@ -198,6 +233,8 @@ mod tests {
             let mut reporter = Reporter::new(terminal);
             reporter.report(Event::Selected { problems, unsolved: 0 });
             reporter.heading(problem);
+            report.print_verdict(reporter.terminal);
+            report.print_evidence(reporter.terminal);
             reporter.report(Event::Case { problem, report });
             reporter.report(Event::Finished { problem, size: None });
         })
@@ -215,6 +252,51 @@ mod tests {
         assert_eq!(report_on(&passing(""), 11, Detail::Excerpts), line);
         let failing = report_on(&testing::outcome("", "2", "1"), 11, Detail::Excerpts);
         assert!(failing.starts_with(heading) && failing.contains("- 2"), "{failing}");
+    }
+
+    #[test]
+    fn after_a_save_only_a_close_margin_is_shown() {
+        for (milliseconds, detail, is_shown) in [
+            (500, Detail::Debugging, false),
+            (501, Detail::Debugging, true),
+            (1, Detail::Excerpts, true),
+        ] {
+            let mut outcome = passing("");
+            outcome.run.usage.cpu = Duration::from_millis(milliseconds);
+            assert_eq!(report_on(&outcome, 1, detail).contains("slowest"), is_shown);
+        }
+    }
+
+    #[test]
+    fn a_crash_shows_what_was_printed_and_its_panic_once() {
+        let mut outcome = testing::outcome("", "", "step 1");
+        outcome.failure = Some(Failure::Crash(Exit::Status(101)));
+        outcome.panic = Some(Panic {
+            message: "boom".into(),
+            place: Some((2, "f();".into())),
+            in_library: None,
+        });
+        for (more, times) in [("", 1), ("  left: 1\n", 2)] {
+            outcome.run.stderr =
+                format!("mine\n\nthread 'main' panicked at main.rs:2:1:\nboom\n{more}note: run\n");
+            let report = report_on(&outcome, 1, Detail::Debugging);
+            assert!(
+                report.contains("output until then:\n        │   step 1")
+                    && report.contains("mine")
+            );
+            assert_eq!(report.matches("boom").count(), times, "{report}");
+        }
+    }
+
+    #[test]
+    fn a_case_with_no_answer_is_new_in_the_summary_and_failed_in_the_json() {
+        let screen = testing::screen(|terminal| {
+            let mut reporter = Reporter::new(terminal);
+            reporter.results.add_case("p", "a", Verdict::New, Usage::default(), String::new());
+            reporter.report(Event::Summary { elapsed: Duration::ZERO });
+            assert!(reporter.results.json().contains("\"failed\":1"));
+        });
+        assert!(screen.contains("0 passed, 0 failed, 1 new"), "{screen}");
     }
 
     #[test]

@@ -1,6 +1,5 @@
 //! Records the results of a run, and writes them as JSON and as JUnit XML.
 
-use super::evidence::Evidence;
 use super::excerpt::visible;
 use crate::judge::Verdict;
 use quick_xml::events::{BytesDecl, BytesText, Event};
@@ -38,6 +37,8 @@ pub struct CaseRecord {
 pub struct Totals {
     pub passed: usize,
     pub failed: usize,
+    /// Those of the failed ones that only lack a golden.
+    pub new: usize,
     pub ran: usize,
     pub faults: usize,
 }
@@ -56,9 +57,9 @@ impl RunResults {
         name: &str,
         verdict: Verdict,
         usage: Usage,
-        evidence: &Evidence,
+        evidence: String,
     ) {
-        let case = CaseRecord { name: name.into(), verdict, usage, evidence: evidence.to_string() };
+        let case = CaseRecord { name: name.into(), verdict, usage, evidence };
         self.current(problem).cases.push(case);
     }
 
@@ -136,6 +137,7 @@ impl Totals {
                     Verdict::Ran => totals.ran += 1,
                     _ => totals.failed += 1,
                 }
+                totals.new += usize::from(case.verdict == Verdict::New);
             }
         }
         totals
@@ -143,7 +145,7 @@ impl Totals {
 
     /// Adds the counts to a suite's element.
     fn add_to<'a>(&self, mut element: ElementWriter<'a, Vec<u8>>) -> ElementWriter<'a, Vec<u8>> {
-        let Self { passed, failed, ran, faults } = *self;
+        let Self { passed, failed, ran, faults, .. } = *self;
         let tests = passed + failed + ran + faults;
         for (key, number) in
             [("tests", tests), ("failures", failed), ("errors", faults), ("skipped", ran)]

@@ -110,7 +110,7 @@ impl Terminal {
         self.held = Some(String::new());
     }
 
-    fn release(&mut self) {
+    pub(super) fn release(&mut self) {
         if let Some(held) = self.held.take() {
             self.write(&held);
         }

@@ -8,8 +8,9 @@
 //! ```
 
 use super::{Case, Golden, Problem, Role};
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use std::ffi::OsStr;
+use std::iter;
 
 pub const INPUT: &str = "in";
 pub const ANSWER: &str = "ans";
@@ -28,11 +29,29 @@ pub fn new_crate(root: &Utf8Path, name: &str) -> Utf8PathBuf {
     crates(root).join(name)
 }
 
-/// Spells the way from a new crate to a folder that is given from the workspace.
-pub fn from_new_crate(dir: &str) -> String {
-    match dir.strip_prefix("crates/") {
-        Some(sibling) => format!("../{sibling}"),
-        None => format!("../../{dir}"),
+/// Resolves `.` and `..` as cargo does, with no regard to links.
+pub fn without_dots(path: &Utf8Path) -> Utf8PathBuf {
+    let mut plain = Utf8PathBuf::new();
+    for part in path.components() {
+        if part == Utf8Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
+}
+
+/// Spells the way from one folder to another, with `/` on every system.
+pub fn way_between(from: &Utf8Path, to: &Utf8Path) -> String {
+    match from
+        .ancestors()
+        .enumerate()
+        .find_map(|(up, common)| Some((up, to.strip_prefix(common).ok()?)))
+    {
+        Some((up, down)) => iter::repeat_n("..", up).chain(down).collect::<Vec<_>>().join("/"),
+        // They are on two drives.
+        None => to.to_string(),
     }
 }
 
@@ -67,6 +86,10 @@ pub fn main_rs(dir: &Utf8Path) -> Utf8PathBuf {
 
 pub fn is_main_rs(path: &Utf8Path) -> bool {
     path.ends_with(main_rs("".into()))
+}
+
+pub fn is_lock(path: &Utf8Path) -> bool {
+    path.ends_with(lock("".into()))
 }
 
 pub fn is_manifest(path: &Utf8Path) -> bool {

@@ -1,8 +1,10 @@
 //! Writes a problem's `Cargo.toml`.
 
-use super::{JudgeCrate, ProblemConfig, ProblemStatus};
+use super::{ProblemConfig, ProblemStatus};
 use anyhow::{Context, Result};
 use serde::Serialize;
+use serde_json::json;
+use std::collections::BTreeMap;
 use toml_edit::ser::ValueSerializer;
 use toml_edit::{DocumentMut, InlineTable, Item, RawString, TableLike, Value};
 
@@ -26,34 +28,29 @@ io-util.workspace = true
 workspace = true
 "#;
 
-/// Returns the manifest of a new problem. Each library is a package's name and its path from the
-/// new crate.
-pub fn render(
-    name: &str,
-    edition: &str,
-    config: &ProblemConfig,
-    libraries: &[(String, String)],
-) -> String {
+pub fn render(name: &str, edition: &str, config: &ProblemConfig) -> String {
     let mut document: DocumentMut = TEMPLATE.parse().expect("the template is TOML");
     document["package"]["name"] = name.into();
     document["package"]["edition"] = edition.into();
     let table = toml_edit::ser::to_document(config).expect("it is a table").into_table();
     document["package"]["metadata"]["problem"] = table.into();
-    for (library, path) in libraries {
-        document["dependencies"][library] = InlineTable::from_iter([("path", path)]).into();
-    }
     document.to_string()
 }
 
 /// Returns the manifest with those of these dependencies that it lacks.
-pub fn with_dependencies(manifest: &str, crates: &[JudgeCrate]) -> Result<String> {
+pub fn with_dependencies(
+    manifest: &str,
+    lines: &BTreeMap<String, serde_json::Value>,
+) -> Result<String> {
     edit(manifest, |document| {
         let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
         let dependencies =
             dependencies.as_table_like_mut().context("[dependencies] is no table")?;
-        for JudgeCrate { key, table, .. } in crates {
+        for (key, table) in lines {
             let mut value = match table.get("version") {
-                Some(version) if table.len() == 1 => version.serialize(ValueSerializer::new())?,
+                Some(version) if *table == json!({"version": version}) => {
+                    version.serialize(ValueSerializer::new())?
+                }
                 _ => table.serialize(ValueSerializer::new())?,
             };
             if let Some(table) = value.as_inline_table_mut() {
@@ -186,7 +183,7 @@ mod tests {
             full_marks: vec![1.0, 100.0],
             ..Helper::new("i.c", Protocol::Testlib)
         });
-        let manifest = render("p", "2021", &config, &[("algo".into(), "../algo".into())]);
+        let manifest = render("p", "2021", &config);
         assert!(
             manifest.contains("\"2021\"\n\n[package.metadata.problem]\ntitle = "),
             "{manifest}"
@@ -204,7 +201,6 @@ interactor = { source = "i.c", args = ["a", "b"], time-limit-ms = 1000, full-mar
 
 [features]"#;
         assert!(manifest.contains(keys), "{manifest}");
-        assert!(manifest.contains("algo = { path = \"../algo\" }\n\n[lints]"), "{manifest}");
         let document: DocumentMut = manifest.parse().unwrap();
         assert_eq!(document["package"]["metadata"]["problem"]["title"].as_str(), Some("a\\\n[b]"));
     }

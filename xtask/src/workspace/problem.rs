@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::num::NonZeroU32;
 use std::time::Duration;
-use xtask_runner::{Job, Limits, NamedFiles, Program, ProgramKind};
+use xtask_runner::{Job, Limits, NamedFiles, Program};
 use xtask_text::{Comparison, Rule};
 
 #[derive(Clone, Debug)]
@@ -109,6 +109,15 @@ impl Problem {
         relative(&self.root, path)
     }
 
+    /// Returns the path that our own builds give main.rs. It is never absolute, since a copy is put there.
+    pub fn main_rs_for_builds(&self) -> String {
+        if self.main_rs.starts_with(&self.root) {
+            self.relative(&self.main_rs)
+        } else {
+            format!("{}/src/main.rs", self.name)
+        }
+    }
+
     pub fn limits(&self) -> Limits {
         let bytes = |megabytes: NonZeroU32| u64::from(megabytes.get()) << 20;
         let memory = bytes(self.config.memory_limit_mb);
@@ -123,12 +132,9 @@ impl Problem {
 
     /// Describes a run of its solver on the streams, under the judge's limits and variables.
     pub fn job(&self, solver: &Program) -> Job {
-        let mut job = Job::on_streams(solver, self.limits());
+        let mut job = Job::on_streams(solver, self.limits().for_build(solver.kind));
         job.env = self.profile.env.clone();
         job.may_start_threads = self.profile.threads;
-        if solver.kind == ProgramKind::Checked {
-            job.limits = job.limits.for_checked_build();
-        }
         job
     }
 

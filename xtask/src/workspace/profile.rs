@@ -153,6 +153,20 @@ impl Profile {
         self.hosts.iter().map(String::as_str).find(|host| url::is_on_host(url, host))
     }
 
+    /// Lists those of rustc's flags that set a `cfg`.
+    pub fn cfg_flags(&self) -> Vec<String> {
+        let mut cfgs = Vec::new();
+        let mut flags = self.rustc.iter();
+        while let Some(flag) = flags.next() {
+            if flag == "--cfg" {
+                cfgs.extend(flags.next().map(|name| format!("--cfg={name}")));
+            } else if flag.starts_with("--cfg=") {
+                cfgs.push(flag.clone());
+            }
+        }
+        cfgs
+    }
+
     /// Returns the profile as it is for a crate of this edition.
     pub fn for_edition(&self, edition: Edition) -> Self {
         let mut profile = self.clone();

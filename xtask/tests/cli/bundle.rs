@@ -233,11 +233,11 @@ fn an_error_that_main_rs_does_not_show_gets_its_cause() {
     let sandbox = with_library("fn main() { lib::f(); }", "", "pub fn f() -> u8 { \"text\" }");
     sandbox.case("a", "", "");
     for command in ["bundle", "test"] {
-        sandbox.xtask(&[command]).exits(1).says("`cargo check -p p` shows it");
+        sandbox.xtask(&[command]).exits(1).says("crates/lib/src/lib.rs:1:20");
     }
     sandbox.write(MAIN, "fn main() { nothing(); }");
     sandbox.xtask(&["test"]).exits(1).never_says("hint:");
 
     sandbox.add_problem("q", "use lib::*; fn main() {}");
-    sandbox.xtask(&["bundle", "q"]).exits(1).says("run `cargo add lib -p q`");
+    sandbox.verify(&["q"]).exits(1).says("lacks the library lib; `cargo xtask bundle q` adds it");
 }

@@ -133,13 +133,18 @@ fn a_crate_that_cargo_cannot_resolve_is_not_added() {
     // The first does not exist, and the second clashes with a member of the workspace.
     for (source, status) in [(ROLL, 2), ("fn main() { print!(\"{}\", twin::ONE); }", 0)] {
         sandbox.write(MAIN, source);
-        sandbox.xtask(&["bundle"]).exits(status).says("cannot add the judge's crates");
+        sandbox.xtask(&["bundle"]).exits(status).says("cannot add the crates");
         assert_eq!(sandbox.read(MANIFEST), manifest);
     }
-    let saved_at = || sandbox.path(MANIFEST).metadata().unwrap().modified().unwrap();
-    let before = saved_at();
-    sandbox.xtask(&["bundle"]).exits(0).says("cannot add the judge's crates");
-    assert_eq!(saved_at(), before, "a watcher would run for ever");
+
+    // A watcher would run for ever if it took its own attempt for a save.
+    #[cfg(unix)]
+    {
+        sandbox.case("a", "", "1");
+        let mut terminal = sandbox.terminal(&["test", "--watch"]);
+        let run = terminal.exp_string("Watching").unwrap();
+        assert!(run.contains("cannot add the crates") && !run.contains("Changed"), "{run}");
+    }
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn a_near_miss_keeps_its_verdict_and_names_the_remedy() {
     sandbox.case("capitals", "Yes", "YES");
     sandbox.case("copied", "1<2", "1&lt;2");
     let outcome = sandbox.verify(&["--program", "cat"]);
-    outcome.gives("capitals WA, copied WA").says("compare = \"testlib\"").says("entities");
+    outcome.gives("capitals WA, copied WA").says("set p compare=testlib").says("entities");
 }
 
 /// Adds keys to the `default` profile of a sandbox.
@@ -188,7 +188,7 @@ fn std_that_is_newer_than_the_judges_is_a_compile_error() {
     sandbox.write(MAIN, "fn main() { println!(\"{}\", algo::four()) }");
     sandbox.xtask(&["test"]).exits(0);
     sandbox.replace(MAIN, "four", "root");
-    sandbox.xtask(&["test"]).exits(1).says("`isqrt`, in a library, needs Rust 1.84");
+    sandbox.xtask(&["test"]).exits(1).says("crates/algo/src/lib.rs:2: `isqrt` needs Rust 1.84");
 }
 
 #[test]

@@ -61,5 +61,5 @@ fn only_a_file_that_would_be_too_long_is_squeezed() {
     assert!(squeezed.contains("let _=1;let _=1;") && squeezed.contains("// Checksum"));
 
     sandbox.write(MAIN, with_length(25_000));
-    sandbox.xtask(&["bundle"]).exits(0).says("too long for pta");
+    sandbox.xtask(&["bundle"]).exits(0).says("pta would refuse");
 }

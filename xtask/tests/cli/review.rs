@@ -30,15 +30,15 @@ fn only_what_the_reference_allows_is_proposed() {
         .verify(&[])
         .gives("agreed NEW, contradicted NEW, crash RE, official WA")
         .says("the reference contradicts the solver")
-        .says("fails the confirmed case `official`");
+        .says("fails the case `official`");
     assert!(pending(&sandbox).is_empty());
 
     sandbox.case("official", "say right", "right");
-    sandbox.verify(&["--case", "agreed"]).says("fails the confirmed case `contradicted`");
+    sandbox.verify(&["--case", "agreed"]).says("fails the case `contradicted`");
     assert!(pending(&sandbox).is_empty());
 
     std::fs::remove_file(sandbox.path("testdata/p/contradicted.in")).unwrap();
-    sandbox.verify(&[]).says("fails the confirmed case `crash`");
+    sandbox.verify(&[]).says("fails the case `crash`");
     std::fs::remove_file(sandbox.path("testdata/p/crash.in")).unwrap();
     sandbox.verify(&[]).gives("agreed NEW, official AC");
     assert_eq!(pending(&sandbox), ["agreed"]);
@@ -151,7 +151,7 @@ fn a_solver_that_fails_a_confirmed_snapshot_proposes_nothing() {
         assert_eq!(pending(&sandbox), ["new"]);
         sandbox.write("testdata/p/old.in", input);
         sandbox.verify(&["--case", "old"]).exits(1);
-        sandbox.verify(&[]).says("fails the confirmed case `old`");
+        sandbox.verify(&[]).says("fails the case `old`");
         assert!(pending(&sandbox).is_empty());
     }
 }

@@ -33,8 +33,8 @@ fn a_round_goes_from_listen_to_green() {
     let last = File::options().write(true).open(sandbox.path("crates/cf7-f/src/main.rs")).unwrap();
     last.set_modified(SystemTime::now() + Duration::from_millis(100)).unwrap();
 
-    sandbox.xtask(&["test", "c"]).exits(1).says("tolerance = 1e-9");
-    sandbox.replace("crates/cf7-c/Cargo.toml", "judge =", "tolerance = 1e-9\njudge =");
+    sandbox.xtask(&["test", "c"]).exits(1).says("cargo xtask set cf7-c tolerance=1e-9");
+    sandbox.xtask(&["set", "cf7-c", "tolerance=1e-9"]).exits(0);
     sandbox.xtask(&["test", "e"]).exits(1).says("cargo xtask add cf7-e interactor");
     sandbox.xtask(&["add", "e", "interactor"]).exits(0);
     sandbox.xtask(&["test"]).exits(0).says("cf7-f, which you edited last");
@@ -152,14 +152,6 @@ fn a_changed_output_is_proposed_as_verify_would() {
 }
 
 #[test]
-fn the_checked_builds_slowness_is_never_a_tle() {
-    let sandbox = Sandbox::with("fn main() { while cfg!(debug_assertions) {} }");
-    sandbox.set("time-limit-ms", "200");
-    sandbox.case("a", "", "");
-    sandbox.xtask(&["test"]).exits(0).says("Skipped a").never_says("TLE");
-}
-
-#[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "there is always a clipboard")]
 fn with_no_clipboard_copy_says_so() {
     let sandbox = Sandbox::with("fn main() {}");
@@ -200,4 +192,20 @@ fn copy_puts_only_a_green_main_rs_on_the_clipboard() {
     copy(&["--case", "b"]).exits(0).never_says("Copied");
     assert_eq!(paste(), green);
     server.kill().and_then(|()| server.wait()).unwrap();
+}
+
+#[test]
+fn a_library_of_the_workspace_is_added_once_it_is_named() {
+    let sandbox = Sandbox::with("fn main() { print!(\"{}\", algo::N) }");
+    sandbox.write("crates/my-algo/Cargo.toml", "[package]\nname = 'my-algo'\n[lib]\nname = 'algo'");
+    sandbox.write("crates/my-algo/src/lib.rs", "pub const N: u8 = 1;");
+    sandbox.case("a", "", "1");
+    sandbox.xtask(&["test"]).exits(0).says("Added my-algo");
+    assert!(sandbox.read("crates/p/Cargo.toml").contains("my-algo = { path = \"../my-algo\" }"));
+}
+
+#[test]
+fn a_crate_of_another_judge_gets_both_ways_on() {
+    let outcome = Sandbox::with("use proconio::input; fn main() {}").xtask(&["test"]);
+    outcome.exits(1).says("`cargo add proconio -p p`").says("`cargo xtask set p judge=atcoder`");
 }

@@ -190,7 +190,7 @@ fn on_pta_a_solution_with_io_has_5000_bytes_of_its_own() {
     sandbox.verify(&[]).exits(0);
 
     sandbox.write(MAIN, with_size(10_000));
-    sandbox.xtask(&["bundle"]).exits(0).says("too long").says("`Scanner`");
+    sandbox.xtask(&["bundle"]).exits(0).says("pta would refuse").says("`Scanner`");
     sandbox.xtask(&["verify"]).exits(1).says("the judge takes 16000").says("`Scanner`");
 }
 

@@ -193,8 +193,8 @@ fn with_no_full_marks_only_the_official_answers_score_passes() {
         sandbox.helper("checker", protocol, script);
         let outcome = sandbox.verify(&["--program=cat"]);
         outcome.gives("above WA, below WA, same AC, unanswered WA, unofficial WA, zero WA");
-        assert_eq!(outcome.text.matches("`full-marks`").count(), 5, "{}", outcome.text);
+        assert_eq!(outcome.text.matches("checker.full-marks=[").count(), 5, "{}", outcome.text);
     }
     let stress = sandbox.xtask(&["stress", "--program=echo 1", "--generator=echo"]);
-    stress.exits(2).says("`full-marks`").never_says("Saved");
+    stress.exits(2).says("checker.full-marks=[").never_says("Saved");
 }

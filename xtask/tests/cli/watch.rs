@@ -153,6 +153,16 @@ fn watch_sees_what_is_read_however_far_away_and_nothing_else() {
 }
 
 #[test]
+fn watch_sees_the_repair_of_a_library_that_it_has_never_read() {
+    let sandbox = with_library("fn main() { lib::f() }", "", "pub fn f() {");
+    sandbox.case("a", "", "");
+    let mut terminal = sandbox.terminal(&["test", "--watch"]);
+    assert!(terminal.exp_string("Watching").unwrap().contains("unclosed delimiter"));
+    sandbox.write("crates/lib/src/lib.rs", "pub fn f() {}");
+    assert!(terminal.exp_string("Watching").unwrap().contains("1 passed"));
+}
+
+#[test]
 fn an_input_with_no_answer_blocks_copy_only_if_the_reference_disagrees() {
     let sandbox = Sandbox::with(ECHO);
     sandbox.write("testdata/p/mine.in", "42");

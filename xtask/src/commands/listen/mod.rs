@@ -4,7 +4,7 @@ mod companion;
 mod receive;
 mod resent;
 
-use crate::build::{Builder, judge_crates, source};
+use crate::build::{Builder, solver_libraries, source};
 use crate::report::{Status, Terminal, visible};
 use crate::workspace::{Workspace, examples};
 use anyhow::Result;
@@ -85,8 +85,8 @@ fn build_template_crates(workspace: &Workspace, sender: &Sender<Message>) -> Res
         let crates =
             source::judge_crates_named(judge, &examples::template(workspace, &judge.name)?);
         if !crates.is_empty() {
-            judge_crates::build(&builder, judge, &crates)?;
-            let crates = judge_crates::names(&crates);
+            solver_libraries::prebuild(&builder, judge, &crates)?;
+            let crates = solver_libraries::names(&crates);
             sender.send(Message::Built { judge: judge.name.clone(), crates }).ok();
         }
     }

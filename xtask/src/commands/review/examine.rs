@@ -1,6 +1,6 @@
 //! Whether a pending snapshot may become a golden.
 
-use crate::build::Builder;
+use crate::build::{Builder, Source};
 use crate::judge::panics::PanicFinder;
 use crate::judge::{Judge, OutputCheck, trust};
 use crate::workspace::{Case, Snapshot, files, layout};
@@ -38,8 +38,8 @@ pub fn examine(
     let input = files::read_text(&case.input)?;
     let proposed = Snapshot::read(&layout::pending(case))?;
     let output = proposed.text.as_bytes();
-    let source = &files::read_source(&judge.problem.main_rs)?;
-    let panics = PanicFinder { judge, builder, source };
+    let source = &Source::on_disk(files::read_source(&judge.problem.main_rs)?);
+    let panics = PanicFinder::new(judge, builder, source);
     // The solver may have changed too, and then its panic says nothing of this output.
     let panics =
         if panics.is_output_of_solver(runner, &input, output)? { Some(panics) } else { None };

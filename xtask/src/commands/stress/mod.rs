@@ -7,7 +7,7 @@ mod search;
 mod shrink;
 
 use crate::block::Bundle;
-use crate::build::{Build, BuildMode, Builder};
+use crate::build::{Build, Builder};
 use crate::judge::panics::PanicFinder;
 use crate::judge::{Judge, Pool};
 use crate::report::{Event, Reporter, Status, Terminal};
@@ -113,14 +113,14 @@ fn stress(
         Some(program) => (Build::given(program), None),
         None => {
             let fresh = match Bundle::new(builder, problem, files::read_source(&problem.main_rs)?) {
-                Ok(bundle) => bundle.submission()?,
+                Ok(bundle) => bundle.compile()?,
                 Err(error) => {
                     reporter.fault(&problem.name, &Fault::new(error));
                     return Ok(Status::Failed);
                 }
             };
             fresh.warn(reporter.terminal);
-            (fresh.build, Some(fresh.text))
+            (fresh.submission(problem), Some(fresh.source))
         }
     };
     let solver = match &build {
@@ -133,18 +133,10 @@ fn stress(
 
     let terminal = &mut *reporter.terminal;
     let is_output_judged = judge.judges_output() && !args.alone;
-    // With no output judged, an overflow would pass unseen.
-    let mut with_checks = None;
-    if !is_output_judged
-        && let Some(source) = &source
-        && let Build::Ready(compiled) = builder.compile(problem, source, BuildMode::Backtrace)?
-    {
-        with_checks = Some(compiled.program);
-    }
-    let programs = &StressPrograms { judge, solver, with_checks, generator, is_alone: args.alone };
-    let panics = source.as_deref().map(|source| PanicFinder { judge, builder, source });
-    let report =
-        SearchReport { workspace: builder.workspace, programs, search, panics, is_output_judged };
+    let panics = source.as_ref().map(|source| PanicFinder::new(judge, builder, source));
+    let is_alone = args.alone;
+    let programs = &StressPrograms { judge, solver, generator, panics, is_alone, is_output_judged };
+    let report = SearchReport { workspace: builder.workspace, programs, search };
     let (tally, reason) = search.run(programs, pool, terminal)?;
     report.conclude(&tally, reason, pool.runner(), terminal)
 }

@@ -1,9 +1,10 @@
 //! The solver against the reference, on one generated input.
 
 use crate::build::BuiltHelper;
+use crate::judge::panics::PanicFinder;
 use crate::judge::{
     Answer, Evaluation, Failure, HelperFailure, HelperOutput, Judge, Mistake, NoAnswer, Outcome,
-    Validity, Verdict, panics, run_helper,
+    Validity, Verdict, run_helper,
 };
 use crate::workspace::Role;
 use anyhow::{Result, bail};
@@ -15,11 +16,12 @@ use xtask_runner::{Program, Runner, Usage};
 pub struct StressPrograms<'a> {
     pub judge: &'a Judge<'a>,
     pub solver: &'a Program,
-    /// A build of the solver with checks, for each input whose output nothing judges.
-    pub with_checks: Option<Program>,
     pub generator: BuiltHelper,
+    /// `None` if the solver is not main.rs.
+    pub panics: Option<PanicFinder<'a>>,
     /// Whether only the limits and crashes count.
     pub is_alone: bool,
+    pub is_output_judged: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -110,17 +112,22 @@ impl StressPrograms<'_> {
                 return Ok(InputResult::broken(Role::Reference, how, Some(input)));
             }
         };
-        let outcome = match self.judge.evaluate(runner, self.solver, input, answer, None)? {
+        let mut outcome = match self.judge.evaluate(runner, self.solver, input, answer, None)? {
             Evaluation::Judged(outcome) => outcome,
             Evaluation::NoVerdict(limit) => bail!("{limit}"),
         };
         if is_undecided && outcome.failure.is_none() {
             return Ok(InputResult::Undecided);
         }
-        if outcome.failure.is_none()
-            && let Some(panicked) = self.panic_with_checks(runner, &outcome.input)?
+        // With no output judged, an overflow would pass unseen.
+        if !self.is_output_judged
+            && outcome.failure.is_none()
+            && let Some(panics) = self.panics
         {
-            return Ok(InputResult::Finding(panicked));
+            panics.check(runner, &mut outcome)?;
+            if outcome.panic.is_some() {
+                outcome.verdict = Verdict::RuntimeError;
+            }
         }
         let is_unrated =
             outcome.checker_result.as_ref().is_some_and(|result| result.unrated_score.is_some());
@@ -131,16 +138,6 @@ impl StressPrograms<'_> {
             Verdict::WrongAnswer | Verdict::Presentation if self.is_alone => InputResult::Undecided,
             Verdict::WrongAnswer if is_unrated => InputResult::JudgeError(outcome),
             _ => InputResult::Finding(outcome),
-        })
-    }
-
-    fn panic_with_checks(&self, runner: &mut Runner, input: &[u8]) -> Result<Option<Box<Outcome>>> {
-        let Some(with_checks) = &self.with_checks else { return Ok(None) };
-        Ok(match self.judge.evaluate(runner, with_checks, input.into(), None, None)? {
-            Evaluation::Judged(outcome) if panics::has_panicked(&outcome) => {
-                Some(Box::new(Outcome { verdict: Verdict::RuntimeError, ..*outcome }))
-            }
-            _ => None,
         })
     }
 }

@@ -4,7 +4,6 @@ use super::programs::{BrokenHelper, GeneratorArgs, StressPrograms};
 use super::search::{Search, StopReason, Tally};
 use super::shrink::{Shrunk, shrink};
 use crate::judge::Outcome;
-use crate::judge::panics::PanicFinder;
 use crate::report::words::{count, memory_margin, time_margin};
 use crate::report::{Evidence, Status, Terminal};
 use crate::shell::xtask_command;
@@ -18,9 +17,6 @@ pub struct SearchReport<'a> {
     pub workspace: &'a Workspace,
     pub programs: &'a StressPrograms<'a>,
     pub search: &'a Search,
-    /// `None` if the solver is not main.rs.
-    pub panics: Option<PanicFinder<'a>>,
-    pub is_output_judged: bool,
 }
 
 impl SearchReport<'_> {
@@ -43,7 +39,7 @@ impl SearchReport<'_> {
             }
             StopReason::JudgeError(args, outcome) => {
                 terminal.verdict(outcome.verdict, args);
-                print_outcome(problem, &outcome, terminal);
+                self.print_outcome(&outcome, terminal);
                 Ok(Status::SetUpIsWrong)
             }
             StopReason::Found(args, finding) => {
@@ -55,11 +51,14 @@ impl SearchReport<'_> {
                 );
                 let bytes_before = finding.input.len();
                 let mut shrunk = shrink(self.programs, self.search, args.size, *finding)?;
-                if let Some(panics) = self.panics {
-                    panics.explain(runner, &mut shrunk.finding)?;
+                if let Some(panics) = self.programs.panics {
+                    panics.check(runner, &mut shrunk.finding)?;
                 }
-                print_shrunk(problem, &shrunk, bytes_before, terminal);
+                self.print_shrunk(&shrunk, bytes_before, terminal);
                 self.save(&shrunk.finding, terminal)?;
+                if let Some(unchecked) = &shrunk.unchecked {
+                    self.print_unchecked(unchecked, terminal);
+                }
                 // An input of the wrong format mostly shows as a crash.
                 if shrunk.finding.failure.is_some()
                     && let Some(advice) = &self.programs.generator.unfitted
@@ -79,14 +78,14 @@ impl SearchReport<'_> {
             terminal.warn("Warning", format_args!("{runs} ended in WA: run it without --alone"));
         }
         let runs = count(passed, "run");
-        let mut text = if self.is_output_judged {
+        let mut text = if self.programs.is_output_judged {
             format!("{runs} agreed up to size {size_reached}")
         } else {
             format!(
                 "{runs} stayed within the limits up to size {size_reached}, and no output was judged"
             )
         };
-        if self.is_output_judged && undecided > 0 {
+        if self.programs.is_output_judged && undecided > 0 {
             text += &format!(", {undecided} undecided by the reference");
         }
         text += &format!("; {:.1} s, --seed {}", elapsed.as_secs_f64(), self.search.seed);
@@ -106,6 +105,37 @@ impl SearchReport<'_> {
             terminal.more("the time ran out: --seconds N searches longer, and --max-size N keeps to small inputs");
         }
         Status::Passed
+    }
+
+    fn print_shrunk(&self, shrunk: &Shrunk, bytes_before: usize, terminal: &mut Terminal) {
+        let origin = if shrunk.is_edited {
+            "edited, and accepted by the validator"
+        } else {
+            "as the generator printed it"
+        };
+        let bytes = count(shrunk.finding.input.len(), "byte");
+        if shrunk.finding.input.len() == bytes_before {
+            terminal.warn("Smallest", format_args!("at {bytes}, {origin}"));
+        } else {
+            terminal.warn("Shrunk", format_args!("from {bytes_before} to {bytes}, {origin}"));
+        }
+        self.print_outcome(&shrunk.finding, terminal);
+    }
+
+    fn print_unchecked(&self, unchecked: &Outcome, terminal: &mut Terminal) {
+        let add = xtask_command(["add", &self.programs.judge.problem.name, "validator"]);
+        let bytes = count(unchecked.input.len(), "byte");
+        let text =
+            format!("input of {bytes}; it may be illegal, so it is saved only after `{add}`");
+        terminal.warn("Unchecked", text);
+        self.print_outcome(unchecked, terminal);
+    }
+
+    fn print_outcome(&self, outcome: &Outcome, terminal: &mut Terminal) {
+        let StressPrograms { judge, .. } = *self.programs;
+        let mut evidence = Evidence::new(terminal.detail);
+        evidence.texts(outcome, "reference", judge.problem);
+        evidence.causes(outcome, judge.problem).print(terminal);
     }
 
     fn save(&self, finding: &Outcome, terminal: &mut Terminal) -> Result<()> {
@@ -151,31 +181,4 @@ fn print_broken_helper(args: GeneratorArgs, broken: &BrokenHelper, terminal: &mu
         );
     }
     evidence.stderr(&how.stderr).print(terminal);
-}
-
-fn print_shrunk(problem: &Problem, shrunk: &Shrunk, bytes_before: usize, terminal: &mut Terminal) {
-    let origin = if shrunk.is_edited {
-        "edited, and accepted by the validator"
-    } else {
-        "as the generator printed it"
-    };
-    let bytes = count(shrunk.finding.input.len(), "byte");
-    if shrunk.finding.input.len() == bytes_before {
-        terminal.warn("Smallest", format_args!("at {bytes}, {origin}"));
-    } else {
-        terminal.warn("Shrunk", format_args!("from {bytes_before} to {bytes}, {origin}"));
-    }
-    print_outcome(problem, &shrunk.finding, terminal);
-    if let Some(unchecked) = &shrunk.unchecked {
-        let add = xtask_command(["add", &problem.name, "validator"]);
-        let bytes = count(unchecked.input.len(), "byte");
-        let text =
-            format!("input of {bytes}; it may be illegal, so it is saved only after `{add}`");
-        terminal.warn("Unchecked", text);
-        print_outcome(problem, unchecked, terminal);
-    }
-}
-
-fn print_outcome(problem: &Problem, outcome: &Outcome, terminal: &mut Terminal) {
-    Evidence::new(terminal.detail).outcome(outcome, "reference", problem).print(terminal);
 }

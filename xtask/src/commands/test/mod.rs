@@ -1,17 +1,19 @@
 //! `test`: the loop of a round. [`tester`] has the steps for one problem, and [`watch`] repeats them.
 
-mod checked;
 pub mod clipboard;
+mod first_run;
 mod tester;
 mod watch;
 
 pub use tester::Tester;
 
 use crate::block::Rewrite;
-use crate::build::Builder;
+use crate::build::{Builder, Rustc};
+use crate::commands::bundle::declare_all;
 use crate::report::{Detail, Event, Reporter, Status, Terminal};
 use crate::workspace::{ChosenBy, Fault, Problem, Selection, Workspace, cases};
 use anyhow::{Result, ensure};
+use std::thread;
 use std::time::Instant;
 
 #[derive(Debug, clap::Args)]
@@ -35,15 +37,20 @@ pub struct Args {
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let start = Instant::now();
     terminal.detail = if args.verbose { Detail::Whole } else { Detail::Debugging };
-    let workspace = Workspace::find()?;
     if args.watch {
-        return watch::run(args, workspace, terminal);
+        return watch::run(args, Workspace::find()?, terminal);
     }
+    // Both wait for another program, and the user waits for both.
+    let rustc = thread::spawn(Rustc::find);
+    let workspace = Workspace::find()?;
     let Selection { problems, unsolved, .. } = match &args.problem {
         Some(_) => workspace.select(args.problem.as_slice())?.fail_if_unreadable()?,
         None => Selection { problems: vec![workspace.current_problem()?], ..Selection::default() },
     };
-    ensure!(problems.len() == 1 || !args.copy, "--copy takes one problem, or --watch");
+    ensure!(
+        problems.len() == 1 || !args.copy,
+        "--copy takes one problem: name one, or add --watch"
+    );
     let mut listings = Vec::new();
     for problem in &problems {
         explain_choice("Testing", problem, terminal);
@@ -55,7 +62,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
         ensure!(!listings.is_empty(), cases::none_matches(text));
     }
 
-    let builder = Builder::new(&workspace)?;
+    let workspace = declare_all(workspace, &problems, Rewrite::UnlessFrozen, terminal)?;
+    let builder = Builder::with_rustc(&workspace, rustc.join().expect("it does not panic")?)?;
     let mut tester = Tester::new(&builder, Rewrite::UnlessFrozen)?;
     let mut reporter = Reporter::new(terminal);
     reporter.report(Event::Selected { problems: listings.len(), unsolved: unsolved.len() });

@@ -5,7 +5,7 @@ mod verdicts;
 pub use verdicts::{Verdicts, announce};
 
 use crate::block::{self, BlockFault, Bundle};
-use crate::build::{Build, Builder};
+use crate::build::{Build, Builder, Source};
 use crate::judge::panics::PanicFinder;
 use crate::judge::{Judge, Pool, parallel};
 use crate::report::{self, Detail, Event, Reporter, Rerun, Status, Terminal};
@@ -67,7 +67,7 @@ struct Solver {
     /// `None` if the fault of its block is all that there is to say.
     build: Option<Build>,
     /// The text of main.rs, if that is the solver.
-    source: Option<String>,
+    source: Option<Source>,
     block_fault: Option<Fault>,
     warnings: Vec<String>,
 }
@@ -165,9 +165,9 @@ fn prepare<'a>(args: &Args, builder: &'a Builder, problem: &'a Problem) -> Resul
 
 impl Solver {
     fn on_disk(builder: &Builder, problem: &Problem) -> Result<Self> {
-        let source = files::read_source(&problem.main_rs)?;
+        let source = Source::on_disk(files::read_source(&problem.main_rs)?);
         let build = builder.compile_submission(problem, &source)?;
-        let (build, block_fault) = match block::find_fault(builder, problem, &source)? {
+        let (build, block_fault) = match block::find_fault(builder, problem, &source.text)? {
             // The compiler's errors may well follow from the old block.
             Some(BlockFault::Stale(fault)) if build.has_failed() => (None, Some(fault)),
             Some(BlockFault::Stale(fault) | BlockFault::CannotBeMade(fault)) => {
@@ -180,14 +180,23 @@ impl Solver {
 
     fn with_new_block(builder: &Builder, problem: &Problem) -> Result<Self> {
         let fresh = match Bundle::new(builder, problem, files::read_source(&problem.main_rs)?) {
-            Ok(bundle) => bundle.submission()?,
+            Ok(bundle) => bundle.compile()?,
             Err(error) => {
                 return Ok(Self { block_fault: Some(Fault::new(error)), ..Self::default() });
             }
         };
         // A bundle is for the problem's own judge, which `--judge` may have replaced.
-        let build = Some(builder.compile_submission(problem, &fresh.text)?);
-        Ok(Self { build, source: Some(fresh.text), block_fault: None, warnings: fresh.warnings })
+        let build = if problem.profile.name == problem.config.judge {
+            fresh.submission(problem)
+        } else {
+            builder.compile_submission(problem, &fresh.source)?
+        };
+        Ok(Self {
+            build: Some(build),
+            source: Some(fresh.source),
+            block_fault: None,
+            warnings: fresh.warnings,
+        })
     }
 }
 
@@ -210,11 +219,11 @@ fn verify(
         let rerun = Rerun { command: "verify", args: args.overrides() };
         let panics = match &solver.source {
             Some(source) if args.judges_the_submission() => {
-                Some(PanicFinder { judge, builder, source })
+                Some(PanicFinder::new(judge, builder, source))
             }
             _ => None,
         };
-        let verdicts = Verdicts { judge, listing, rerun, panics, explains_failures: false };
+        let verdicts = Verdicts { judge, listing, rerun, panics, checks_every_case: false };
         verdicts.run_and_report(build, pool, reporter)?;
     }
     let has_failed =
@@ -222,7 +231,7 @@ fn verify(
     if has_failed && args.judges_the_submission() {
         block::explain_if_frozen(builder, problem, reporter.terminal);
     }
-    let size = solver.source.as_ref().map(|source| problem.measure(source));
+    let size = solver.source.as_ref().map(|source| problem.measure(&source.text));
     reporter.report(Event::Finished { problem, size });
     Ok(())
 }

@@ -18,8 +18,8 @@ pub struct Verdicts<'a> {
     /// This is given only if the solver is the submission, since no other says what a snapshot
     /// should be. The run then replaces or removes the pending snapshots.
     pub panics: Option<PanicFinder<'a>>,
-    /// Whether each failure is searched for a panic.
-    pub explains_failures: bool,
+    /// Whether every case is searched for a panic, and not just one that is to be proposed.
+    pub checks_every_case: bool,
 }
 
 /// Tells which problem is next, and what is wrong with it before anything runs.
@@ -35,7 +35,7 @@ pub fn announce(problem: &Problem, listing: &Listing, reporter: &mut Reporter) {
 
 impl Verdicts<'_> {
     /// Returns the program to run, or reports all that stands in its way.
-    pub fn runnable<'b>(
+    fn runnable<'b>(
         &self,
         build: &'b Build,
         reporter: &mut Reporter,
@@ -74,10 +74,10 @@ impl Verdicts<'_> {
         }
         let detail = reporter.terminal.detail;
         let summarise = |runner: &mut Runner, case, mut outcome: Outcome| {
-            if self.explains_failures
+            if self.checks_every_case
                 && let Some(panics) = self.panics
             {
-                panics.explain(runner, &mut outcome)?;
+                panics.check(runner, &mut outcome)?;
             }
             let report = CaseReport::new(problem, case, &outcome, detail, &self.rerun);
             Ok((case, report, FailedCase::of(case, outcome)))
@@ -88,6 +88,7 @@ impl Verdicts<'_> {
                 match result? {
                     CaseResult::Fault(fault) => reporter.fault(&problem.name, &fault),
                     CaseResult::Judged((case, report, failed)) => {
+                        report.print(reporter.terminal);
                         reporter.report(Event::Case { problem, report: &report });
                         if self.panics.is_some() {
                             // It stood for an earlier run.
@@ -134,10 +135,7 @@ fn print_proposal(problem: &Problem, proposal: Proposal, terminal: &mut Terminal
             case.name
         ),
         Proposal::Withheld(case) => {
-            format!(
-                "no snapshot is proposed, since the solver fails the confirmed case `{}`",
-                case.name
-            )
+            format!("no snapshot is proposed, since the solver fails the case `{}`", case.name)
         }
         Proposal::InCi => "no snapshot is proposed in CI".into(),
     };

@@ -7,6 +7,7 @@ use super::tester::Tester;
 use super::{Args, copy_if_passed, explain_choice};
 use crate::block::{self, Rewrite};
 use crate::build::Builder;
+use crate::commands::bundle::declare_some;
 use crate::report::{Event, Reporter, Status, Terminal, visible};
 use crate::workspace::{ChosenBy, Problem, Selection, Workspace, cases, files, layout, relative};
 use anyhow::{Context, Result};
@@ -34,6 +35,13 @@ struct Watcher<'a> {
 enum Next {
     TestAgain,
     ReadWorkspace,
+}
+
+/// A build that has failed may not say which files it read.
+#[derive(Debug)]
+enum FilesRead {
+    Known,
+    Unknown,
 }
 
 pub fn run(args: &Args, workspace: Workspace, terminal: &mut Terminal) -> Result<Status> {
@@ -94,14 +102,23 @@ impl<'a> Watcher<'a> {
             if !is_first && self.next_save(terminal) == Next::ReadWorkspace {
                 return Ok(());
             }
+            // Even with `--copy` this is done, or the editor would not know the crates.
+            let has_gained = Rewrite::UnlessFrozen.allows(&problem)
+                && declare_some(workspace, &problem, terminal);
+            self.poller.accept(&problem.manifest);
+            if has_gained {
+                return Ok(());
+            }
             is_first = false;
             let start = SystemTime::now();
             let mut list = self.poller.list().clone();
-            if let Err(error) =
-                self.test_until_a_save(&mut tester, &builder.cancel, &problem, terminal)
-            {
-                terminal.error(&error);
-                list.add_possible_sources(&builder, &problem);
+            match self.test_until_a_save(&mut tester, &builder.cancel, &problem, terminal) {
+                Ok(FilesRead::Known) => {}
+                Ok(FilesRead::Unknown) => list.add_possible_sources(&builder, &problem),
+                Err(error) => {
+                    terminal.error(&error);
+                    list.add_possible_sources(&builder, &problem);
+                }
             }
             list.add_files_read(&builder);
             self.poller.watch(list, start);
@@ -151,7 +168,7 @@ impl<'a> Watcher<'a> {
         cancel_test: &CancelToken,
         problem: &Problem,
         terminal: &mut Terminal,
-    ) -> Result<()> {
+    ) -> Result<FilesRead> {
         let start = Instant::now();
         let text = self.args.case.as_deref();
         let listing = cases::choose(problem, text)
@@ -169,14 +186,14 @@ impl<'a> Watcher<'a> {
             passed
         });
         if cancel_test.is_cancelled() || interrupt::is_pending() {
-            return Ok(());
+            return Ok(FilesRead::Known);
         }
         let passed = passed?;
         reporter.report(Event::Summary { elapsed: start.elapsed() });
         if self.args.copy {
             copy_if_passed(problem, passed, &mut reporter)?;
         }
-        Ok(())
+        Ok(if reporter.has_compile_error { FilesRead::Unknown } else { FilesRead::Known })
     }
 
     fn next_save(&mut self, terminal: &mut Terminal) -> Next {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant, SystemTime};
 use xtask_runner::{CancelToken, interrupt};
 
 /// The main.rs under test is looked at this often.
-const INTERVAL: Duration = Duration::from_millis(15);
+const INTERVAL: Duration = Duration::from_millis(5);
 /// After a look at all the other files, it rests this many times as long, up to `LONGEST_REST`.
 const REST_FACTOR: u32 = 300;
 const LONGEST_REST: Duration = Duration::from_secs(3);
@@ -91,6 +91,11 @@ impl Poller {
             paths.filter(|path| now.get(*path) != self.known.get(*path)).cloned().collect();
         self.known = now;
         changed
+    }
+
+    /// Takes a file as it is now, since any change to it was our own.
+    pub fn accept(&mut self, path: &Utf8Path) {
+        self.known.extend(Stamp::of(path).map(|stamp| (path.into(), stamp)));
     }
 
     fn scan(&self) -> HashMap<Utf8PathBuf, Stamp> {
