@@ -11,7 +11,7 @@ use crate::shell;
 use crate::workspace::{Case, Fault, LineEnds, Problem, Role};
 use anyhow::Result;
 use std::sync::OnceLock;
-use xtask_runner::{Connection, Job, MachineLimit, Program, ProgramKind, Runner};
+use xtask_runner::{CancelToken, Connection, Job, MachineLimit, Program, ProgramKind, Runner};
 use xtask_text::{Comparison, Rule};
 
 #[derive(Debug)]
@@ -25,6 +25,7 @@ pub struct Judge<'a> {
     pub(super) interactor: Option<BuiltHelper>,
     pub(super) comparison: Comparison,
     stderr_kept: usize,
+    pub(super) cancel: &'a CancelToken,
 }
 
 #[derive(Debug)]
@@ -56,6 +57,7 @@ impl<'a> Judge<'a> {
             interactor,
             comparison,
             stderr_kept,
+            cancel: &builder.cancel,
         })
     }
 

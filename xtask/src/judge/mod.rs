@@ -7,6 +7,7 @@ mod failure;
 pub mod hints;
 mod interactor;
 mod mistake;
+pub mod multitest;
 mod outcome;
 pub mod panics;
 pub mod parallel;

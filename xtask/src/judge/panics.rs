@@ -9,7 +9,7 @@ use anyhow::Result;
 use camino::Utf8Path;
 use xtask_runner::Runner;
 
-const PANIC: &str = " panicked at ";
+pub(super) const PANIC: &str = " panicked at ";
 
 #[derive(Clone, Copy, Debug)]
 pub struct PanicFinder<'a> {

@@ -4,7 +4,8 @@ use super::evidence::Evidence;
 use super::excerpt::visible;
 use super::terminal::{Detail, Terminal};
 use super::words::usage_columns;
-use crate::judge::{Outcome, Verdict};
+use crate::judge::multitest::{Multitest, TestFinder};
+use crate::judge::{Judge, Outcome, Verdict};
 use crate::shell::xtask_command;
 use crate::workspace::{Case, Problem};
 use console::style;
@@ -21,6 +22,7 @@ pub struct CaseReport {
     texts: Evidence,
     /// What else is known, and what to do.
     causes: Evidence,
+    multitest: Option<Multitest>,
 }
 
 /// One line about a case that passed.
@@ -76,11 +78,20 @@ impl CaseReport {
             ));
         }
         let usage = outcome.run.usage;
-        Self { name: case.name.clone(), verdict, usage, remark, texts, causes }
+        Self { name: case.name.clone(), verdict, usage, remark, texts, causes, multitest: None }
     }
 
-    pub fn print(&self, terminal: &mut Terminal) {
+    /// Keeps what it takes to name the wrong test, if the case may hold several.
+    pub fn with_tests(self, judge: &Judge, outcome: &Outcome) -> Self {
+        Self { multitest: Multitest::of(judge, outcome), ..self }
+    }
+
+    /// Prints the verdict, and only then looks for the wrong test.
+    pub fn print(&mut self, finder: &mut TestFinder, terminal: &mut Terminal) {
         self.print_verdict(terminal);
+        if let Some(test) = self.multitest.take().and_then(|case| finder.find(&case)) {
+            self.texts.narrow_to(&test);
+        }
         self.print_evidence(terminal);
     }
 

@@ -3,6 +3,7 @@
 use super::terminal::{Detail, Terminal};
 use super::{diff, excerpt};
 use crate::build::CompileError;
+use crate::judge::multitest::{Mismatch, WrongTest};
 use crate::judge::{CheckerResult, Outcome, OutputCheck, Panic, hints};
 use crate::workspace::Problem;
 use console::Style;
@@ -126,6 +127,21 @@ impl Evidence {
         } else {
             self.text("output until then", &outcome.run.stdout)
         }
+    }
+
+    /// Shows one test of a case in the place of the whole, which only `--verbose` keeps.
+    pub fn narrow_to(&mut self, test: &WrongTest) -> &mut Self {
+        if self.detail != Detail::Whole {
+            self.lines.clear();
+        }
+        self.text(&format!("test {} of {}", test.number, test.count), test.input.as_bytes());
+        if let Some(Mismatch { expected, output, comparison }) = &test.mismatch {
+            self.lines.extend(diff::rows(expected.as_bytes(), output.as_bytes(), *comparison));
+        }
+        if let Some(remark) = test.remark {
+            self.note(remark);
+        }
+        self
     }
 
     /// Adds what is known of an outcome beside its texts.

@@ -21,6 +21,7 @@ mod limits;
 mod listen;
 mod machine;
 mod manual;
+mod multitest;
 mod new;
 mod old_formats;
 mod outside;

@@ -4,6 +4,7 @@ use super::programs::{BrokenHelper, GeneratorArgs, StressPrograms};
 use super::search::{Search, StopReason, Tally};
 use super::shrink::{Shrunk, shrink};
 use crate::judge::Outcome;
+use crate::judge::multitest::{Multitest, TestFinder};
 use crate::report::words::{count, memory_margin, time_margin};
 use crate::report::{Evidence, Status, Terminal};
 use crate::shell::xtask_command;
@@ -132,9 +133,14 @@ impl SearchReport<'_> {
     }
 
     fn print_outcome(&self, outcome: &Outcome, terminal: &mut Terminal) {
-        let StressPrograms { judge, .. } = *self.programs;
+        let StressPrograms { judge, solver, .. } = *self.programs;
         let mut evidence = Evidence::new(terminal.detail);
         evidence.texts(outcome, "reference", judge.problem);
+        if let Some(test) = Multitest::of(judge, outcome)
+            .and_then(|case| TestFinder::new(judge, solver).find(&case))
+        {
+            evidence.narrow_to(&test);
+        }
         evidence.causes(outcome, judge.problem).print(terminal);
     }
 

@@ -1,5 +1,6 @@
 //! A problem's cases on the first build, which can show a failure before the judge's build is ready.
 
+use crate::judge::multitest::TestFinder;
 use crate::judge::panics::{self, PanicFinder};
 use crate::judge::proposals::is_candidate;
 use crate::judge::{CaseResult, Outcome, Pool, Verdict, hints};
@@ -54,6 +55,7 @@ impl<'a> FirstRun<'a> {
             FirstResult::new(panics, detail, runner, case, outcome)
         };
         let mut run = Self::default();
+        let mut finder = TestFinder::new(panics.judge, solver);
         let mut waiting = Vec::new();
         panics.judge.run_cases(pool, solver, cases, summarise, |results| {
             for result in results {
@@ -75,8 +77,9 @@ impl<'a> FirstRun<'a> {
                 }
                 waiting.push(result);
                 if run.failure.is_some() {
-                    run.reports
-                        .extend(waiting.drain(..).filter_map(|result| result.print(terminal)));
+                    run.reports.extend(
+                        waiting.drain(..).filter_map(|result| result.print(&mut finder, terminal)),
+                    );
                 }
             }
             Ok(())
@@ -130,18 +133,18 @@ impl<'a> FirstResult<'a> {
             failure = Some(FirstFailure { case, verdict: outcome.verdict, overflow_hint });
         }
         let report = CaseReport::new(panics.judge.problem, case, &outcome, detail, &Rerun::TEST);
-        let report = Some(report);
+        let report = Some(report.with_tests(panics.judge, &outcome));
         Ok(Self { case, report, failure, clean_input, printed })
     }
 
     /// Prints it as a part of the report, and returns what counts for the summary.
-    fn print(self, terminal: &mut Terminal) -> Option<CaseReport> {
-        let Some(report) = &self.report else {
+    fn print(mut self, finder: &mut TestFinder, terminal: &mut Terminal) -> Option<CaseReport> {
+        let Some(report) = &mut self.report else {
             let name = visible(&self.case.name);
             terminal.quiet("later", format_args!("{name} is run optimised, once the others pass"));
             return None;
         };
-        report.print(terminal);
+        report.print(finder, terminal);
         if report.verdict.passes() && terminal.detail != Detail::Whole {
             self.printed.print(terminal);
         }

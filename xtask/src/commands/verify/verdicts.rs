@@ -1,6 +1,7 @@
 //! The judge's verdict on a problem's cases, and the snapshots that follow. `test` ends with it too.
 
 use crate::build::{Build, NewerStd};
+use crate::judge::multitest::TestFinder;
 use crate::judge::panics::PanicFinder;
 use crate::judge::proposals::{self, FailedCase, Proposal};
 use crate::judge::{CaseResult, Judge, Outcome, OutputCheck, Pool};
@@ -79,16 +80,18 @@ impl Verdicts<'_> {
             {
                 panics.check(runner, &mut outcome)?;
             }
-            let report = CaseReport::new(problem, case, &outcome, detail, &self.rerun);
+            let report = CaseReport::new(problem, case, &outcome, detail, &self.rerun)
+                .with_tests(judge, &outcome);
             Ok((case, report, FailedCase::of(case, outcome)))
         };
+        let mut finder = TestFinder::new(judge, solver);
         let mut failed_cases = Vec::new();
         judge.run_cases(pool, solver, &listing.cases, summarise, |results| {
             for result in results {
                 match result? {
                     CaseResult::Fault(fault) => reporter.fault(&problem.name, &fault),
-                    CaseResult::Judged((case, report, failed)) => {
-                        report.print(reporter.terminal);
+                    CaseResult::Judged((case, mut report, failed)) => {
+                        report.print(&mut finder, reporter.terminal);
                         reporter.report(Event::Case { problem, report: &report });
                         if self.panics.is_some() {
                             // It stood for an earlier run.
