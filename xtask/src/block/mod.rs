@@ -21,7 +21,7 @@ use crate::judge::Verdict;
 use crate::report::{Evidence, Status, Terminal};
 use crate::shell::xtask_command;
 use crate::workspace::{ChosenBy, Fault, Problem, ProblemStatus, files};
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 /// Which blocks a command writes.
 #[derive(Clone, Copy, Debug)]
@@ -174,17 +174,9 @@ pub fn replace_if_frozen(
 
 /// Fails unless main.rs holds the text that was tested, for a program that is about to read it.
 pub fn ensure_on_disk(problem: &Problem, tested: &str) -> Result<()> {
-    if files::read_source(&problem.main_rs)? == tested {
-        return Ok(());
-    }
-    if !Rewrite::EvenFrozenIfNamed.allows(problem) {
-        let submit = xtask_command(["submit", &problem.name]);
-        bail!(
-            "{} is accepted, so its block is frozen; to send a fresh one: {submit}",
-            problem.name
-        );
-    }
-    bail!("main.rs was saved while it was tested; run this again")
+    let is_there = files::read_source(&problem.main_rs)? == tested;
+    ensure!(is_there, "main.rs was saved while it was tested; run this again");
+    Ok(())
 }
 
 fn report_frozen(problem: &Problem, terminal: &mut Terminal) -> Result<Status> {

@@ -107,6 +107,12 @@ pub fn saved_at(path: &Utf8Path) -> Option<SystemTime> {
     path.metadata().ok()?.modified().ok()
 }
 
+/// Tells whether two files were saved within this time of each other.
+pub fn are_within(time: Duration, one: Option<SystemTime>, other: Option<SystemTime>) -> bool {
+    let (Some(one), Some(other)) = (one, other) else { return false };
+    one.max(other) < one.min(other) + time
+}
+
 fn replace_as_of(path: &Utf8Path, old: &str, new: &str, time: SystemTime) -> Result<()> {
     let write = || -> Result<()> {
         let _guard = interrupt::defer();

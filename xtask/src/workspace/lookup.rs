@@ -224,7 +224,7 @@ fn title(package: &Package) -> &str {
     package.metadata["problem"]["title"].as_str().unwrap_or("")
 }
 
-fn saved_at(package: &Package) -> Option<SystemTime> {
+pub fn saved_at(package: &Package) -> Option<SystemTime> {
     files::saved_at(&layout::main_rs(&package.manifest_path.with_file_name("")))
 }
 

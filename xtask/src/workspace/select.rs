@@ -1,11 +1,12 @@
 //! The one rule for which problems a command works on.
 
-use super::lookup::{Lookup, Resolved};
-use super::{ChosenBy, Problem, ProblemStatus, Workspace, cases, layout};
+use super::lookup::{Lookup, Resolved, saved_at};
+use super::{ChosenBy, Problem, ProblemStatus, Workspace, cases, files, layout};
 use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 #[derive(Debug, Default)]
 pub struct Selection {
@@ -79,6 +80,19 @@ impl Workspace {
                 )
             }
         }
+    }
+
+    /// Returns another problem whose main.rs was saved within this time of a problem's.
+    pub fn saved_beside(&self, problem: &Problem, time: Duration) -> Result<Option<&str>> {
+        let own = files::saved_at(&problem.main_rs);
+        let is_beside = |package: &&Package| {
+            package.name != problem.name && files::are_within(time, saved_at(package), own)
+        };
+        Ok(Lookup::new(self)?
+            .problems
+            .into_iter()
+            .find(is_beside)
+            .map(|package| package.name.as_str()))
     }
 
     /// Returns the names of the folders in `testdata` that belong to no problem. One that git

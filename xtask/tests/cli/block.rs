@@ -86,7 +86,7 @@ fn what_is_copied_or_sent_of_an_accepted_problem_is_the_fresh_text() {
 
     let profile = "submit = 'cp {file} sent'\n";
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
-    xtask(&["submit"]).exits(2).says("frozen").says("cargo xtask submit p");
+    xtask(&["submit"]).exits(2).says("p is accepted already").says("cargo xtask submit p");
     sandbox.case("a", "", "3");
     xtask(&["submit", "p"]).exits(1);
     assert!(sandbox.read(MAIN) == submitted && !sandbox.path("sent").exists());

@@ -36,6 +36,7 @@ mod run;
 mod sandbox;
 mod stress;
 mod submissions;
+mod submit;
 mod trust;
 mod verify;
 mod watch;

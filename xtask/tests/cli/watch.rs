@@ -1,8 +1,8 @@
-//! `test --watch`, `--copy` and `submit`.
+//! `test --watch` and `--copy`.
 #![cfg(unix)]
 
 use crate::bundle::with_library;
-use crate::sandbox::{Outcome, Sandbox, run};
+use crate::sandbox::{Sandbox, run};
 use rexpect::session::{PtySession, spawn_command};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -179,29 +179,4 @@ fn a_dbg_is_named_before_it_is_copied() {
     sandbox.xtask(&["test"]).exits(0).never_says("Warning");
     let outcome = run(&mut with_clipboard(&sandbox, &["test", "--copy"]));
     outcome.exits(0).says("main.rs:2 has a `dbg!`").never_says("main.rs:1").says("Copied");
-}
-
-fn submit(sandbox: &Sandbox) -> Outcome {
-    run(&mut with_clipboard(sandbox, &["submit"]))
-}
-
-#[test]
-fn submit_runs_the_profiles_command_only_on_a_passing_file() {
-    let sandbox = Sandbox::with(ECHO);
-    let url = "https://judge.example/a b?c=1&d=$(false);{file}";
-    sandbox.set("url", &format!("'{url}'"));
-    sandbox.case("a", "1", "1");
-    submit(&sandbox).exits(0).says(url).says("Copied");
-    assert_eq!(sandbox.read("clipboard"), sandbox.read(MAIN));
-
-    sandbox.script("bin/send", "echo \"$# words: $1\"; cp \"$2\" sent; exit $(cat status)");
-    let profile = "submit = 'send {url} {file}'\n";
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + profile);
-    sandbox.write("status", "0");
-    submit(&sandbox).exits(0).says(&format!("2 words: {url}"));
-    assert_eq!(sandbox.read("sent"), sandbox.read(MAIN));
-    sandbox.write("status", "9");
-    submit(&sandbox).exits(1).says("`send` ended with exit status: 9");
-    sandbox.case("a", "1", "2");
-    submit(&sandbox).exits(1).never_says("2 words");
 }

@@ -2,6 +2,7 @@
 
 use crate::block;
 use crate::report::Terminal;
+use crate::shell::xtask_command;
 use crate::workspace::Problem;
 use anyhow::{Result, bail};
 use std::env;
@@ -36,7 +37,9 @@ pub fn copy(problem: &Problem, source: &str, terminal: &mut Terminal) -> Result<
         }
     }
     bail!(
-        "cannot reach a clipboard: it takes a desktop with wl-copy, xclip, xsel, pbcopy or clip.exe"
+        "cannot reach a clipboard: it takes a desktop with wl-copy, xclip, xsel, pbcopy or clip.exe\n\
+         to print the file instead: {}",
+        xtask_command(["bundle", &problem.name, "--print"])
     )
 }
 

@@ -2,6 +2,7 @@
 
 pub mod clipboard;
 mod first_run;
+pub mod held_back;
 mod tester;
 mod watch;
 
@@ -99,8 +100,6 @@ fn copy_if_passed(
     if let Some(source) = passed {
         return clipboard::copy(problem, &source, reporter.terminal);
     }
-    let has_fault = reporter.results.totals().faults > 0;
-    let why = if has_fault { "it has a fault" } else { "not every case passed" };
-    reporter.terminal.warn("Not copied", format_args!("since {why}; the clipboard is as it was"));
+    held_back::not_copied(problem, reporter);
     Ok(())
 }

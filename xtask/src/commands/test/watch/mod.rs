@@ -4,7 +4,7 @@ mod list;
 mod poller;
 
 use super::tester::Tester;
-use super::{Args, copy_if_passed, explain_choice};
+use super::{Args, copy_if_passed, explain_choice, held_back};
 use crate::block::{self, Rewrite};
 use crate::build::Builder;
 use crate::commands::bundle::declare_some;
@@ -51,7 +51,7 @@ pub fn run(args: &Args, workspace: Workspace, terminal: &mut Terminal) -> Result
     let mut workspace = Ok(workspace);
     while !interrupt::is_pending() {
         if let Err(error) = workspace.and_then(|workspace| watcher.follow(&workspace, terminal)) {
-            terminal.error(&error);
+            watcher.report_error(&error, terminal);
             watcher.next_save(terminal);
         }
         workspace = Workspace::find();
@@ -116,7 +116,7 @@ impl<'a> Watcher<'a> {
                 Ok(FilesRead::Known) => {}
                 Ok(FilesRead::Unknown) => list.add_possible_sources(&builder, &problem),
                 Err(error) => {
-                    terminal.error(&error);
+                    self.report_error(&error, terminal);
                     list.add_possible_sources(&builder, &problem);
                 }
             }
@@ -194,6 +194,13 @@ impl<'a> Watcher<'a> {
             copy_if_passed(problem, passed, &mut reporter)?;
         }
         Ok(if reporter.has_compile_error { FilesRead::Unknown } else { FilesRead::Known })
+    }
+
+    fn report_error(&self, error: &anyhow::Error, terminal: &mut Terminal) {
+        terminal.error(error);
+        if self.args.copy {
+            held_back::not_copied_after_error(self.current.as_deref(), terminal);
+        }
     }
 
     fn next_save(&mut self, terminal: &mut Terminal) -> Next {
