@@ -86,6 +86,29 @@ fn watch_moves_to_the_last_save_and_writes_the_blocks_only_when_it_stops() {
 }
 
 #[test]
+fn the_watcher_stays_when_several_files_change_and_says_what_it_has_not_copied() {
+    let sandbox = Sandbox::with("fn main() {}");
+    sandbox.case("a", "", "");
+    let mut terminal = watch_and_copy(&sandbox);
+    let mut next_run = || terminal.exp_string("Watching").unwrap();
+    next_run();
+    sandbox.write(MAIN, "fn main() { }");
+    for other in ["q", "r"] {
+        sandbox.add_problem(other, "fn main() {}");
+    }
+    let mut run = next_run();
+    while !run.contains("other file") {
+        run = next_run();
+    }
+    assert!(run.contains("Copied p's"), "{run}");
+
+    sandbox.write(MAIN, "mod missing; fn main() {}");
+    assert!(next_run().contains("an older version"));
+    sandbox.write("Cargo.toml", "[");
+    assert!(next_run().contains("an older version"));
+}
+
+#[test]
 fn any_signal_ends_the_watcher_as_ctrl_c_does_even_if_it_comes_twice() {
     let sandbox = with_library("", "", "pub const N: u8 = 1;");
     sandbox.case("a", "", "1");

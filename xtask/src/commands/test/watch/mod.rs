@@ -8,6 +8,7 @@ use super::{Args, copy_if_passed, explain_choice, held_back};
 use crate::block::{self, Rewrite};
 use crate::build::Builder;
 use crate::commands::bundle::declare_some;
+use crate::report::words::count;
 use crate::report::{Event, Reporter, Status, Terminal, visible};
 use crate::workspace::{ChosenBy, Problem, Selection, Workspace, cases, files, layout, relative};
 use anyhow::{Context, Result};
@@ -16,8 +17,11 @@ use list::WatchList;
 use poller::Poller;
 use std::collections::BTreeSet;
 use std::thread;
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 use xtask_runner::{CancelToken, interrupt};
+
+/// The watcher moves to another problem only if no other file is saved within this time.
+const AT_ONCE: Duration = Duration::from_millis(250);
 
 #[derive(Debug)]
 struct Watcher<'a> {
@@ -211,16 +215,28 @@ impl<'a> Watcher<'a> {
         if interrupt::is_pending() {
             return Next::ReadWorkspace;
         }
-        let changes = self.poller.take_changes();
-        let first = changes.first().map_or("a file".into(), |path| relative(&self.root, path));
+        let own_main_rs = self.poller.list().main_rs.clone();
+        let is_another_solution =
+            |path: &Utf8PathBuf| layout::is_main_rs(path) && *path != own_main_rs;
+        let mut changes = self.poller.take_changes();
+        let other = changes.iter().find(|path| is_another_solution(path)).cloned();
+        if let Some(other) = &other {
+            // A tool such as git or rustfmt changes several files, and says nothing of where the user is.
+            thread::sleep(AT_ONCE);
+            changes.extend(self.poller.take_changes());
+            if changes.len() == 1 && self.poller.was_saved_alone(other, AT_ONCE) {
+                self.current = None;
+            }
+        }
+        let shown = changes.get(&own_main_rs).or(changes.first());
+        let mut text = shown.map_or("a file".into(), |path| visible(relative(&self.root, path)));
+        if changes.len() > 1 {
+            text += &format!(" and {}", count(changes.len() - 1, "other file"));
+        }
         terminal.say("");
-        terminal.warn("Changed", visible(first));
+        terminal.warn("Changed", text);
 
-        let own_main_rs = &self.poller.list().main_rs;
-        if changes.iter().any(|path| layout::is_main_rs(path) && path != own_main_rs) {
-            self.current = None;
-            Next::ReadWorkspace
-        } else if changes.iter().any(|path| layout::is_manifest(path)) {
+        if other.is_some() || changes.iter().any(|path| layout::is_manifest(path)) {
             Next::ReadWorkspace
         } else {
             Next::TestAgain

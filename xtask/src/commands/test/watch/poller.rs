@@ -1,7 +1,7 @@
 //! Noticing a save. It polls, which works alike on every system and with every editor.
 
 use super::list::WatchList;
-use crate::workspace::layout;
+use crate::workspace::{files, layout};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::{BTreeSet, HashMap};
 use std::thread;
@@ -98,6 +98,12 @@ impl Poller {
         self.known.extend(Stamp::of(path).map(|stamp| (path.into(), stamp)));
     }
 
+    pub fn was_saved_alone(&self, path: &Utf8Path, within: Duration) -> bool {
+        let saved_at = self.known.get(path).map(|stamp| stamp.saved_at);
+        let mut others = self.known.iter().filter(|(other, _)| *other != path);
+        !others.any(|(_, stamp)| files::are_within(within, saved_at, Some(stamp.saved_at)))
+    }
+
     fn scan(&self) -> HashMap<Utf8PathBuf, Stamp> {
         let paths = self.list.paths().into_iter();
         paths.filter_map(|path| Stamp::of(&path).map(|stamp| (path, stamp))).collect()
@@ -116,7 +122,7 @@ impl Stamp {
 mod tests {
     use super::*;
     use crate::testing;
-    use crate::workspace::{Problem, files};
+    use crate::workspace::Problem;
     use std::fs::{self, File};
 
     #[test]
