@@ -59,7 +59,8 @@ fn run(
     };
     if let Validity::Illegal(reason) = judge.validate_input(runner, &input)? {
         let input = judge.problem.relative(&case.input);
-        let message = format!("the validator refuses {input}\n{}", reason.trim());
+        let message =
+            format!("the validator refuses {input}: mend one of the two\n{}", reason.trim());
         return Ok(CaseResult::Fault(Fault::new(message.trim_end())));
     }
     let is_input_edited = case.golden.is_some() && expected.is_none();
@@ -73,12 +74,17 @@ fn run(
     }
     let mut outcome = match judge.evaluate(runner, solver, input, expected, Some(case))? {
         Evaluation::Judged(outcome) => *outcome,
-        Evaluation::NoVerdict(limit) => return Ok(no_verdict(case, limit)),
+        Evaluation::NoVerdict(limit) => {
+            return Ok(no_verdict(case, format!("{limit}; raise that")));
+        }
     };
     if let Some(why) = broken_reference
         && outcome.is_refused_by_checker()
     {
-        return Ok(no_verdict(case, format!("{why}, and the checker refuses without its answer")));
+        return Ok(no_verdict(
+            case,
+            format!("{why}, and the checker refuses without its answer; mend the reference"),
+        ));
     }
     if let Some(hint) = hints::for_damaged_case(judge.problem, case, &outcome) {
         outcome.hint = Some(hint);

@@ -28,6 +28,6 @@ pub fn validate(validator: &BuiltHelper, runner: &mut Runner, input: &[u8]) -> R
             }
             Ok(Validity::Illegal(message))
         }
-        Some(failure) => bail!("the validator {failure}"),
+        Some(failure) => bail!("the validator {failure}; mend it, or raise its `time-limit-ms`"),
     }
 }

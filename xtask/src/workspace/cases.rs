@@ -2,6 +2,7 @@
 
 use super::naming::{self, Prefer};
 use super::{Case, Fault, Golden, Problem, Snapshot, files, layout};
+use crate::shell::xtask_command;
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::collections::BTreeMap;
@@ -53,8 +54,8 @@ pub fn list(problem: &Problem) -> Listing {
 pub fn all(problem: &Problem) -> Listing {
     let mut listing = list(problem);
     if listing.cases.is_empty() {
-        let testdata = problem.relative(&problem.testdata);
-        let message = format!("there are no cases: add NAME.in and NAME.ans to {testdata}");
+        let add = xtask_command(["add", &problem.name, "case"]);
+        let message = format!("there are no cases: paste one into `{add}`");
         listing.faults.push(Fault::new(message));
     }
     listing
@@ -70,7 +71,7 @@ pub fn choose(problem: &Problem, text: Option<&str>) -> Option<Listing> {
 
 /// Words the error for a `--case` that chooses no case.
 pub fn none_matches(text: &str) -> String {
-    format!("no case's name contains {text:?}")
+    format!("no case's name contains {text:?}; leave out --case to see them all")
 }
 
 /// Lists a problem's test data in order, without hidden files and pending snapshots.
@@ -151,7 +152,9 @@ impl Listing {
             (_, [one, other, ..]) => self.faults.push(two("goldens", one, other)),
             ([], [golden]) => {
                 let golden = problem.relative(golden);
-                self.faults.push(Fault::new(format!("{golden} has no input beside it")));
+                self.faults.push(Fault::new(format!(
+                    "{golden} has no input beside it: add that, or remove this"
+                )));
             }
             ([input], goldens) => {
                 let golden = goldens.first().cloned().map(golden);

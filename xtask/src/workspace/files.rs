@@ -11,7 +11,10 @@ use tempfile::NamedTempFile;
 use xtask_runner::interrupt;
 
 pub fn read_source(path: &Utf8Path) -> Result<String> {
-    fs::read_to_string(path).with_context(|| format!("cannot read {path} as UTF-8 text"))
+    let bytes = fs::read(path).with_context(|| format!("cannot read {path}"))?;
+    String::from_utf8(bytes)
+        .ok()
+        .with_context(|| format!("cannot read {path} as UTF-8 text; save it as that"))
 }
 
 /// Reads a case file or a template as UTF-8 with LF, however an editor saved it.

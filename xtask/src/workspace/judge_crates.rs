@@ -136,7 +136,7 @@ impl fmt::Display for VersionMismatch {
         let version = on_judge.trim_start_matches(['=', '^']);
         let features: String = features.iter().map(|feature| format!(" -F {feature}")).collect();
         write!(f, "{judge} has {package} {version}, and `{user}` asks for {asked}; ")?;
-        write!(f, "run `cargo add {package}@{on_judge}{features} -p {user}`")
+        write!(f, "in its folder, run `cargo add {package}@{on_judge}{features}`")
     }
 }
 

@@ -80,7 +80,10 @@ impl Workspace {
 
     pub fn problem(&self, package: &Package, chosen_by: ChosenBy) -> Result<Problem> {
         let read = || -> Result<Problem> {
-            let table = package.metadata.get("problem").context("the table is missing")?;
+            let table = package
+                .metadata
+                .get("problem")
+                .context("the table is missing; add it, or remove the crate's test data")?;
             let dir = package.manifest_path.with_file_name("");
             let problem =
                 self.problem_in(&dir, &package.name, ProblemConfig::deserialize(table)?)?;

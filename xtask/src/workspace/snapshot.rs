@@ -69,7 +69,7 @@ impl Snapshot {
 
     pub fn read(path: &Utf8Path) -> Result<Self> {
         let bytes = files::read_text(path)?;
-        Self::parse(&bytes).with_context(|| format!("{path} is a damaged snapshot"))
+        Self::parse(&bytes).with_context(|| format!("{path} is a damaged snapshot; restore it, or delete it and run `cargo xtask verify`"))
     }
 
     /// Reads the format as insta does. To build insta for this would lengthen the first `verify`.

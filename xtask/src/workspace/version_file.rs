@@ -34,7 +34,7 @@ impl VersionFile {
             return Ok(None);
         }
         let version_file: Self = toml_edit::de::from_slice(&files::read_text(&path)?)
-            .with_context(|| format!("{path} is damaged"))?;
+            .with_context(|| format!("{path} is damaged; restore it from git"))?;
         ensure!(
             version_file.version <= own_version(),
             "this workspace needs xtask {} or newer, and this is xtask {}: install it again",

@@ -43,7 +43,7 @@ fn a_version_that_the_judge_lacks_is_named() {
     give_judge(&sandbox, "fastrand = { version = '2.1', features = ['std'] }");
     sandbox.case("a", "", "1");
     let cause = "rich has fastrand 2.1, and `p` asks for ^3";
-    sandbox.xtask(&["bundle"]).exits(0).says(cause).says("add fastrand@^2.1 -F std -p p");
+    sandbox.xtask(&["bundle"]).exits(0).says(cause).says("add fastrand@^2.1 -F std");
 
     sandbox.replace(MAIN, "u8(", "new_in_3(");
     sandbox.xtask(&["bundle"]).exits(1).says(cause);

@@ -300,7 +300,7 @@ fn what_cannot_be_judged_is_refused_and_leaves_nothing() {
     let sandbox = packages();
     sandbox.write("packages/custom/problem.yaml", "type: submit-answer");
     let outcome = new(&sandbox, "p", "custom");
-    assert_eq!(outcome.exits(2).says("a submit-answer problem").text.lines().count(), 1);
+    outcome.exits(2).says("a submit-answer problem").says("cargo xtask import p");
     assert_eq!(sandbox.list("crates"), ["io-util"]);
     assert!(!sandbox.path("testdata").exists());
 }

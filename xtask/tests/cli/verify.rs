@@ -148,7 +148,10 @@ fn faults_fail_a_run_whose_cases_pass() {
 
     sandbox.write("testdata/p/lost.ans", "");
     let json = sandbox.verify(&[]).exits(1).json();
-    assert_eq!(json["faults"][0]["message"], "testdata/p/lost.ans has no input beside it");
+    assert_eq!(
+        json["faults"][0]["message"],
+        "testdata/p/lost.ans has no input beside it: add that, or remove this"
+    );
 }
 
 #[test]

@@ -47,7 +47,10 @@ fn populate(root: &Utf8Path) -> Result<()> {
     let mut entries: BTreeSet<Utf8PathBuf> = top_level.map(|name| root.join(name)).collect();
     entries.insert(layout::lock(root));
     for entry in &entries {
-        ensure!(entry.symlink_metadata().is_err(), "{entry} exists already");
+        ensure!(
+            entry.symlink_metadata().is_err(),
+            "{entry} exists already; move it away, or give another folder"
+        );
     }
     write(root, &contents).inspect_err(|_| {
         for entry in &entries {

@@ -53,8 +53,9 @@ pub struct HttpError {
 
 /// Listens on 127.0.0.1, and on ::1 if the machine has it, since `localhost` may mean either.
 pub fn bind(port: u16) -> Result<Vec<TcpListener>> {
-    let ipv4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-        .with_context(|| format!("cannot listen on port {port}"))?;
+    let ipv4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| {
+        format!("cannot listen on port {port}; stop the program that has it, or pass --port")
+    })?;
     match TcpListener::bind((Ipv6Addr::LOCALHOST, ipv4.local_addr()?.port())) {
         Ok(ipv6) => Ok(vec![ipv4, ipv6]),
         Err(_) => Ok(vec![ipv4]),

@@ -9,7 +9,7 @@ use crate::packages;
 use crate::report::{Status, Terminal, visible};
 use crate::shell::xtask_command;
 use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace, one_line};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use std::num::NonZeroU32;
 
@@ -37,7 +37,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let name = if names::is_plain(&args.name) {
         args.name.clone()
     } else if let Some(package) = names::existing(&workspace, &config) {
-        bail!("that problem exists already, as `{}`", package.name);
+        bail!("that problem exists already, as `{0}`: cargo xtask test {0}", package.name);
     } else {
         names::unused_name(&workspace, &config)
     };
@@ -50,10 +50,15 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     args.override_limits(&mut config);
     let (problem, ()) = scaffold::create(&workspace, &name, &config, |_| Ok(()))?;
 
-    let [dir, testdata, manifest] =
-        [&problem.dir, &problem.testdata, &problem.manifest].map(|path| problem.relative(path));
+    let [dir, testdata] = [&problem.dir, &problem.testdata].map(|path| problem.relative(path));
     terminal.good("Created", format_args!("{dir} and {testdata}"));
-    terminal.good("Next", format_args!("check the limits in {manifest}: {}", limits(&config)));
+    let limits = [
+        format!("time-limit-ms={}", config.time_limit_ms),
+        format!("memory-limit-mb={}", config.memory_limit_mb),
+    ];
+    let set =
+        xtask_command(["set", &name, &format!("judge={}", config.judge), &limits[0], &limits[1]]);
+    terminal.good("Next", format_args!("if these are wrong, change them in `{set}`"));
     terminal
         .good("", format_args!("paste a sample into `{}`", xtask_command(["add", &name, "case"])));
     print_next_steps("", &problem, terminal);
@@ -69,7 +74,13 @@ fn from_package(
     url: Option<String>,
     terminal: &mut Terminal,
 ) -> Result<()> {
-    let mut package = packages::read(workspace, name, args.judge.as_deref(), path)?;
+    let import = xtask_command(["import", name, path.as_str()]);
+    let mut package =
+        packages::read(workspace, name, args.judge.as_deref(), path).map_err(|error| {
+            anyhow!(
+                "{error:#}\nto take only its cases: `cargo xtask new {name}`, and then `{import}`"
+            )
+        })?;
     let mut config = package.config.clone();
     config.url = url.or(config.url);
     args.override_limits(&mut config);
@@ -107,7 +118,7 @@ impl Args {
 
 /// Returns the table for a title or a URL.
 fn config(workspace: &Workspace, text: &str) -> Result<ProblemConfig> {
-    ensure!(!text.is_empty(), "NAME is empty");
+    ensure!(!text.is_empty(), "NAME is empty; give a name, a title or a URL");
     if !text.starts_with("https://") && !text.starts_with("http://") {
         return Ok(ProblemConfig::new(text, Profiles::DEFAULT));
     }

@@ -85,7 +85,7 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     let is_package = workspace.packages.iter().any(|package| is_same(&package.name));
     ensure!(
         !is_package && !layout::new_crate(&workspace.root, name).exists(),
-        "`{name}` exists already"
+        "`{name}` exists already; choose another name"
     );
     Ok(())
 }

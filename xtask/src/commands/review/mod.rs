@@ -160,7 +160,8 @@ fn show(problem: &Problem, review: &Review, terminal: &mut Terminal) {
     evidence.print(terminal);
     match review.cannot_accept {
         Some(CannotAccept::OfficialAnswer) => {
-            terminal.more("this case has an official answer, which no snapshot replaces");
+            terminal
+                .more("this case has an official answer, which no snapshot replaces: reject it");
         }
         Some(CannotAccept::InputEdited) => {
             terminal.more(
@@ -176,7 +177,10 @@ fn show(problem: &Problem, review: &Review, terminal: &mut Terminal) {
                 "the golden is confirmed and this is not, so only a key in a terminal accepts it",
             );
         }
-        Some(CannotAccept::CheckIsAgainst) | None => {}
+        Some(CannotAccept::CheckIsAgainst) => {
+            terminal.more("mend the solver or the helper, and run `cargo xtask verify` again");
+        }
+        None => {}
     }
 }
 

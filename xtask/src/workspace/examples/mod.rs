@@ -10,7 +10,8 @@ pub const MAIN_RS: &str = include_str!("main.rs.txt");
 pub fn template(workspace: &Workspace, judge: &str) -> Result<String> {
     let paths = layout::templates(&workspace.root, judge);
     let Some(own) = paths.iter().find(|path| path.exists()) else { return Ok(MAIN_RS.into()) };
-    String::from_utf8(files::read_text(own)?).with_context(|| format!("{own} is not UTF-8 text"))
+    String::from_utf8(files::read_text(own)?)
+        .with_context(|| format!("{own} is not UTF-8 text; save it as that"))
 }
 
 /// Tells whether a helper is the example that nobody has fitted to its problem yet. If the example
