@@ -65,7 +65,7 @@ enum Command {
     /// Start problems from the Competitive Companion browser extension
     #[command(after_help = "Example: cargo xtask listen --port 10043")]
     Listen(commands::listen::Args),
-    /// Add a judge's test data from a folder or a zip
+    /// Add a judge's test data from a folder, a zip or cargo-compete's test file
     #[command(after_help = "Example: cargo xtask import b data.zip")]
     Import(commands::import::Args),
     /// Say that problems are accepted or unsolved, or open them again

@@ -1,8 +1,9 @@
-//! Says where a new problem differs from the package that it came from.
+//! Says, for `new` and `import`, where a problem differs from the package that it came from.
 
 use crate::packages::Caveat;
 use crate::report::words::count;
 use crate::report::{Terminal, visible};
+use crate::shell::xtask_command;
 use crate::workspace::Problem;
 use xtask_runner::confinement;
 
@@ -44,6 +45,16 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
         ),
         Caveat::SamplesHaveOwnFlags => {
             "the samples are compared with the secret cases' flags".into()
+        }
+        Caveat::ShellChecker => {
+            let add = xtask_command(["add", &problem.name, "checker"]);
+            return (
+                "Left out",
+                format!("its checker, which is a shell command; to write one: {add}"),
+            );
+        }
+        Caveat::OneTolerance => {
+            "its tolerance is now both absolute and relative, and the smaller if it had two".into()
         }
         Caveat::NoTestlib(source) => {
             let source = in_crate(source);

@@ -1,7 +1,10 @@
 //! `import`: a judge's test data, from a folder or a zip.
 
+use super::caveats;
+use crate::judge::hints;
 use crate::packages;
 use crate::packages::archive::Archive;
+use crate::packages::cargo_compete::Suite;
 use crate::packages::pairing::{Pairing, pair};
 use crate::report::words::count;
 use crate::report::{Status, Terminal, visible};
@@ -9,12 +12,13 @@ use crate::shell::xtask_command;
 use crate::workspace::import::{Conflicts, Imported, import};
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result, ensure};
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
+use serde_json::json;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     problem: String,
-    /// A folder or a zip
+    /// A folder, a zip, or a test file of cargo-compete's
     path: Utf8PathBuf,
 }
 
@@ -25,20 +29,67 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
 fn all_or_none(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
     let problem = workspace.named_problem(&args.problem)?;
-    let mut archive = Archive::open(&args.path)?;
+    let imported = if matches!(args.path.extension(), Some("yml" | "yaml")) {
+        from_suite(&workspace, &problem, &args.path, terminal)?
+    } else {
+        from_archive(&workspace, &problem, &args.path, terminal)?
+    };
+    print_imported(&problem, &imported, terminal);
+    Ok(if imported.conflicts.is_empty() { Status::Passed } else { Status::Failed })
+}
+
+fn from_suite(
+    workspace: &Workspace,
+    problem: &Problem,
+    path: &Utf8Path,
+    terminal: &mut Terminal,
+) -> Result<Imported> {
+    let Suite { time_limit_ms, compare, tolerance, cases, caveats, .. } = Suite::read(path)?;
+    ensure!(!cases.is_empty(), "it has no cases");
+    let mut assignments = Vec::new();
+    if let Some(time) = time_limit_ms.filter(|&time| time != problem.config.time_limit_ms) {
+        assignments.push(format!("time-limit-ms={time}"));
+    }
+    if let Some(rule) = compare.filter(|&rule| rule != problem.comparison().rule) {
+        assignments.push(format!("compare={}", json!(rule).as_str().unwrap_or_default()));
+    }
+    if let Some(tolerance) = tolerance.filter(|&own| Some(own) != problem.config.tolerance) {
+        assignments.push(format!("tolerance={tolerance:e}"));
+    }
+    if !assignments.is_empty() {
+        terminal.warn(
+            "Left out",
+            format_args!(
+                "its limits; to take them too: {}",
+                hints::set_command(problem, &assignments)
+            ),
+        );
+    }
+    caveats::print(problem, &caveats, terminal);
+    import(workspace, problem, Conflicts::Reported, cases.into_iter().map(Ok))
+}
+
+fn from_archive(
+    workspace: &Workspace,
+    problem: &Problem,
+    path: &Utf8Path,
+    terminal: &mut Terminal,
+) -> Result<Imported> {
+    let mut archive = Archive::open(path)?;
     let Pairing { pairs, unpaired } = pair(&archive.entries);
     for path in unpaired {
         terminal.warn("Unpaired", visible(path));
     }
     if packages::is_package(&archive) {
-        let new = xtask_command(["new", "NAME", "--from", args.path.as_str()]);
+        let new = xtask_command(["new", "NAME", "--from", path.as_str()]);
         terminal.warn("Package", visible(format!("for its limits and its checker too: {new}")));
     }
-    ensure!(!pairs.is_empty(), "it has no input with exactly one answer, such as 1.in with 1.out");
+    ensure!(
+        !pairs.is_empty(),
+        "it has no input with exactly one answer; name its files in pairs, such as 1.in and 1.out"
+    );
     let cases = pairs.iter().map(|pair| pair.read(&mut archive));
-    let imported = import(&workspace, &problem, Conflicts::Reported, cases)?;
-    print_imported(&problem, &imported, terminal);
-    Ok(if imported.conflicts.is_empty() { Status::Passed } else { Status::Failed })
+    import(workspace, problem, Conflicts::Reported, cases)
 }
 
 pub fn print_imported(problem: &Problem, imported: &Imported, terminal: &mut Terminal) {

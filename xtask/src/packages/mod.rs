@@ -1,6 +1,7 @@
 //! Other tools' formats in, a problem out. Nothing in a package is run here.
 
 pub mod archive;
+pub mod cargo_compete;
 mod files;
 mod hydro;
 mod kattis;
@@ -69,6 +70,10 @@ pub enum Caveat {
     MissingTests(Vec<usize>),
     /// The samples have flags of their own, and are compared with those of the secret cases.
     SamplesHaveOwnFlags,
+    /// The checker is a shell command.
+    ShellChecker,
+    /// The relative and the absolute tolerance differ, or only one is given.
+    OneTolerance,
     /// The helper at this path in the crate is somebody else's code.
     Program(Utf8PathBuf),
     /// The helper at this path includes `testlib.h`, which its judge supplies.

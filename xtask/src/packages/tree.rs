@@ -16,6 +16,8 @@ pub struct Node {
     pub key: String,
     pub text: String,
     pub children: Vec<Node>,
+    /// Whether it is YAML's `~`, and not an empty text.
+    pub is_null: bool,
     is_read: Cell<bool>,
 }
 
@@ -56,6 +58,13 @@ impl Node {
         let node = self.first(path)?;
         node.is_read.set(true);
         Some(node.text.trim()).filter(|text| !text.is_empty())
+    }
+
+    /// Reads a value with all its whitespace, even if it is empty.
+    pub fn exact_text(&self, path: &str) -> Option<&str> {
+        let node = self.first(path)?;
+        node.is_read.set(true);
+        if node.is_null { None } else { Some(&node.text) }
     }
 
     pub fn number(&self, path: &str) -> Result<Option<f64>> {

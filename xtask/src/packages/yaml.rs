@@ -42,7 +42,9 @@ impl Loader<'_> {
         let mut node = Node::new(key, "");
         let anchor = match self.parser.next_token()?.0 {
             Event::Scalar(text, style, anchor, _) => {
-                if style != TScalarStyle::Plain || !["~", "null"].contains(&text.as_str()) {
+                node.is_null =
+                    style == TScalarStyle::Plain && ["", "~", "null"].contains(&text.as_str());
+                if !node.is_null {
                     node.text = text;
                 }
                 anchor
@@ -81,6 +83,7 @@ fn copy(original: &Node, key: &str, depth: usize, copied: &mut usize) -> Result<
         bail!("its aliases expand to more than {} MiB", MAX_COPIED_BYTES >> 20);
     }
     let mut node = Node::new(key, &original.text);
+    node.is_null = original.is_null;
     for child in &original.children {
         node.children.push(copy(child, &child.key, depth + 1, copied)?);
     }

@@ -21,6 +21,7 @@ mod limits;
 mod listen;
 mod machine;
 mod manual;
+mod moving_in;
 mod multitest;
 mod new;
 mod old_formats;

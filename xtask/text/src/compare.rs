@@ -137,7 +137,7 @@ impl Rule {
     }
 }
 
-pub(crate) fn is_yes_or_no(token: &[u8]) -> bool {
+pub fn is_yes_or_no(token: &[u8]) -> bool {
     token.eq_ignore_ascii_case(b"yes") || token.eq_ignore_ascii_case(b"no")
 }
 

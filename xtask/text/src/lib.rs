@@ -16,7 +16,7 @@ mod compare;
 mod decode;
 mod line_ends;
 
-pub use compare::{Comparison, Match, Rule};
+pub use compare::{Comparison, Match, Rule, is_yes_or_no};
 pub use decode::{decode_file_name, normalise};
 pub use line_ends::with_crlf;
 

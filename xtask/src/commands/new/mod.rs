@@ -1,11 +1,12 @@
 //! `new`: a problem, from nothing or from a package.
 
+mod moving_in;
 pub mod names;
 pub mod scaffold;
 
 use super::caveats;
 use super::import::print_imported;
-use crate::packages;
+use crate::packages::{self, cargo_compete};
 use crate::report::{Status, Terminal, visible};
 use crate::shell::xtask_command;
 use crate::workspace::{Problem, ProblemConfig, Profiles, Workspace, one_line};
@@ -26,12 +27,18 @@ pub struct Args {
     /// Its memory limit, if not 256 or the package's own
     #[arg(long, value_name = "N")]
     memory_limit_mb: Option<NonZeroU32>,
-    /// Take its limits, cases and helpers from a Kattis, Polygon, Library Checker or Hydro package
+    /// Take its limits, cases and helpers from a Kattis, Polygon, Library Checker or Hydro package.
+    /// Or move in a package of cargo-compete's, whose binary `a` becomes NAME-a
     #[arg(long, value_name = "PATH")]
     from: Option<Utf8PathBuf>,
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
+    if let Some(dir) = &args.from
+        && cargo_compete::is_package(dir)
+    {
+        return moving_in::run(args, dir, terminal);
+    }
     let workspace = Workspace::find()?;
     let mut config = config(&workspace, &one_line(&args.name))?;
     let name = if names::is_plain(&args.name) {

@@ -29,6 +29,15 @@ pub fn existing<'a>(workspace: &'a Workspace, config: &ProblemConfig) -> Option<
     })
 }
 
+/// Tells whether two tables have addresses of one problem.
+pub fn is_same_problem(workspace: &Workspace, one: &ProblemConfig, other: &ProblemConfig) -> bool {
+    let [one, other] = [one, other].map(|config| {
+        let url = config.url.as_deref()?;
+        Some(workspace.profiles.problem_id(url, &config.title).unwrap_or(page(url).into()))
+    });
+    one == other
+}
+
 /// Returns the title for a problem of which only the URL is known: its short name, or else its last part.
 pub fn title_from_url(workspace: &Workspace, url: &str) -> String {
     let last_part = url.trim_end_matches('/').rsplit('/').next().unwrap_or(url);
