@@ -1,18 +1,20 @@
-//! Prints the waits of a round, each as a multiple of what it cannot do without.
+//! Prints the waits of a round, each as a multiple of cargo-compete's, or of what it cannot do without.
 //!
 //! Run it with `cargo bench -p xtask --profile dev`, since `cargo xtask` is a `dev` build. It needs
-//! bash, and downloads ac-library-rs. Each ratio is the median of pairs that ran one after the other.
+//! bash, and installs cargo-compete in the target folder. Each ratio is the median of pairs that ran
+//! one after the other.
 
+mod peer;
 #[allow(dead_code)]
 #[path = "../../tests/cli/sandbox.rs"]
 mod sandbox;
+mod watcher;
 
 use sandbox::{Sandbox, run};
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
 use std::time::Instant;
+use watcher::Watcher;
 
-const PAIRS: usize = 7;
+const PAIRS: usize = 15;
 /// This many cases or stress runs make one measurement.
 const RUNS: usize = 1000;
 const MAIN: &str = "crates/p/src/main.rs";
@@ -43,21 +45,27 @@ const TINY: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 
 fn main() {
-    let io = with_dependency("");
-    let ac_library = with_dependency("ac-library-rs = '0.2'");
-    for (verdict, is_right) in [("WA", false), ("green", true)] {
-        report(&format!("save to {verdict}, with Io"), save(&io, WITH_IO, is_right));
-        let ratios = save(&ac_library, WITH_AC_LIBRARY, is_right);
-        report(&format!("save to {verdict}, with ac-library-rs"), ratios);
+    let rivals = peer::Rivals::new();
+    report("test to WA, beside cargo compete test", rivals.test(false));
+    report("save to WA, beside the same", rivals.save_to_wa());
+    report("test to green, beside cargo compete test --release", rivals.test(true));
+    for (library, sandbox, source) in [
+        ("Io", with_dependency(""), WITH_IO),
+        ("ac-library-rs", with_dependency("ac-library-rs = '0.2'"), WITH_AC_LIBRARY),
+        ("a library of 500 kB", with_large_library(), WITH_LARGE_LIBRARY),
+    ] {
+        for (verdict, is_right) in [("WA", false), ("green", true)] {
+            let wait = format!("save to {verdict} with {library}, beside rustc -O");
+            report(&wait, save(&sandbox, source, is_right));
+        }
     }
-    report("test, with a library of 500 kB", test_with_large_library());
     report("each further case of verify", further_case());
     report("one stress run", stress_run());
 }
 
 fn report(wait: &str, mut ratios: Vec<f64>) {
     ratios.sort_by(f64::total_cmp);
-    println!("{wait:36}{:.2}  ({:.2} to {:.2})", ratios[PAIRS / 2], ratios[0], ratios[PAIRS - 1]);
+    println!("{wait:56}{:.2}  ({:.2} to {:.2})", ratios[PAIRS / 2], ratios[0], ratios[PAIRS - 1]);
 }
 
 fn seconds(work: impl FnOnce()) -> f64 {
@@ -96,35 +104,27 @@ fn with_dependency(dependency: &str) -> Sandbox {
     sandbox
 }
 
-/// Saves a text that no earlier build has seen, and keeps the block, as an editor would.
+/// Saves a text whose lines have moved, and keeps the block, as an editor would.
 fn edit(sandbox: &Sandbox, source: &str, is_right: bool) {
     let old = sandbox.read(MAIN);
     let block = old.find("\n// BEGIN").map_or("", |start| &old[start..]);
     let source = source.replace("EXTRA", if is_right { "0" } else { "1" });
-    sandbox.write(MAIN, format!("// {:?}\n{source}\n{block}", Instant::now()));
+    let comments = format!("// {:?}\n", Instant::now()).repeat(old.lines().count() % 20 + 1);
+    sandbox.write(MAIN, format!("{comments}{source}\n{block}"));
 }
 
 fn save(sandbox: &Sandbox, source: &str, is_right: bool) -> Vec<f64> {
     edit(sandbox, source, is_right);
-    let mut command = sandbox.xtask_command(&["test", "p", "--watch"]);
-    let mut watcher = command.stdout(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(watcher.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let mut await_summary = || {
-        let summary = lines.find(|line| line.contains("Summary")).unwrap();
-        assert_eq!(summary.contains("2 passed"), is_right);
-    };
-    await_summary();
-    let ratios = (0..PAIRS).map(|_| {
+    let mut watcher = Watcher::start(sandbox.xtask_command(&["test", "p", "--watch"]));
+    let verdict = if is_right { "2 passed" } else { " WA " };
+    let pair = |_| {
         let bare = rustc(sandbox, MAIN, "bare");
-        edit(sandbox, source, is_right);
-        seconds(&mut await_summary) / bare
-    });
-    let ratios = ratios.collect();
-    watcher.kill().and_then(|()| watcher.wait()).unwrap();
-    ratios
+        watcher.time(verdict, || edit(sandbox, source, is_right)) / bare
+    };
+    (0..PAIRS).map(pair).collect()
 }
 
-fn test_with_large_library() -> Vec<f64> {
+fn with_large_library() -> Sandbox {
     let sandbox = with_dependency("large.path = '../large'");
     sandbox.write("crates/large/Cargo.toml", "[package]\nname = 'large'\nedition = '2021'\n");
     let methods = (0..20).map(|number| {
@@ -145,11 +145,7 @@ fn test_with_large_library() -> Vec<f64> {
         modules += &format!("pub mod part_{number};\n");
     }
     sandbox.write("crates/large/src/lib.rs", modules);
-    let pair = |_| {
-        edit(&sandbox, WITH_LARGE_LIBRARY, true);
-        xtask(&sandbox, &["test", "p"]) / rustc(&sandbox, MAIN, "bare")
-    };
-    (0..=PAIRS).map(pair).collect::<Vec<_>>().split_off(1)
+    sandbox
 }
 
 fn further_case() -> Vec<f64> {
