@@ -15,7 +15,7 @@ use std::process::Stdio;
 /// Each problem's title, and the input and the answer of each of its samples.
 const ROUND: [(&str, &[[&str; 2]]); 4] = [
     ("A. Area", &[["2 2\n", "4\n"], ["100000 100000\n", "10000000000\n"]]),
-    ("B. Rise", &[["5\n3 1 2 5 4\n", "3\n"]]),
+    ("B. Gain", &[["3\n4\n2 -1 3 -9\n3\n-3 -1 -7\n1\n5\n", "4\n-1\n5\n"]]),
     ("C. Split", &[["10\n", "5 5\n"]]),
     ("D. Guess", &[["31337\n", ""]]),
 ];

@@ -1,5 +1,5 @@
 //! Limits what is bundled, so that no source makes the bundler hang or overflow its stack. Each is
-//! far above what real libraries need, and is listed in the manual.
+//! far above what real libraries need.
 
 pub const MAX_BRACKET_DEPTH: usize = 256;
 /// Only a `#[path]` that leads back to its own file goes deeper.

@@ -3,7 +3,10 @@
 //!
 //! Each function is walked in the order that it runs, with one fact in hand: whether `Io` may hold
 //! output. A call passes that fact in and out by the function's name, so all the functions are walked
-//! again until nothing more is learnt.
+//! again until nothing more is learnt. A write to `std::io::stdout()` is not seen.
+//!
+//! These are no hazards: code that the judge does not compile or that is behind a `false` constant, a
+//! `println!` beside an `Io` that writes to a file, and an exit with a status that is plainly not 0.
 
 use super::live_code::{live_tokens, value_of_constant};
 use crate::lex::tokens::{
