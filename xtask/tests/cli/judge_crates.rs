@@ -148,6 +148,28 @@ fn a_crate_that_cargo_cannot_resolve_is_not_added() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_watcher_sees_a_manifest_that_is_saved_while_it_tries_to_add_a_crate() {
+    let sandbox = Sandbox::with("fn main() { print!(\"{}.0\", one::ONE); }");
+    give_judge(&sandbox, "one.path = 'vendor/one'");
+    sandbox.case("a", "", "1.01");
+    let old = sandbox.read(MANIFEST);
+    sandbox.set("tolerance", "0.1");
+    sandbox.write("saved", sandbox.read(MANIFEST));
+    sandbox.write(MANIFEST, old);
+    vendor(&sandbox, "one");
+    let cargo = env!("CARGO");
+    let script = format!("[ $1 = tree ] && cp saved {MANIFEST} && exit 1\nexec '{cargo}' \"$@\"");
+    sandbox.script("saving-cargo", &script);
+
+    let mut watch = sandbox.xtask_command(&["test", "--watch"]);
+    watch.env("CARGO", sandbox.path("saving-cargo")).env("NO_COLOR", "1");
+    let mut terminal = rexpect::session::spawn_command(watch, Some(60_000)).unwrap();
+    let run = terminal.exp_string("Watching").unwrap();
+    assert!(run.contains("cannot add the crates") && run.contains("1 passed"), "{run}");
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "needs sh")]
 fn listen_builds_a_template_s_crates_for_every_solution() {
     let sandbox = Sandbox::with("");

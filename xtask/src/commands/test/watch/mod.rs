@@ -98,6 +98,7 @@ impl<'a> Watcher<'a> {
         self.tested.insert(problem.name.clone());
         // With `--copy` nobody pastes from the file, so an editor need not be asked to reload it.
         let rewrite = if self.args.copy { Rewrite::Never } else { Rewrite::UnlessFrozen };
+        let manifest = files::read_source(&problem.manifest)?;
         let mut is_first = true;
         loop {
             // These get ready while the user is typing.
@@ -107,10 +108,13 @@ impl<'a> Watcher<'a> {
                 return Ok(());
             }
             // Even with `--copy` this is done, or the editor would not know the crates.
-            let has_gained = Rewrite::UnlessFrozen.allows(&problem)
-                && declare_some(workspace, &problem, terminal);
+            if Rewrite::UnlessFrozen.allows(&problem) {
+                declare_some(workspace, &problem, terminal);
+            }
+            // An attempt that failed has changed only the file's time, and is no save. But the user
+            // may have saved it meanwhile, so its text decides.
             self.poller.accept(&problem.manifest);
-            if has_gained {
+            if files::read_source(&problem.manifest)? != manifest {
                 return Ok(());
             }
             is_first = false;

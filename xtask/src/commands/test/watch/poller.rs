@@ -93,7 +93,7 @@ impl Poller {
         changed
     }
 
-    /// Takes a file as it is now, since any change to it was our own.
+    /// Takes a file as it is now, so that no change until now counts as a save.
     pub fn accept(&mut self, path: &Utf8Path) {
         self.known.extend(Stamp::of(path).map(|stamp| (path.into(), stamp)));
     }
