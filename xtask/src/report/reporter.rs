@@ -36,7 +36,7 @@ pub enum Event<'a> {
         error: &'a CompileError,
         cases: &'a [Case],
     },
-    /// It has printed itself.
+    /// This only records it. Its report is printed first, since that may search for the wrong test.
     Case {
         problem: &'a Problem,
         report: &'a CaseReport,
