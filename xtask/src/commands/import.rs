@@ -13,7 +13,7 @@ use crate::workspace::import::{Conflicts, Imported, import};
 use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use serde_json::json;
+use xtask_text::Comparison;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -50,12 +50,9 @@ fn from_suite(
     if let Some(time) = time_limit_ms.filter(|&time| time != problem.config.time_limit_ms) {
         assignments.push(format!("time-limit-ms={time}"));
     }
-    if let Some(rule) = compare.filter(|&rule| rule != problem.comparison().rule) {
-        assignments.push(format!("compare={}", json!(rule).as_str().unwrap_or_default()));
-    }
-    if let Some(tolerance) = tolerance.filter(|&own| Some(own) != problem.config.tolerance) {
-        assignments.push(format!("tolerance={tolerance:e}"));
-    }
+    let current = problem.comparison();
+    let wanted = Comparison { rule: compare.unwrap_or(current.rule), tolerance };
+    assignments.extend(hints::assignments(current, wanted));
     if !assignments.is_empty() {
         terminal.warn(
             "Left out",

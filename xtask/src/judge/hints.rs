@@ -94,6 +94,20 @@ pub fn set_helper_command(problem: &Problem, role: Role, assignment: &str) -> St
     set_command(problem, &assignments)
 }
 
+/// Spells the `KEY=VALUE`s that change one comparison into another.
+pub fn assignments(current: Comparison, wanted: Comparison) -> Vec<String> {
+    let mut assignments = Vec::new();
+    if wanted.rule != current.rule {
+        assignments.push(format!("compare={}", json!(wanted.rule).as_str().unwrap_or_default()));
+    }
+    if let Some(tolerance) = wanted.tolerance
+        && wanted.tolerance != current.tolerance
+    {
+        assignments.push(format!("tolerance={tolerance:e}"));
+    }
+    assignments
+}
+
 pub fn set_command(problem: &Problem, assignments: &[String]) -> String {
     xtask_command(["set", &problem.name].into_iter().chain(assignments.iter().map(String::as_str)))
 }
@@ -126,16 +140,9 @@ fn for_near_miss(problem: &Problem, expected: &[u8], output: &[u8]) -> Option<St
         let advice = layout_advice(looser.rule, expected, output);
         return Some(format!("{advice}, since {} minds that", judge.name));
     }
-    let mut assignments = Vec::new();
-    if looser.rule != current.rule {
-        assignments.push(format!("compare={}", json!(looser.rule).as_str()?));
-    }
-    if looser.tolerance != current.tolerance {
-        assignments.push(format!("tolerance={:e}", looser.tolerance?));
-    }
     Some(format!(
         "if the statement allows it, it passes after: {}",
-        set_command(problem, &assignments)
+        set_command(problem, &assignments(current, looser))
     ))
 }
 
