@@ -2,8 +2,9 @@
 
 use crate::report::{Status, Terminal, visible};
 use crate::shell::xtask_command;
-use crate::workspace::{ProblemConfig, Workspace, files, manifest};
+use crate::workspace::{ProblemConfig, Role, Workspace, files, helpers, manifest, relative};
 use anyhow::{Context, Result, bail, ensure};
+use camino::Utf8Path;
 use serde::Deserialize;
 use serde_json::json;
 use toml_edit::Value;
@@ -32,7 +33,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let (package, _) = workspace.named_or_current_package(name)?;
     let path = &package.manifest_path;
     let old = files::read_source(path)?;
-    let new = assign_all(&workspace, &package.name, &old, assignments)
+    let new = assign_all(&workspace, &path.with_file_name(""), &package.name, &old, assignments)
         .with_context(|| format!("{} is left as it was", workspace.relative(path)))?;
     files::replace(path, &old, &new)?;
     terminal.good("Set", visible(format!("{} for {}", assignments.join(" "), package.name)));
@@ -42,11 +43,13 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
 /// Returns the new manifest, if its table is right.
 fn assign_all(
     workspace: &Workspace,
+    dir: &Utf8Path,
     name: &str,
     old: &str,
     assignments: &[String],
 ) -> Result<String> {
     let mut new = old.to_string();
+    let mut roles = Vec::new();
     for assignment in assignments {
         let Some((key, value)) = assignment.split_once('=') else {
             bail!(
@@ -57,10 +60,19 @@ fn assign_all(
             let status = if value.is_empty() { "open" } else { value };
             bail!("for `status`, run `{}`", xtask_command(["mark", status, name]));
         }
-        new = if value.is_empty() { remove(&new, key)? } else { assign(&new, key, value)? };
+        if value.is_empty() {
+            new = remove(&new, key)?;
+        } else {
+            new = assign(&new, key, value)?;
+            let table = key.split('.').next();
+            roles.extend(Role::ALL.into_iter().find(|role| table == Some(role.name())));
+        }
+    }
+    for role in roles {
+        new = with_source(&new, dir, name, role)?;
     }
     let config = ProblemConfig::deserialize(manifest::problem_keys(&new)?)?;
-    workspace.problem_in(&workspace.root, name, config)?;
+    workspace.problem_in(dir, name, config)?;
     Ok(new)
 }
 
@@ -73,6 +85,20 @@ fn assign(manifest: &str, key: &str, value: &str) -> Result<String> {
             manifest::with_value(manifest, key, typed)
         }
         _ => manifest::with_value(manifest, key, value.into()),
+    }
+}
+
+/// A helper's table needs a `source` that exists. One that was found by its name has had no table.
+fn with_source(manifest: &str, dir: &Utf8Path, name: &str, role: Role) -> Result<String> {
+    if let Some(source) = manifest::problem_keys(manifest)?[role.name()].get("source") {
+        let source = source.as_str().context("`source` must be a path")?;
+        ensure!(dir.join(source).exists(), "{name} has no {source}; a path starts at its crate");
+        return Ok(manifest.into());
+    }
+    match &helpers::named_after(dir, role)[..] {
+        [] => bail!("it has no {role}: `{}`", xtask_command(["add", name, role.name()])),
+        [source] => manifest::with_key(manifest, &format!("{role}.source"), relative(dir, source)),
+        _ => bail!("several files are its {role}; choose one with {role}.source=PATH"),
     }
 }
 
@@ -95,7 +121,11 @@ mod tests {
     fn set(keys: &str, assignments: &str) -> String {
         let assignments: Vec<String> = assignments.split('|').map(String::from).collect();
         let manifest = format!("[package.metadata.problem]\n{keys}");
-        match assign_all(&TempWorkspace::new().workspace, "p", &manifest, &assignments) {
+        let temp = TempWorkspace::new();
+        for file in ["c.py", "stress/validator.cpp", "stress/reference.py", "stress/reference.rs"] {
+            temp.write(file, "");
+        }
+        match assign_all(&temp.workspace, &temp.workspace.root, "p", &manifest, &assignments) {
             Ok(new) => new.split_once('\n').unwrap().1.into(),
             Err(error) => format!("{error:#}"),
         }
@@ -115,6 +145,10 @@ mod tests {
             (
                 "checker.full-marks=[5]|checker.source=c.py",
                 "checker = { full-marks = [5], source = \"c.py\" }\n",
+            ),
+            (
+                "validator.time-limit-ms=9",
+                "validator = { time-limit-ms = 9, source = \"stress/validator.cpp\" }\n",
             ),
         ] {
             assert!(set(KEYS, assignments).contains(line), "{}", set(KEYS, assignments));
@@ -144,6 +178,11 @@ mod tests {
             ("time-limit-ms=", "missing field `time-limit-ms`"),
             ("judge=lugou", "the judges are"),
             ("title.long=a", "`title` is no table"),
+            ("checker.source=gone.py", "p has no gone.py"),
+            ("checker={source='gone.py'}", "p has no gone.py"),
+            ("checker.source=1", "must be a path"),
+            ("checker.time-limit-ms=9", "cargo xtask add p checker"),
+            ("reference.time-limit-ms=9", "choose one with reference.source=PATH"),
             ("status=accepted", "cargo xtask mark accepted p"),
             ("title=Two|words", "`words` is no KEY=VALUE"),
         ] {

@@ -3,7 +3,7 @@
 use super::outcome::{Outcome, Panic};
 use super::verdict::Verdict;
 use crate::shell::xtask_command;
-use crate::workspace::{Case, Golden, Problem, Role, helpers};
+use crate::workspace::{Case, Golden, Problem, Role};
 use serde_json::json;
 use xtask_text::{Comparison, Rule};
 
@@ -76,22 +76,8 @@ pub fn for_overflow(panic: &Panic) -> Option<String> {
 }
 
 pub fn for_score(problem: &Problem, role: Role, score: f64) -> String {
-    let set = set_helper_command(problem, role, &format!("full-marks=[{score}]"));
+    let set = set_command(problem, &[format!("{role}.full-marks=[{score}]")]);
     format!("its score is {score}; if that is full marks: {set}")
-}
-
-/// Spells the command that sets a key of a helper. One that is found by its name has no table yet.
-pub fn set_helper_command(problem: &Problem, role: Role, assignment: &str) -> String {
-    let mut assignments = vec![format!("{role}.{assignment}")];
-    if problem.config.helper(role).is_none()
-        && let Some(helper) = helpers::find(problem, role)
-    {
-        assignments.push(format!(
-            "{role}.source={}",
-            crate::workspace::relative(&problem.dir, &helper.source)
-        ));
-    }
-    set_command(problem, &assignments)
 }
 
 /// Spells the `KEY=VALUE`s that change one comparison into another.

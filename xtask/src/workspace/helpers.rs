@@ -42,7 +42,7 @@ pub fn find(problem: &Problem, role: Role) -> Option<Helper> {
     if let Some(helper) = problem.config.helper(role) {
         return Some(Helper { source: problem.dir.join(&helper.source), ..helper.clone() });
     }
-    named_after(problem, role)
+    named_after(&problem.dir, role)
         .into_iter()
         .next()
         .map(|source| Helper::new(source, Protocol::Testlib))
@@ -51,7 +51,7 @@ pub fn find(problem: &Problem, role: Role) -> Option<Helper> {
 /// Fails if a role has two helpers by name, and the manifest does not choose.
 pub fn ensure_only_one(problem: &Problem, role: Role) -> Result<()> {
     if problem.config.helper(role).is_none()
-        && let [one, other, ..] = &named_after(problem, role)[..]
+        && let [one, other, ..] = &named_after(&problem.dir, role)[..]
     {
         let set = xtask_command([
             "set",
@@ -71,9 +71,10 @@ pub fn usual_paths(problem: &Problem, role: Role) -> Vec<Utf8PathBuf> {
     files.chain(SCRIPTS.map(|script| in_rust.with_extension("").join(script))).collect()
 }
 
-/// Lists the programs in `stress` that are called as a role is: a source file, or a folder of scripts.
-fn named_after(problem: &Problem, role: Role) -> Vec<Utf8PathBuf> {
-    let folder = layout::helper(problem, role).with_file_name("");
+/// Lists the programs in a crate's `stress` that are called as a role is: a source file, or a folder
+/// of scripts.
+pub fn named_after(dir: &Utf8Path, role: Role) -> Vec<Utf8PathBuf> {
+    let folder = dir.join(layout::helper_in_crate(""));
     let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
     let mut paths: Vec<Utf8PathBuf> = entries.map(|entry| entry.into_path()).collect();
     paths.retain(|path| {
