@@ -6,7 +6,7 @@ use crate::block::{self, Bundle, Rewrite};
 use crate::build::{Build, Builder, source};
 use crate::report::{Detail, Event, Reporter, Status, Terminal, visible};
 use crate::shell::{Shell, xtask_command};
-use crate::workspace::{ChosenBy, Fault, Problem, ProblemStatus, Workspace, cases};
+use crate::workspace::{ChosenBy, Fault, Problem, ProblemStatus, Workspace, cases, is_letter};
 use anyhow::{Context, Result, bail, ensure};
 use std::process::Command;
 use std::slice;
@@ -65,14 +65,22 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
 fn ensure_meant(args: &Args, workspace: &Workspace, problem: &Problem) -> Result<()> {
     let name = &problem.name;
     let submit = xtask_command(["submit", name].into_iter().chain(args.force.then_some("--force")));
-    if problem.chosen_by != ChosenBy::Name && problem.config.status == ProblemStatus::Accepted {
+    // A letter goes by the contest that was saved last, so it is a guess too.
+    let is_by_letter = args.problem.as_ref().is_some_and(|word| is_letter(word) && word != name);
+    let is_named = problem.chosen_by == ChosenBy::Name && !is_by_letter;
+    if !is_named && problem.config.status == ProblemStatus::Accepted {
         bail!("{name} is accepted already; name the problem that you mean, as in `{submit}`");
     }
     if problem.chosen_by == ChosenBy::LastSave
-        && let Some(other) = workspace.saved_beside(problem, AT_ONCE)?
+        && let Some(other) = workspace.saved_at_same_time(problem, AT_ONCE)?
     {
         bail!(
             "{name} and {other} were saved at once; name the one that you mean, as in `{submit}`"
+        );
+    }
+    if is_by_letter && let Some(other) = workspace.tied_with_latest_contest(AT_ONCE)? {
+        bail!(
+            "the contests of {name} and {other} were saved at once; give the whole name, as in `{submit}`"
         );
     }
     Ok(())

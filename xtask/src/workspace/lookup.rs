@@ -14,7 +14,7 @@ use camino::Utf8Path;
 use cargo_metadata::Package;
 use std::collections::HashMap;
 use std::fs;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 /// An error suggests at most this many names.
 const MAX_SUGGESTIONS: usize = 5;
@@ -109,6 +109,17 @@ impl<'a> Lookup<'a> {
 
     pub fn saved_last(&self) -> &'a Package {
         self.iter().max_by_key(|package| saved_at(package)).expect("there is a problem")
+    }
+
+    /// Returns a problem of another contest that was saved within this time of the latest contest.
+    pub fn tied_with_latest_contest(&self, time: Duration) -> Option<&'a Package> {
+        let latest = self.latest_contest();
+        let last_save = latest.iter().map(|package| saved_at(package)).max()?;
+        self.iter().find(|package| {
+            files::are_within(time, saved_at(package), last_save)
+                && self.contest_letter(package).is_some()
+                && latest.iter().all(|member| member.id != package.id)
+        })
     }
 
     /// Finds a problem by its crate's name or its short name, the most exact match first.

@@ -82,16 +82,22 @@ impl Workspace {
         }
     }
 
+    /// Returns a problem of another contest that was saved within this time of the one in which a
+    /// letter is looked up.
+    pub fn tied_with_latest_contest(&self, time: Duration) -> Result<Option<&str>> {
+        Ok(Lookup::new(self)?.tied_with_latest_contest(time).map(|package| package.name.as_str()))
+    }
+
     /// Returns another problem whose main.rs was saved within this time of a problem's.
-    pub fn saved_beside(&self, problem: &Problem, time: Duration) -> Result<Option<&str>> {
+    pub fn saved_at_same_time(&self, problem: &Problem, time: Duration) -> Result<Option<&str>> {
         let own = files::saved_at(&problem.main_rs);
-        let is_beside = |package: &&Package| {
+        let is_tied = |package: &&Package| {
             package.name != problem.name && files::are_within(time, saved_at(package), own)
         };
         Ok(Lookup::new(self)?
             .problems
             .into_iter()
-            .find(is_beside)
+            .find(is_tied)
             .map(|package| package.name.as_str()))
     }
 

@@ -83,3 +83,17 @@ fn with_no_name_it_takes_only_an_open_problem_that_was_saved_alone() {
     submit(&sandbox, &["--force"]).exits(2).says("as in `cargo xtask submit p --force`");
     submit(&sandbox, &["p", "--force"]).exits(0);
 }
+
+#[test]
+fn a_letter_is_taken_only_if_its_contest_is_beyond_doubt() {
+    let sandbox = Sandbox::with("fn main() {}");
+    for (name, age) in [("abc1-a", 10_000), ("abc1-b", 10_100), ("abc2-b", 10_300)] {
+        sandbox.add_problem(name, "fn main() {}");
+        set_age(&sandbox, name, age);
+    }
+    submit(&sandbox, &["b", "--force"]).exits(2).says("abc1-b and abc2-b were saved at once");
+    set_age(&sandbox, "abc2-b", 60_000);
+    submit(&sandbox, &["b", "--force"]).exits(0).says("Copied abc1-b's");
+    sandbox.xtask(&["mark", "accepted", "b"]).exits(0);
+    submit(&sandbox, &["b", "--force"]).exits(2).says("as in `cargo xtask submit abc1-b --force`");
+}
