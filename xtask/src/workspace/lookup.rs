@@ -75,9 +75,15 @@ impl<'a> Lookup<'a> {
         let has_letter = |package: &&Package| {
             self.contest_letter(package).is_some_and(|place| place.letter == lower)
         };
-        let by_letter = latest.iter().copied().find(has_letter);
-        if let Some(problem) = by_letter.or_else(|| self.by_title_or_url(argument)) {
+        if let Some(problem) = latest.iter().copied().find(has_letter) {
             return Ok(Resolved::Problem(problem));
+        }
+        match self.by_title_or_url(argument)[..] {
+            [] => {}
+            [problem] => return Ok(Resolved::Problem(problem)),
+            [one, other, ..] => {
+                bail!("`{argument}` may be {} or {}; give a crate's name", one.name, other.name)
+            }
         }
         let moved_in: Vec<&Package> =
             self.iter().filter(|package| self.is_from_package(package, &lower)).collect();
@@ -139,14 +145,17 @@ impl<'a> Lookup<'a> {
     }
 
     /// Of several with one title, the one that `new` made has no URL.
-    fn by_title_or_url(&self, argument: &str) -> Option<&'a Package> {
+    fn by_title_or_url(&self, argument: &str) -> Vec<&'a Package> {
         let text = one_line(argument);
         let id = |url: &str| self.workspace.profiles.problem_id(url, "");
         let is_at =
             |url: &str| url == text || id(&text).is_some_and(|wanted| id(url) == Some(wanted));
-        let found =
-            self.iter().filter(|package| title(package) == text || url(package).is_some_and(is_at));
-        found.min_by_key(|package| url(package).is_some())
+        let mut found = self.problems.clone();
+        found.retain(|package| title(package) == text || url(package).is_some_and(is_at));
+        if found.iter().any(|package| url(package).is_none()) {
+            found.retain(|package| url(package).is_none());
+        }
+        found
     }
 
     /// Tells whether a problem may have come in by `new NAME --from`, as `typical90-001` does. A name
@@ -302,6 +311,8 @@ mod tests {
             ("sent", "两数 之和", "judge.example/1"),
             ("liang-shu-zhi-he", "两数 之和", ""),
             ("problem-2048", "2048", ""),
+            ("one", "Sum", "judge.example/2"),
+            ("other", "Sum", "judge.example/3"),
             ("cf9-b", "B. Boats", "codeforces.com/contest/9/problem/B"),
             ("typical90-001", "typical90-a", "atcoder.jp/contests/typical90/tasks/typical90_a"),
             ("abs-abc085c", "abc085-c", "atcoder.jp/contests/abs/tasks/abc085_c"),
@@ -310,6 +321,7 @@ mod tests {
         for (argument, expected) in [
             ("两数 之和", "liang-shu-zhi-he"),
             ("2048", "problem-2048"),
+            ("Sum", "`Sum` may be one or other; give a crate's name"),
             ("https://judge.example/1", "sent"),
             ("https://codeforces.com/problemset/problem/9/B", "cf9-b"),
             ("typical90", "typical90-001"),
