@@ -204,6 +204,10 @@ impl<'a> Bundle<'a> {
         Ok(())
     }
 
+    pub(super) fn undo_write(&self, fresh: &FreshText) -> Result<()> {
+        files::replace_keeping_time(&self.problem.main_rs, &fresh.source.text, &self.on_disk)
+    }
+
     /// Gives a new problem its first block, without the wait for a compiler.
     pub fn write_pruned(&self) -> Result<()> {
         self.replace_with(&self.pruned.text)

@@ -158,18 +158,26 @@ pub fn explain_if_frozen(builder: &Builder, problem: &Problem, terminal: &mut Te
     }
 }
 
-/// Replaces the frozen block of a problem that was named, once its fresh text has passed. So an attempt
-/// that fails leaves the record of what was submitted.
+/// Runs `hand_over` with the fresh text in the place of a frozen block, if its problem was named.
+/// If that fails, the record of what was submitted is put back.
 pub fn replace_if_frozen(
     builder: &Builder,
     problem: &Problem,
     terminal: &mut Terminal,
-) -> Result<()> {
-    if is_frozen(problem) && Rewrite::EvenFrozenIfNamed.allows(problem) {
-        let bundle = Bundle::read(builder, problem)?;
-        bundle.write(&bundle.compile()?, terminal)?;
+    hand_over: impl FnOnce(&mut Terminal) -> Result<Status>,
+) -> Result<Status> {
+    if !is_frozen(problem) || !Rewrite::EvenFrozenIfNamed.allows(problem) {
+        return hand_over(terminal);
     }
-    Ok(())
+    let bundle = Bundle::read(builder, problem)?;
+    let fresh = bundle.compile()?;
+    bundle.write(&fresh, terminal)?;
+    let status = hand_over(terminal);
+    if !matches!(status, Ok(Status::Passed)) && !bundle.is_on_disk(&fresh) {
+        bundle.undo_write(&fresh)?;
+        terminal.warn("Frozen", "main.rs has the block that was accepted again");
+    }
+    status
 }
 
 /// Fails unless main.rs holds the text that was tested, for a program that is about to read it.

@@ -54,11 +54,10 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
         test(&builder, &problem, &mut reporter)?
     };
     let Some(source) = source else { return Ok(reporter.status.max(Status::Failed)) };
-    block::replace_if_frozen(&builder, &problem, terminal)?;
-    match words {
+    block::replace_if_frozen(&builder, &problem, terminal, |terminal| match words {
         Some(words) => send(&words, &problem, &source, terminal),
         None => copy(&problem, &source, terminal),
-    }
+    })
 }
 
 /// A submission cannot be undone, so a problem that was not named must be beyond doubt.

@@ -97,3 +97,17 @@ fn a_letter_is_taken_only_if_its_contest_is_beyond_doubt() {
     sandbox.xtask(&["mark", "accepted", "b"]).exits(0);
     submit(&sandbox, &["b", "--force"]).exits(2).says("as in `cargo xtask submit abc1-b --force`");
 }
+
+#[test]
+fn a_send_that_fails_leaves_the_accepted_block() {
+    let sandbox = with_library("fn main() { print!(\"{}\", lib::N) }", "", "pub const N: u8 = 1;");
+    sandbox.xtask(&["mark", "accepted", "p"]).exits(0);
+    let accepted = sandbox.read(MAIN);
+    sandbox.write("crates/lib/src/lib.rs", "pub const N: u8 = 2;");
+    let manifest = sandbox.read("Cargo.toml");
+    for (command, status) in [("false", 1), ("not-installed", 2)] {
+        sandbox.write("Cargo.toml", format!("{manifest}submit = '{command}'\n"));
+        submit(&sandbox, &["p", "--force"]).exits(status);
+        assert_eq!(sandbox.read(MAIN), accepted);
+    }
+}
