@@ -167,7 +167,8 @@ impl<'a> Bundle<'a> {
     /// Tells whether the judge's build may print something else than the first build does.
     pub fn may_differ_from_first_build(&self) -> bool {
         let crate_edition = self.builder.workspace.package(&self.problem).edition;
-        self.pruned.text.contains("debug_assert")
+        // A search that stops by the clock gets further when it is optimised.
+        ["debug_assert", "::now()"].iter().any(|word| self.pruned.text.contains(word))
             || !self.warnings.is_empty()
             || crate_edition.as_str() != source::judge_edition(&self.problem.profile).to_string()
     }

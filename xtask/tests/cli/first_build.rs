@@ -86,6 +86,17 @@ fn what_only_the_first_build_fails_is_no_failure() {
     sandbox.xtask(&["test"]).exits(0).says("only the build with checks fails").says("1 passed");
     sandbox.write(MAIN, "fn main() { debug_assert!({ print!(\"here\"); true }) }");
     sandbox.xtask(&["test"]).exits(0);
+    sandbox.write(MAIN, "fn main() { if cfg!(debug_assertions) { std::process::exit(1) } }");
+    sandbox.xtask(&["test"]).exits(0);
+}
+
+#[test]
+fn a_solver_that_reads_the_clock_gets_the_judge_s_verdict() {
+    // So that no time is measured, the file's name stands for what the two builds get done.
+    let sandbox =
+        Sandbox::with("fn main() { let _ = std::time::Instant::now(); print!(\"{}\", file!()) }");
+    sandbox.case("a", "", "main.rs");
+    sandbox.xtask(&["test"]).exits(0).says("only the build with checks fails");
 }
 
 #[test]

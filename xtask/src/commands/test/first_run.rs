@@ -14,7 +14,7 @@ use xtask_runner::{Program, Runner};
 pub struct FirstRun<'a> {
     /// The first case that failed.
     pub failure: Option<FirstFailure<'a>>,
-    /// The reports that have been printed, which are all of them if a case failed, and else none.
+    /// The reports that have been printed: none, or if a case failed, those of all that it could finish.
     reports: Vec<CaseReport>,
     faults: Vec<Fault>,
     /// The digests of the inputs on which it ended with no panic.
@@ -24,7 +24,7 @@ pub struct FirstRun<'a> {
 #[derive(Debug)]
 pub struct FirstFailure<'a> {
     pub case: &'a Case,
-    pub verdict: Verdict,
+    pub has_panicked: bool,
     /// What to say if it is an overflow, and the judge's build shows that to be harmless.
     pub overflow_hint: Option<String>,
 }
@@ -120,7 +120,8 @@ impl<'a> FirstResult<'a> {
             return Ok(Self { case, report: None, failure: None, clean_input: None, printed });
         }
         let mut clean_input = None;
-        if panics::has_panicked(&outcome) {
+        let has_panicked = panics::has_panicked(&outcome);
+        if has_panicked {
             panics.check(runner, &mut outcome)?;
         } else if outcome.failure.is_none() {
             clean_input = Some(xtask_text::digest(&outcome.input));
@@ -130,7 +131,7 @@ impl<'a> FirstResult<'a> {
         let mut failure = None;
         if !outcome.verdict.passes() && !is_candidate(case, &outcome) {
             let overflow_hint = outcome.panic.as_ref().and_then(hints::for_overflow);
-            failure = Some(FirstFailure { case, verdict: outcome.verdict, overflow_hint });
+            failure = Some(FirstFailure { case, has_panicked, overflow_hint });
         }
         let report = CaseReport::new(panics.judge.problem, case, &outcome, detail, &Rerun::TEST);
         let report = Some(report.with_tests(panics.judge, &outcome));

@@ -148,7 +148,7 @@ impl<'a> Tester<'a> {
         judge: &Judge,
         bundle: &Bundle,
     ) -> Result<bool> {
-        if failure.verdict == Verdict::RuntimeError || !bundle.may_differ_from_first_build() {
+        if failure.has_panicked || !bundle.may_differ_from_first_build() {
             return Ok(false);
         }
         Ok(self.verdict_at_judge(judge, bundle, failure.case)?.is_some_and(Verdict::passes))
@@ -217,7 +217,7 @@ fn explain_difference(terminal: &mut Terminal) {
     terminal
         .warn("Differs", "only the build with checks fails that case; the judge's build follows");
     terminal.more(
-        "the usual cause is a `println!` under `debug_assertions`, or work inside `debug_assert!`",
+        "the usual cause is code under `debug_assertions`, work inside `debug_assert!`, or a clock",
     );
 }
 
