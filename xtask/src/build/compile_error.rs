@@ -11,6 +11,8 @@ pub struct CompileError {
     pub messages: String,
     /// Whether a library is wrong, and not only the user's own lines.
     pub is_in_library: bool,
+    /// The parts of paths at which the compiler found nothing.
+    pub(super) unresolved: Vec<String>,
     /// Our own words, a line each.
     pub notes: Vec<String>,
 }
@@ -21,6 +23,11 @@ impl CompileError {
         let messages = console::strip_ansi_codes(&self.messages);
         let error = messages.lines().find(|line| line.starts_with("error"));
         error.or(self.notes.first().map(String::as_str)).unwrap_or("an error").into()
+    }
+
+    /// Tells whether it may come of a crate that is missing. A broken library hides all other errors.
+    pub(super) fn may_be_for_lack_of(&self, krate: &str) -> bool {
+        self.is_in_library || self.unresolved.iter().any(|name| name == krate)
     }
 
     pub(super) fn for_included_file(file: &Utf8Path) -> Self {
@@ -41,8 +48,17 @@ impl CompileError {
         } else {
             text
         };
-        Self { messages, is_in_library, notes: Vec::new() }
+        let unresolved = errors.iter().filter_map(|error| unresolved_name(source, error)).collect();
+        Self { messages, is_in_library, unresolved, notes: Vec::new() }
     }
+}
+
+fn unresolved_name(source: &Source, error: &Diagnostic) -> Option<String> {
+    if !error.is_from("E0432") && !error.is_from("E0433") {
+        return None;
+    }
+    let span = error.primary_span()?;
+    Some(source.text.get(span.byte_start..span.byte_end)?.into())
 }
 
 /// Shows an error as rustc does, unless that would cite lines of a block which is in no file.

@@ -3,14 +3,15 @@
 //! One that cargo cannot resolve would stop `cargo xtask` itself, so none is left there.
 
 use super::cargo::{self, EmptyPackage};
-use super::source::{self, judge_crates_named};
+use super::source::{self, Source, judge_crates_named};
+use super::{Build, BuildMode, Builder};
 use crate::store::Store;
 use crate::workspace::{Problem, Workspace, files, layout, manifest};
 use anyhow::Result;
 use cargo_metadata::semver::Version;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use xtask_runner::interrupt;
 
 /// Lines of `[dependencies]`: each key, and its table. A `path` starts at the workspace's root.
@@ -54,8 +55,30 @@ pub fn judge_crates(workspace: &Workspace, problem: &Problem) -> Result<Option<S
 
 /// Does the same for the workspace's libraries.
 pub fn own_libraries(workspace: &Workspace, problem: &Problem) -> Result<Option<String>> {
+    let text = own_lines(problem);
+    let mut names = source::crates_named(&text);
+    // A glob import may bring in a module of a library's name, which that library would then hide.
+    if text.contains("::*") && !source::undeclared_libraries(workspace, problem, &names).is_empty()
+    {
+        let is_on_judge =
+            |name| problem.profile.crates.all().iter().any(|krate| krate.is_called(name));
+        let build =
+            Builder::new(workspace)?.compile(problem, &Source::on_disk(text), BuildMode::First)?;
+        let is_missed =
+            |name| matches!(&build, Build::Failed(error) if error.may_be_for_lack_of(name));
+        names = names.iter().filter(|name| is_missed(name) || is_on_judge(name)).cloned().collect();
+    }
+    libraries_among(workspace, problem, &names)
+}
+
+/// Adds the workspace's libraries that have one of these names in code.
+pub fn libraries_among(
+    workspace: &Workspace,
+    problem: &Problem,
+    names: &BTreeSet<String>,
+) -> Result<Option<String>> {
     let mut lines = BTreeMap::new();
-    for library in source::undeclared_libraries(workspace, problem, &own_lines(problem)) {
+    for library in source::undeclared_libraries(workspace, problem, names) {
         lines.insert(library.name.to_string(), json!({"path": library.manifest_path.parent()}));
     }
     if lines.is_empty() { Ok(None) } else { add(workspace, problem, lines) }

@@ -152,7 +152,10 @@ impl Compilation<'_> {
         let Some(dep_info) = dep_info else {
             ensure!(file.exists(), "{folder} was deleted during the build; run this again");
             let error = CompileError::from_rustc(problem, source, diagnostics);
-            return Ok(Build::Failed(CompileError { notes: self.notes_on_manifest(), ..error }));
+            return Ok(Build::Failed(CompileError {
+                notes: self.notes_on_manifest(&error),
+                ..error
+            }));
         };
         if let Some(other) = dep_info.files.iter().find(|file| **file != main_rs) {
             return Ok(Build::Failed(CompileError::for_included_file(other)));
@@ -163,11 +166,13 @@ impl Compilation<'_> {
     }
 
     /// Lists the causes of a compile error that rustc cannot know from main.rs alone.
-    fn notes_on_manifest(&self) -> Vec<String> {
+    fn notes_on_manifest(&self, error: &CompileError) -> Vec<String> {
         let Self { builder, problem, source, .. } = *self;
         let mismatches = Dependencies::of(builder, problem).mismatches_in(problem, &source.text);
         let mut notes: Vec<String> = mismatches.iter().map(ToString::to_string).collect();
-        for library in source::undeclared_libraries(builder.workspace, problem, &source.text) {
+        let mut names = source::crates_named(&source.text);
+        names.retain(|name| error.may_be_for_lack_of(name));
+        for library in source::undeclared_libraries(builder.workspace, problem, &names) {
             let bundle = xtask_command(["bundle", &problem.name]);
             notes.push(format!(
                 "hint: the manifest lacks the library {}; `{bundle}` adds it",

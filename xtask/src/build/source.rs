@@ -138,14 +138,14 @@ fn describe_hazards(path: &str, hazards: BTreeSet<(usize, Hazard)>) -> Vec<Strin
     hazards.into_iter().map(describe).collect()
 }
 
-/// Lists the user's libraries that a file names, and that its problem does not depend on.
+/// Lists the user's libraries that have one of these names, and that a problem does not depend on.
 pub(super) fn undeclared_libraries<'a>(
     workspace: &'a Workspace,
     problem: &Problem,
-    source: &str,
+    names: &BTreeSet<String>,
 ) -> Vec<&'a Package> {
     let own = workspace.package(problem);
-    let mut libraries = workspace.libraries_among(&xtask_bundler::crates_named(source));
+    let mut libraries = workspace.libraries_among(names);
     libraries.retain(|library| {
         let mut declared = cargo::dependencies(own, DependencyKind::Normal);
         library.id != own.id && declared.all(|dependency| library.name != dependency.name)

@@ -205,6 +205,26 @@ fn a_library_of_the_workspace_is_added_once_it_is_named() {
 }
 
 #[test]
+fn a_module_from_a_glob_is_not_taken_for_a_library_of_its_name() {
+    let sandbox = Sandbox::with("use algo::*; fn main() { print!(\"{}\", math::N) }");
+    for (name, code) in
+        [("algo", "pub mod math { pub const N: u8 = 1; }"), ("math", "pub const N: u8 = 2;")]
+    {
+        sandbox.write(format!("crates/{name}/Cargo.toml"), format!("[package]\nname = '{name}'"));
+        sandbox.write(format!("crates/{name}/src/lib.rs"), code);
+    }
+    sandbox.case("a", "", "1");
+    sandbox.xtask(&["test"]).exits(0).says("Added algo to").never_says("math");
+    sandbox.replace("crates/p/src/main.rs", "math::N", "math::TYPO");
+    sandbox.xtask(&["test"]).exits(1).never_says("Added").never_says("hint");
+    sandbox.write(
+        "crates/p/src/main.rs",
+        "use std::io::*;\r\n// 题\r\nfn main() { print!(\"{}\", math::N - 1) }",
+    );
+    sandbox.xtask(&["test"]).exits(0).says("Added math to");
+}
+
+#[test]
 fn a_crate_of_another_judge_gets_both_ways_on() {
     let outcome = Sandbox::with("use proconio::input; fn main() {}").xtask(&["test"]);
     outcome.exits(1).says("`cargo add proconio -p p`").says("`cargo xtask set p judge=atcoder`");

@@ -74,7 +74,9 @@ pub fn write<T>(
 fn finish(name: &str) -> Result<Problem> {
     let mut workspace = Workspace::find()?;
     let problem = workspace.named_problem(name)?;
-    if declare::own_libraries(&workspace, &problem)?.is_some() {
+    // A template is not compiled first, since that would keep a whole contest waiting.
+    let names = source::crates_named(&files::read_source(&problem.main_rs)?);
+    if declare::libraries_among(&workspace, &problem, &names)?.is_some() {
         workspace = Workspace::find()?;
     }
     let builder = Builder::new(&workspace)?;
