@@ -66,20 +66,27 @@ pub fn ensure_only_one(problem: &Problem, role: Role) -> Result<()> {
 
 /// Lists the paths at which a helper is found by its name, whether or not one is there.
 pub fn usual_paths(problem: &Problem, role: Role) -> Vec<Utf8PathBuf> {
-    let in_rust = layout::helper(problem, role);
-    let files = EXTENSIONS.iter().map(|(extension, _)| in_rust.with_extension(extension));
-    files.chain(SCRIPTS.map(|script| in_rust.with_extension("").join(script))).collect()
+    let folder = layout::helper(problem, role).with_extension("");
+    in_each_language(&folder).chain(entry_points(&folder)).collect()
 }
 
-/// Lists the programs in a crate's `stress` that are called as a role is: a source file, or a folder
-/// of scripts.
+fn in_each_language(path: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> + use<> {
+    EXTENSIONS.map(|(extension, _)| path.with_extension(extension)).into_iter()
+}
+
+/// Lists the files of which any makes a folder a program, and not just the modules of one.
+fn entry_points(folder: &Utf8Path) -> impl Iterator<Item = Utf8PathBuf> {
+    in_each_language(&folder.join("main")).chain(SCRIPTS.map(|script| folder.join(script)))
+}
+
+/// Lists the programs in a crate's `stress` that are called as a role is: a source file, or a folder.
 pub fn named_after(dir: &Utf8Path, role: Role) -> Vec<Utf8PathBuf> {
     let folder = dir.join(layout::helper_in_crate(""));
     let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
     let mut paths: Vec<Utf8PathBuf> = entries.map(|entry| entry.into_path()).collect();
     paths.retain(|path| {
-        let has_script = || SCRIPTS.iter().any(|script| path.join(script).is_file());
-        path.file_stem() == Some(role.name()) && (Language::of(path).is_some() || has_script())
+        let has_entry_point = || entry_points(path).any(|file| file.is_file());
+        path.file_stem() == Some(role.name()) && (Language::of(path).is_some() || has_entry_point())
     });
     paths.sort();
     paths
@@ -140,6 +147,7 @@ mod tests {
             ("checker.py", "checker.py"),
             ("checker.cpp", "checker.cpp"),
             ("checker/run", "checker"),
+            ("checker/main.rs", "checker"),
         ] {
             let temp = TempWorkspace::new();
             let problem = temp.problem();
