@@ -53,6 +53,10 @@ fn describe(problem: &Problem, caveat: &Caveat) -> (&'static str, String) {
                 format!("its checker, which is a shell command; to write one: {add}"),
             );
         }
+        Caveat::MindsLineBreaks => {
+            let set = xtask_command(["set", &problem.name, "compare=testlib"]);
+            format!("its line breaks now count; `{set}` forgives them, and any case of yes and no")
+        }
         Caveat::OneTolerance => {
             "its tolerance is now both absolute and relative, and the smaller if it had two".into()
         }

@@ -74,6 +74,8 @@ pub enum Caveat {
     ShellChecker,
     /// The relative and the absolute tolerance differ, or only one is given.
     OneTolerance,
+    /// Line breaks now count, so that the case of `Yes` and `No` still does.
+    MindsLineBreaks,
     /// The helper at this path in the crate is somebody else's code.
     Program(Utf8PathBuf),
     /// The helper at this path includes `testlib.h`, which its judge supplies.

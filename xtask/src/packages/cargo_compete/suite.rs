@@ -70,7 +70,8 @@ impl Suite {
             None | Some("Lines" | "Exact") => {}
             // No rule forgives line breaks and minds the case of every word.
             Some("SplitWhitespace") if self.has_yes_or_no() => {
-                self.compare = Some(Rule::LineTokens)
+                self.compare = Some(Rule::LineTokens);
+                self.caveats.push(Caveat::MindsLineBreaks);
             }
             Some("SplitWhitespace") => self.compare = Some(Rule::Testlib),
             Some(other) => bail!("its match is {other:?}"),
@@ -194,7 +195,10 @@ mod tests {
         for (text, expected) in [
             ("Lines", "None None []"),
             ("SplitWhitespace", "Some(Testlib) None []"),
-            ("SplitWhitespace\ncases: [{in: 1, out: Yes}]", "Some(LineTokens) None []"),
+            (
+                "SplitWhitespace\ncases: [{in: 1, out: Yes}]",
+                "Some(LineTokens) None [MindsLineBreaks]",
+            ),
             (
                 "{Float: {relative_error: 0, absolute_error: 0.01}}",
                 "None Some(0.01) [OneTolerance]",
