@@ -7,8 +7,8 @@
 //! | frozen | The problem is accepted, so its block is the record of what was submitted. |
 //! | edited | The block does not match its checksum, so to replace it may lose the user's work. |
 //!
-//! `verify` judges the file on disk. Every other command judges the fresh text, which it gets from a
-//! [`Bundle`], and its [`Rewrite`] says whether it also writes that to main.rs.
+//! `verify` judges the file on disk. Every other pass is of the fresh text, which a command gets from a
+//! [`Bundle`]. Its [`Rewrite`] says whether it also writes that to main.rs.
 
 mod bundle;
 mod warnings;

@@ -33,7 +33,7 @@ pub struct EmptyPackage {
 #[derive(Debug, Hash)]
 pub enum Purpose<'a> {
     Submission,
-    /// With overflow checks.
+    /// Optimised, with overflow checks.
     Helper,
     /// Unoptimised and with all checks. They stand for code in the block, and so get what that does.
     FirstBuild {

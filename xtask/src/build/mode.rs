@@ -18,11 +18,11 @@ pub enum BuildMode {
     /// The user's own lines against the libraries as crates, as the editor sees them. It has overflow
     /// checks and debug assertions, and is incremental and unoptimised, so it is ready first.
     First,
-    /// The same with a backtrace, which takes longer to link.
+    /// The first build with a backtrace, which takes longer to link.
     FirstWithBacktrace,
     /// The submission with those checks and a backtrace, for a case that is too much for the first build.
     Checked,
-    /// The same with no debug assertions, for when those are too slow or do not compile.
+    /// The checked build with no debug assertions, for when those are too slow or do not compile.
     OverflowChecked,
 }
 

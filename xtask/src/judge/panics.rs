@@ -16,7 +16,7 @@ pub struct PanicFinder<'a> {
     pub judge: &'a Judge<'a>,
     builder: &'a Builder<'a>,
     pub source: &'a Source,
-    /// The first of these that compiles and ends within its limits has the answer.
+    /// The first of these that compiles and ends within its limits decides.
     modes: &'static [BuildMode],
     /// The digests of the inputs on which the first build has ended with no panic.
     clean_inputs: &'a [u64],

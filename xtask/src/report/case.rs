@@ -11,7 +11,7 @@ use crate::workspace::{Case, Problem};
 use console::style;
 use xtask_runner::Usage;
 
-/// It holds little but excerpts, so it is cheap to keep until its turn comes.
+/// It is kept until its turn comes, so it holds only excerpts, and a small failing case to search.
 #[derive(Debug)]
 pub struct CaseReport {
     pub name: String,
