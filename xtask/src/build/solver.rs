@@ -76,7 +76,7 @@ impl Compilation<'_> {
     fn run_unless_stored(&self) -> Result<Build> {
         let Self { builder, problem, source, mode, .. } = *self;
         let libraries = if mode.is_against_crates() {
-            match solver_libraries::with_checks(builder, problem, &source.text)? {
+            match solver_libraries::of_first_build(builder, problem, &source.text)? {
                 Ok(libraries) => libraries,
                 Err(messages) => return Ok(Build::Failed(CompileError::from_cargo(messages))),
             }

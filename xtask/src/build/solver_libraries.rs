@@ -18,7 +18,7 @@ pub(super) fn of_judge(builder: &Builder, problem: &Problem, source: &str) -> Re
 
 /// Builds all the libraries of the first build: the judge's crates, and the problem's other
 /// dependencies. The inner error is cargo's report on one that does not compile.
-pub(super) fn with_checks(
+pub(super) fn of_first_build(
     builder: &Builder,
     problem: &Problem,
     source: &str,

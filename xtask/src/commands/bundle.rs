@@ -25,7 +25,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let workspace = Workspace::find()?;
     let problems = workspace.problems(&args.problems)?;
     let rewrite = if args.check || args.print { Rewrite::Never } else { REWRITE };
-    let workspace = declare_all(workspace, &problems, rewrite, terminal)?;
+    let workspace = add_all_missing_crates(workspace, &problems, rewrite, terminal)?;
     let builder = Builder::new(&workspace)?;
     if args.print {
         let [problem] = &problems[..] else { bail!("--print takes exactly one problem: name it") };
@@ -58,7 +58,7 @@ fn print(builder: &Builder, problem: &Problem, terminal: &mut Terminal) -> Resul
 
 /// Adds to each manifest the workspace's libraries and the judge's crates that its main.rs names, and
 /// returns the workspace as it is then.
-pub fn declare_all(
+pub fn add_all_missing_crates(
     mut workspace: Workspace,
     problems: &[Problem],
     rewrite: Rewrite,
@@ -66,7 +66,7 @@ pub fn declare_all(
 ) -> Result<Workspace> {
     for problem in problems.iter().filter(|problem| rewrite.allows(problem)) {
         // A library comes first, since it takes the place of a judge's crate of its name.
-        while declare_some(&workspace, problem, terminal) {
+        while add_missing_crates(&workspace, problem, terminal) {
             workspace = Workspace::find()?;
         }
     }
@@ -75,7 +75,11 @@ pub fn declare_all(
 
 /// Tells whether the manifest has gained anything. A failure is only a warning, since the judge's
 /// build needs no manifest for its own crates.
-pub fn declare_some(workspace: &Workspace, problem: &Problem, terminal: &mut Terminal) -> bool {
+pub fn add_missing_crates(
+    workspace: &Workspace,
+    problem: &Problem,
+    terminal: &mut Terminal,
+) -> bool {
     let manifest = problem.relative(&problem.manifest);
     for declare in [declare::own_libraries, declare::judge_crates] {
         match declare(workspace, problem) {

@@ -1,6 +1,6 @@
 //! `submit`: `test`, and then the profile's own command. We log in to no judge.
 
-use super::bundle::declare_all;
+use super::bundle::add_all_missing_crates;
 use super::test::{self, Tester, clipboard, held_back};
 use crate::block::{self, Bundle, Rewrite};
 use crate::build::{Build, Builder, source};
@@ -44,8 +44,12 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
     let words =
         words.transpose().with_context(|| format!("`submit` of {} in Cargo.toml", judge.name))?;
 
-    let workspace =
-        declare_all(workspace, slice::from_ref(&problem), Rewrite::UnlessFrozen, terminal)?;
+    let workspace = add_all_missing_crates(
+        workspace,
+        slice::from_ref(&problem),
+        Rewrite::UnlessFrozen,
+        terminal,
+    )?;
     let builder = Builder::new(&workspace)?;
     let mut reporter = Reporter::new(terminal);
     let source = if args.force {

@@ -3,7 +3,7 @@
 use super::{Args, names, scaffold};
 use crate::block::{Bundle, Rewrite};
 use crate::build::{Build, Builder, declare, source};
-use crate::commands::bundle::declare_all;
+use crate::commands::bundle::add_all_missing_crates;
 use crate::commands::caveats;
 use crate::commands::import::print_imported;
 use crate::packages::cargo_compete::{Binary, Contest, Dependency, Suite};
@@ -204,7 +204,7 @@ impl Mover<'_> {
 
     /// Gives main.rs its block and the judge's crates, and notes whether the judge would take it.
     fn bundle(&mut self, problem: &Problem, terminal: &mut Terminal) -> Result<()> {
-        let workspace = declare_all(
+        let workspace = add_all_missing_crates(
             Workspace::find()?,
             slice::from_ref(problem),
             Rewrite::UnlessFrozen,

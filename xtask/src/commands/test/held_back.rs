@@ -9,7 +9,7 @@ const OLD_CLIPBOARD: &str = "if the clipboard holds a solution, it is an older v
 pub fn not_copied(problem: &Problem, reporter: &mut Reporter) {
     let reason = reason(reporter).unwrap_or("only some cases were run");
     reporter.terminal.warn("Not copied", format_args!("since {reason}; {OLD_CLIPBOARD}"));
-    name_the_way_on(problem, reporter);
+    suggest_force(problem, reporter);
 }
 
 /// The error has been printed, and may have come before any problem was chosen.
@@ -23,7 +23,7 @@ pub fn not_copied_after_error(problem: Option<&str>, terminal: &mut Terminal) {
 pub fn not_sent(problem: &Problem, reporter: &mut Reporter) {
     let reason = reason(reporter).unwrap_or("no case has passed with AC");
     reporter.terminal.warn("Not sent", format_args!("since {reason}"));
-    name_the_way_on(problem, reporter);
+    suggest_force(problem, reporter);
 }
 
 /// Returns `None` if nothing has gone wrong.
@@ -39,7 +39,7 @@ fn reason(reporter: &Reporter) -> Option<&'static str> {
     }
 }
 
-fn name_the_way_on(problem: &Problem, reporter: &mut Reporter) {
+fn suggest_force(problem: &Problem, reporter: &mut Reporter) {
     if !reporter.has_compile_error {
         reporter.terminal.more(format_args!("to hand it over anyway: {}", force(&problem.name)));
     }

@@ -10,7 +10,7 @@ pub use tester::Tester;
 
 use crate::block::Rewrite;
 use crate::build::{Builder, Rustc};
-use crate::commands::bundle::declare_all;
+use crate::commands::bundle::add_all_missing_crates;
 use crate::report::{Detail, Event, Reporter, Status, Terminal};
 use crate::workspace::{ChosenBy, Fault, Problem, Selection, Workspace, cases};
 use anyhow::{Result, ensure};
@@ -63,7 +63,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
         ensure!(!listings.is_empty(), cases::none_matches(text));
     }
 
-    let workspace = declare_all(workspace, &problems, Rewrite::UnlessFrozen, terminal)?;
+    let workspace = add_all_missing_crates(workspace, &problems, Rewrite::UnlessFrozen, terminal)?;
     let builder = Builder::with_rustc(&workspace, rustc.join().expect("it does not panic")?)?;
     let mut tester = Tester::new(&builder, Rewrite::UnlessFrozen)?;
     let mut reporter = Reporter::new(terminal);

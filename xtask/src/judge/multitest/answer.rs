@@ -43,7 +43,7 @@ impl Answer {
     }
 
     /// Tells whether most lines of an output are right, and the others are not just in the wrong order.
-    pub fn is_mostly(&self, output: &str) -> bool {
+    pub fn is_mostly_right(&self, output: &str) -> bool {
         let pairs =
             self.lines.iter().map(|line| line.trim()).zip(full_lines(output).map(str::trim));
         let (mut expected, mut printed): (Vec<_>, Vec<_>) =

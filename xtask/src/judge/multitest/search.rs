@@ -101,7 +101,7 @@ impl Multitest {
         Mismatch { expected, output: output.into(), comparison: self.answer.comparison }
     }
 
-    fn test(&self, number: usize, lines: Range<usize>) -> WrongTest {
+    fn wrong_test(&self, number: usize, lines: Range<usize>) -> WrongTest {
         let input = self.lines[lines].concat().trim_matches('\n').into();
         WrongTest { number, count: self.count, input, mismatch: None, remark: None }
     }
@@ -141,14 +141,16 @@ impl Search<'_> {
         {
             return None;
         }
-        let mut test = self.case.test(number, start.line..end);
+        let mut test = self.case.wrong_test(number, start.line..end);
         let next = match answer.start_of_ending(&rest) {
             Some(next) if next > start.position => next,
             Some(_) => return None,
             // Then only the lines' places say which part of the answer is this test's.
             None if count_lines(&whole) != answer.len() => return None,
             // Lines that should have been sorted or added up look like tests to a solver that forgets to.
-            None if self.case.has_one_line_each() && !answer.is_mostly(&whole) => return None,
+            None if self.case.has_one_line_each() && !answer.is_mostly_right(&whole) => {
+                return None;
+            }
             None => {
                 test.remark = Some("a later test is wrong too");
                 answer.len().min(start.position + count_lines(printed))
@@ -186,7 +188,7 @@ impl Search<'_> {
             }
         }
         if let Some(end) = end {
-            return Some(self.case.test(number, start.line..end));
+            return Some(self.case.wrong_test(number, start.line..end));
         }
         // A crash on its very first line may be on a line that the test before has left unread.
         let fewest_lines = if self.case.has_one_line_each() { 1 } else { 2 };
@@ -194,7 +196,7 @@ impl Search<'_> {
             return None;
         }
         let remark = Some("the crash needs only these of its lines, and a later test fails too");
-        Some(WrongTest { remark, ..self.case.test(number, start.line..read) })
+        Some(WrongTest { remark, ..self.case.wrong_test(number, start.line..read) })
     }
 
     /// Returns the test if it and its neighbours are right when each is run alone.
@@ -224,7 +226,7 @@ impl Search<'_> {
             start = Start { line, position };
         }
         let (lines_of_test, expected) = found?;
-        let mut test = self.case.test(number, lines_of_test);
+        let mut test = self.case.wrong_test(number, lines_of_test);
         if let Reply::Printed(output) = reply {
             test.mismatch = Some(
                 self.case.mismatch(expected, added(&self.output(number - 1, lines)?, output)?),

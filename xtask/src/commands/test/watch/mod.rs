@@ -7,7 +7,7 @@ use super::tester::Tester;
 use super::{Args, copy_if_passed, explain_choice, held_back};
 use crate::block::{self, Rewrite};
 use crate::build::Builder;
-use crate::commands::bundle::declare_some;
+use crate::commands::bundle::add_missing_crates;
 use crate::report::words::count;
 use crate::report::{Event, Reporter, Status, Terminal, visible};
 use crate::workspace::{ChosenBy, Problem, Selection, Workspace, cases, files, layout, relative};
@@ -109,7 +109,7 @@ impl<'a> Watcher<'a> {
             }
             // Even with `--copy` this is done, or the editor would not know the crates.
             if Rewrite::UnlessFrozen.allows(&problem) {
-                declare_some(workspace, &problem, terminal);
+                add_missing_crates(workspace, &problem, terminal);
             }
             // An attempt that failed has changed only the file's time, and is no save. But the user
             // may have saved it meanwhile, so its text decides.
