@@ -176,6 +176,19 @@ fn watch_sees_what_is_read_however_far_away_and_nothing_else() {
 }
 
 #[test]
+fn watch_finds_a_library_that_is_made_while_it_runs() {
+    let sandbox = Sandbox::with("fn main() {}");
+    sandbox.case("a", "", "1");
+    let mut terminal = sandbox.terminal(&["test", "--watch"]);
+    terminal.exp_string("Watching").unwrap();
+    sandbox.write("crates/nt/Cargo.toml", "[package]\nname = 'nt'");
+    sandbox.write("crates/nt/src/lib.rs", "pub const N: u8 = 1;");
+    sandbox.write(MAIN, "fn main() { print!(\"{}\", nt::N) }");
+    let run = terminal.exp_string("Watching").unwrap();
+    assert!(run.contains("Added nt") && run.contains("1 passed"), "{run}");
+}
+
+#[test]
 fn watch_sees_the_repair_of_a_library_that_it_has_never_read() {
     let sandbox = with_library("fn main() { lib::f() }", "", "pub fn f() {");
     sandbox.case("a", "", "");

@@ -99,12 +99,18 @@ impl<'a> Watcher<'a> {
         // With `--copy` nobody pastes from the file, so an editor need not be asked to reload it.
         let rewrite = if self.args.copy { Rewrite::Never } else { Rewrite::UnlessFrozen };
         let manifest = files::read_source(&problem.manifest)?;
+        let crates = layout::crates(&workspace.root);
+        let crates_changed_at = files::saved_at(&crates);
         let mut is_first = true;
         loop {
             // These get ready while the user is typing.
             let builder = Builder::new(workspace)?;
             let mut tester = Tester::new(&builder, rewrite)?;
             if !is_first && self.next_save(terminal) == Next::ReadWorkspace {
+                return Ok(());
+            }
+            // main.rs may name a library that has been made since.
+            if files::saved_at(&crates) != crates_changed_at {
                 return Ok(());
             }
             // Even with `--copy` this is done, or the editor would not know the crates.
