@@ -195,7 +195,7 @@ impl Search<'_> {
         if number == 1 || read < start.line + fewest_lines || !opens_a_test(start.line) {
             return None;
         }
-        let remark = Some("the crash needs only these of its lines, and a later test fails too");
+        let remark = Some("the crash needs only these lines, and the test may have more");
         Some(WrongTest { remark, ..self.case.wrong_test(number, start.line..read) })
     }
 

@@ -183,9 +183,8 @@ fn the_first_of_several_is_named_with_only_what_is_known_of_it() {
     assert_eq!((wrong.number, &*mismatch.expected, &*mismatch.output), (2, "777\n", "7770\n"));
     let crash = found(Bug::Crash);
     assert_eq!((crash.number, crash.input.as_str()), (2, "1\n777"));
-    assert!(
-        [wrong.remark, crash.remark].iter().all(|remark| remark.unwrap().contains("a later test"))
-    );
+    assert!(wrong.remark.unwrap().contains("a later test is wrong"));
+    assert!(crash.remark.unwrap().contains("may have more"));
 }
 
 #[test]
