@@ -90,7 +90,9 @@ fn assign(manifest: &str, key: &str, value: &str) -> Result<String> {
 
 /// A helper's table needs a `source` that exists. One that was found by its name has had no table.
 fn with_source(manifest: &str, dir: &Utf8Path, name: &str, role: Role) -> Result<String> {
-    if let Some(source) = manifest::problem_keys(manifest)?[role.name()].get("source") {
+    let table = &manifest::problem_keys(manifest)?[role.name()];
+    ensure!(table.is_object(), "`{role}` is a table; for its file, set {role}.source=PATH");
+    if let Some(source) = table.get("source") {
         let source = source.as_str().context("`source` must be a path")?;
         ensure!(dir.join(source).exists(), "{name} has no {source}; a path starts at its crate");
         return Ok(manifest.into());
@@ -180,6 +182,7 @@ mod tests {
             ("title.long=a", "`title` is no table"),
             ("checker.source=gone.py", "p has no gone.py"),
             ("checker={source='gone.py'}", "p has no gone.py"),
+            ("checker=c.py", "set checker.source=PATH"),
             ("checker.source=1", "must be a path"),
             ("checker.time-limit-ms=9", "cargo xtask add p checker"),
             ("reference.time-limit-ms=9", "choose one with reference.source=PATH"),
