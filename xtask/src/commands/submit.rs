@@ -69,7 +69,9 @@ fn ensure_meant(args: &Args, workspace: &Workspace, problem: &Problem) -> Result
     let name = &problem.name;
     let submit = xtask_command(["submit", name].into_iter().chain(args.force.then_some("--force")));
     // A letter goes by the contest that was saved last, so it is a guess too.
-    let is_by_letter = args.problem.as_ref().is_some_and(|word| is_letter(word) && word != name);
+    let is_by_letter = args.problem.as_ref().is_some_and(|word| {
+        word != name && (is_letter(word) || name.ends_with(&format!("-{}", word.to_lowercase())))
+    });
     let is_named = problem.chosen_by == ChosenBy::Name && !is_by_letter;
     if !is_named && problem.config.status == ProblemStatus::Accepted {
         bail!("{name} is accepted already; name the problem that you mean, as in `{submit}`");

@@ -73,7 +73,10 @@ impl<'a> Lookup<'a> {
         }
         let latest = self.latest_contest();
         let has_letter = |package: &&Package| {
-            self.contest_letter(package).is_some_and(|place| place.letter == lower)
+            // AtCoder shows some of its tasks `h` as Ex, and a package's problem is named so.
+            self.contest_letter(package).is_some_and(|place| {
+                place.letter == lower || package.name == format!("{}-{lower}", place.contest)
+            })
         };
         if let Some(problem) = latest.iter().copied().find(has_letter) {
             return Ok(Resolved::Problem(problem));
@@ -316,6 +319,7 @@ mod tests {
             ("cf9-b", "B. Boats", "codeforces.com/contest/9/problem/B"),
             ("typical90-001", "typical90-a", "atcoder.jp/contests/typical90/tasks/typical90_a"),
             ("abs-abc085c", "abc085-c", "atcoder.jp/contests/abs/tasks/abc085_c"),
+            ("abc042-ex", "abc042-h", "atcoder.jp/contests/abc042/tasks/abc042_h"),
             ("abc042-c", "arc058-a", "atcoder.jp/contests/abc042/tasks/arc058_a"),
         ]);
         for (argument, expected) in [
@@ -327,6 +331,7 @@ mod tests {
             ("typical90", "typical90-001"),
             ("abs", "abs-abc085c"),
             ("c", "abc042-c"),
+            ("ex", "abc042-ex"),
         ] {
             assert_eq!(meant(&temp, argument), expected);
         }
