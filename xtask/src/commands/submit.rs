@@ -83,9 +83,9 @@ fn ensure_meant(args: &Args, workspace: &Workspace, problem: &Problem) -> Result
             "{name} and {other} were saved at once; name the one that you mean, as in `{submit}`"
         );
     }
-    if is_by_letter && let Some(other) = workspace.tied_with_latest_contest(AT_ONCE)? {
+    if is_by_letter && let Some(other) = workspace.rival_of_latest_contest(AT_ONCE)? {
         bail!(
-            "the contests of {name} and {other} were saved at once; give the whole name, as in `{submit}`"
+            "that letter may be in the contest of {name} or of {other}; give the whole name, as in `{submit}`"
         );
     }
     Ok(())

@@ -120,13 +120,15 @@ impl<'a> Lookup<'a> {
         self.iter().max_by_key(|package| saved_at(package)).expect("there is a problem")
     }
 
-    /// Returns a problem of another contest that was saved within this time of the latest contest.
-    pub fn tied_with_latest_contest(&self, time: Duration) -> Option<&'a Package> {
+    /// Returns a problem of another contest that a letter may mean as well as the latest: one that
+    /// was saved within this time of it, or whose folder the user is in.
+    pub fn rival_of_latest_contest(&self, time: Duration) -> Option<&'a Package> {
         let latest = self.latest_contest();
         let last_save = latest.iter().map(|package| saved_at(package)).max()?;
-        self.iter().find(|package| {
-            files::are_within(time, saved_at(package), last_save)
-                && self.contest_letter(package).is_some()
+        let tied =
+            self.iter().filter(|package| files::are_within(time, saved_at(package), last_save));
+        tied.chain(self.containing(".".into())).find(|package| {
+            self.contest_letter(package).is_some()
                 && latest.iter().all(|member| member.id != package.id)
         })
     }

@@ -82,10 +82,10 @@ impl Workspace {
         }
     }
 
-    /// Returns a problem of another contest that was saved within this time of the one in which a
-    /// letter is looked up.
-    pub fn tied_with_latest_contest(&self, time: Duration) -> Result<Option<&str>> {
-        Ok(Lookup::new(self)?.tied_with_latest_contest(time).map(|package| package.name.as_str()))
+    /// Returns a problem of another contest than the one in which a letter is looked up, if the user
+    /// is in its folder, or it was saved within this time of that one.
+    pub fn rival_of_latest_contest(&self, time: Duration) -> Result<Option<&str>> {
+        Ok(Lookup::new(self)?.rival_of_latest_contest(time).map(|package| package.name.as_str()))
     }
 
     /// Returns another problem whose main.rs was saved within this time of a problem's.

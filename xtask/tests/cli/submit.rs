@@ -91,8 +91,10 @@ fn a_letter_is_taken_only_if_its_contest_is_beyond_doubt() {
         sandbox.add_problem(name, "fn main() {}");
         set_age(&sandbox, name, age);
     }
-    submit(&sandbox, &["b", "--force"]).exits(2).says("abc1-b and abc2-b were saved at once");
+    submit(&sandbox, &["b", "--force"]).exits(2).says("of abc1-b or of abc2-b");
     set_age(&sandbox, "abc2-b", 60_000);
+    let mut in_old_folder = with_clipboard(&sandbox, &["submit", "b", "--force"]);
+    run(in_old_folder.current_dir(sandbox.path("crates/abc2-b"))).exits(2).says("or of abc2-b");
     submit(&sandbox, &["b", "--force"]).exits(0).says("Copied abc1-b's");
     sandbox.xtask(&["mark", "accepted", "b"]).exits(0);
     submit(&sandbox, &["b", "--force"]).exits(2).says("as in `cargo xtask submit abc1-b --force`");
