@@ -44,8 +44,16 @@ fn from_suite(
     path: &Utf8Path,
     terminal: &mut Terminal,
 ) -> Result<Imported> {
-    let Suite { time_limit_ms, compare, tolerance, cases, caveats, .. } = Suite::read(path)?;
-    ensure!(!cases.is_empty(), "it has no cases");
+    let suite = Suite::read(path)?;
+    ensure!(!suite.cases.is_empty(), "it has no cases");
+    print_other_limits(problem, &suite, terminal);
+    caveats::print(problem, &suite.caveats, terminal);
+    import(workspace, problem, Conflicts::Reported, suite.cases.into_iter().map(Ok))
+}
+
+/// Says where a test file differs from the table of a problem that was there before it.
+pub fn print_other_limits(problem: &Problem, suite: &Suite, terminal: &mut Terminal) {
+    let Suite { time_limit_ms, compare, tolerance, .. } = *suite;
     let mut assignments = Vec::new();
     if let Some(time) = time_limit_ms.filter(|&time| time != problem.config.time_limit_ms) {
         assignments.push(format!("time-limit-ms={time}"));
@@ -62,8 +70,6 @@ fn from_suite(
             ),
         );
     }
-    caveats::print(problem, &caveats, terminal);
-    import(workspace, problem, Conflicts::Reported, cases.into_iter().map(Ok))
 }
 
 fn from_archive(

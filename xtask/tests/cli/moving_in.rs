@@ -102,9 +102,11 @@ fn each_binary_becomes_a_problem_and_what_is_not_taken_is_named() {
     old.write("cases/abc1/c.yml", "type: Interactive");
     old.write("cases/abc1/a/in/later.txt", "3");
     old.write("abc1/src/bin/abc1-a.rs", "fn main() {}");
+    sandbox.xtask(&["set", "abc1-a", "tolerance="]).exits(0);
     move_in(&sandbox, &old, "abc1")
         .exits(0)
         .says("Created crates/abc1-c")
+        .says("cargo xtask set abc1-a tolerance=1e-4")
         .says("abc1-a has another main.rs");
     assert!(sandbox.path("testdata/abc1-a/later.in").exists());
     assert_eq!(sandbox.read("crates/abc1-a/src/main.rs"), source);

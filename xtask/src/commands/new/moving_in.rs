@@ -5,7 +5,7 @@ use crate::block::{Bundle, Rewrite};
 use crate::build::{Build, Builder, declare, source};
 use crate::commands::bundle::add_all_missing_crates;
 use crate::commands::caveats;
-use crate::commands::import::print_imported;
+use crate::commands::import::{print_imported, print_other_limits};
 use crate::packages::cargo_compete::{Binary, Contest, Dependency, Suite};
 use crate::report::words::count;
 use crate::report::{Status, Terminal, visible};
@@ -96,7 +96,9 @@ impl Mover<'_> {
         let problem = workspace.named_problem(name)?;
         print_imported(&problem, &imported, terminal);
         caveats::print(&problem, &suite.caveats, terminal);
-        if existing.is_none() && suite.time_limit_ms.is_none() {
+        if existing.is_some() {
+            print_other_limits(&problem, &suite, terminal);
+        } else if suite.time_limit_ms.is_none() {
             self.without_time_limit.push(name.into());
         }
         if files::read_source(&problem.main_rs)?.starts_with(source.trim_end()) {
