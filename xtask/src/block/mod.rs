@@ -20,7 +20,7 @@ use crate::build::{Build, BuildMode, Builder, Source};
 use crate::judge::Verdict;
 use crate::report::{Evidence, Status, Terminal};
 use crate::shell::xtask_command;
-use crate::workspace::{ChosenBy, Fault, Problem, ProblemStatus, files};
+use crate::workspace::{Fault, Problem, ProblemStatus, files};
 use anyhow::{Result, ensure};
 
 /// Which blocks a command writes.
@@ -37,7 +37,7 @@ impl Rewrite {
         match self {
             Self::Never => false,
             Self::UnlessFrozen => !is_frozen(problem),
-            Self::EvenFrozenIfNamed => !is_frozen(problem) || problem.chosen_by == ChosenBy::Name,
+            Self::EvenFrozenIfNamed => !is_frozen(problem) || problem.chosen_by.is_named(),
         }
     }
 }
@@ -203,6 +203,7 @@ fn stale_message(problem: &Problem) -> String {
 mod tests {
     use super::*;
     use crate::testing;
+    use crate::workspace::ChosenBy;
     use ProblemStatus::{Accepted, Open, Unsolved};
 
     #[test]
@@ -212,6 +213,7 @@ mod tests {
             (Open, ChosenBy::Group, [false, true, true]),
             (Unsolved, ChosenBy::Name, [false, true, true]),
             (Accepted, ChosenBy::Name, [false, false, true]),
+            (Accepted, ChosenBy::Letter, [false, false, true]),
             (Accepted, ChosenBy::Group, [false; 3]),
             (Accepted, ChosenBy::LastSave, [false; 3]),
             (Accepted, ChosenBy::CurrentFolder, [false; 3]),

@@ -6,7 +6,7 @@ use crate::block::{self, Bundle, Rewrite};
 use crate::build::{Build, Builder, source};
 use crate::report::{Detail, Event, Reporter, Status, Terminal, visible};
 use crate::shell::{Shell, xtask_command};
-use crate::workspace::{ChosenBy, Fault, Problem, ProblemStatus, Workspace, cases, is_letter};
+use crate::workspace::{ChosenBy, Fault, Problem, ProblemStatus, Workspace, cases};
 use anyhow::{Context, Result, bail, ensure};
 use std::process::Command;
 use std::slice;
@@ -68,12 +68,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
 fn ensure_meant(args: &Args, workspace: &Workspace, problem: &Problem) -> Result<()> {
     let name = &problem.name;
     let submit = xtask_command(["submit", name].into_iter().chain(args.force.then_some("--force")));
-    // A letter goes by the contest that was saved last, so it is a guess too.
-    let is_by_letter = args.problem.as_ref().is_some_and(|word| {
-        word != name && (is_letter(word) || name.ends_with(&format!("-{}", word.to_lowercase())))
-    });
-    let is_named = problem.chosen_by == ChosenBy::Name && !is_by_letter;
-    if !is_named && problem.config.status == ProblemStatus::Accepted {
+    if problem.chosen_by != ChosenBy::Name && problem.config.status == ProblemStatus::Accepted {
         bail!("{name} is accepted already; name the problem that you mean, as in `{submit}`");
     }
     if problem.chosen_by == ChosenBy::LastSave
@@ -83,7 +78,9 @@ fn ensure_meant(args: &Args, workspace: &Workspace, problem: &Problem) -> Result
             "{name} and {other} were saved at once; name the one that you mean, as in `{submit}`"
         );
     }
-    if is_by_letter && let Some(other) = workspace.rival_of_latest_contest(AT_ONCE)? {
+    if problem.chosen_by == ChosenBy::Letter
+        && let Some(other) = workspace.rival_of_latest_contest(AT_ONCE)?
+    {
         bail!(
             "that letter may be in the contest of {name} or of {other}; give the whole name, as in `{submit}`"
         );

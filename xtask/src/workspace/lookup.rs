@@ -8,7 +8,7 @@
 //! 6. A path in a problem's crate or test data.
 
 use super::url::{ShortName, is_letter};
-use super::{Workspace, files, layout, one_line};
+use super::{ChosenBy, Workspace, files, layout, one_line};
 use anyhow::{Result, bail};
 use camino::Utf8Path;
 use cargo_metadata::Package;
@@ -29,7 +29,7 @@ pub struct Lookup<'a> {
 
 #[derive(Debug)]
 pub enum Resolved<'a> {
-    Problem(&'a Package),
+    Problem(&'a Package, ChosenBy),
     Contest(Vec<&'a Package>),
 }
 
@@ -60,7 +60,7 @@ impl<'a> Lookup<'a> {
     pub fn resolve(&self, argument: &str) -> Result<Resolved<'a>> {
         let lower = argument.to_lowercase();
         if let Some(problem) = self.by_name(argument) {
-            return Ok(Resolved::Problem(problem));
+            return Ok(Resolved::Problem(problem, ChosenBy::Name));
         }
         // A task of two contests may be named after the other one, as `arc058-a` in `abc042` is.
         let is_member = |package: &&Package| {
@@ -79,11 +79,11 @@ impl<'a> Lookup<'a> {
             })
         };
         if let Some(problem) = latest.iter().copied().find(has_letter) {
-            return Ok(Resolved::Problem(problem));
+            return Ok(Resolved::Problem(problem, ChosenBy::Letter));
         }
         match self.by_title_or_url(argument)[..] {
             [] => {}
-            [problem] => return Ok(Resolved::Problem(problem)),
+            [problem] => return Ok(Resolved::Problem(problem, ChosenBy::Name)),
             [one, other, ..] => {
                 bail!("`{argument}` may be {} or {}; give a crate's name", one.name, other.name)
             }
@@ -94,7 +94,7 @@ impl<'a> Lookup<'a> {
             return Ok(Resolved::Contest(moved_in));
         }
         if let Some(problem) = self.containing(argument.into()) {
-            return Ok(Resolved::Problem(problem));
+            return Ok(Resolved::Problem(problem, ChosenBy::Name));
         }
         if is_letter(&lower) && !latest.is_empty() {
             let names: Vec<&str> = latest.iter().map(|package| package.name.as_str()).collect();
@@ -275,7 +275,7 @@ mod tests {
     /// Returns the names that an argument stands for, or the error.
     fn meant(temp: &TempWorkspace, argument: &str) -> String {
         match Lookup::new(&temp.workspace).unwrap().resolve(argument) {
-            Ok(Resolved::Problem(package)) => package.name.to_string(),
+            Ok(Resolved::Problem(package, _)) => package.name.to_string(),
             Ok(Resolved::Contest(packages)) => {
                 Vec::from_iter(packages.iter().map(|package| package.name.as_str())).join(" ")
             }

@@ -35,7 +35,7 @@ pub use rust_version::RustVersion;
 pub use select::Selection;
 pub use snapshot::Snapshot;
 pub use text::one_line;
-pub use url::{is_letter, slug};
+pub use url::slug;
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};

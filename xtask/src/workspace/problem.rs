@@ -30,10 +30,19 @@ pub struct Problem {
 pub enum ChosenBy {
     /// The user asked for this very problem.
     Name,
+    /// The user gave only its letter, which goes by the contest that was saved last.
+    Letter,
     /// The user asked for its contest, or for all.
     Group,
     CurrentFolder,
     LastSave,
+}
+
+impl ChosenBy {
+    /// Tells whether the user asked for this one problem, in whatever words.
+    pub fn is_named(self) -> bool {
+        matches!(self, Self::Name | Self::Letter)
+    }
 }
 
 /// The table `[package.metadata.problem]` of a problem's manifest. A new one has its keys in this order.

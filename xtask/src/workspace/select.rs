@@ -25,14 +25,14 @@ impl Workspace {
         let mut included = Vec::new();
         for argument in arguments {
             match lookup.resolve(argument)? {
-                Resolved::Problem(package) => named.push(package),
+                Resolved::Problem(package, chosen_by) => named.push((package, chosen_by)),
                 Resolved::Contest(packages) => included.extend(packages),
             }
         }
         let mut selection = Selection::default();
         for package in lookup.problems {
-            if named.iter().any(|other| other.id == package.id) {
-                selection.add(self, package, ChosenBy::Name);
+            if let Some(&(_, chosen_by)) = named.iter().find(|(other, _)| other.id == package.id) {
+                selection.add(self, package, chosen_by);
             } else if arguments.is_empty() || included.iter().any(|other| other.id == package.id) {
                 selection.add(self, package, ChosenBy::Group);
             }
@@ -72,7 +72,7 @@ impl Workspace {
             });
         };
         match lookup.resolve(argument)? {
-            Resolved::Problem(package) => Ok((package, ChosenBy::Name)),
+            Resolved::Problem(package, chosen_by) => Ok((package, chosen_by)),
             Resolved::Contest(packages) => {
                 bail!(
                     "`{argument}` is a whole contest; name one problem, such as `{}`",
@@ -138,7 +138,7 @@ impl Selection {
             Ok(problem) => problem,
             Err(error) => return self.unreadable.push((package.name.to_string(), error)),
         };
-        if problem.config.status == ProblemStatus::Unsolved && chosen_by != ChosenBy::Name {
+        if problem.config.status == ProblemStatus::Unsolved && !chosen_by.is_named() {
             self.unsolved.push(problem);
         } else {
             self.problems.push(problem);

@@ -85,7 +85,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Status> {
 /// Says why this problem was chosen, unless the user asked for it.
 pub fn explain_choice(label: &str, problem: &Problem, terminal: &mut Terminal) {
     let reason = match problem.chosen_by {
-        ChosenBy::Name | ChosenBy::Group => return,
+        ChosenBy::Name | ChosenBy::Letter | ChosenBy::Group => return,
         ChosenBy::CurrentFolder => "whose folder you are in",
         ChosenBy::LastSave => "which you edited last",
     };

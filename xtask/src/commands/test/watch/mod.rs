@@ -77,7 +77,7 @@ impl<'a> Watcher<'a> {
         if scope.is_some() {
             // A letter must not come to mean a problem of a later contest.
             if let [problem] = &workspace.problems(scope.as_slice())?[..]
-                && problem.chosen_by == ChosenBy::Name
+                && problem.chosen_by.is_named()
             {
                 scope = Some(problem.name.clone());
             }
@@ -152,7 +152,7 @@ impl<'a> Watcher<'a> {
         let Selection { mut problems, unsolved, unreadable } = selection;
         problems.extend(unsolved);
         let mut list = match &problems[..] {
-            [problem] if problem.chosen_by == ChosenBy::Name => WatchList::only_manifest(workspace),
+            [problem] if problem.chosen_by.is_named() => WatchList::only_manifest(workspace),
             _ => WatchList::following(workspace, &problems),
         };
         for (name, error) in unreadable {
