@@ -60,13 +60,12 @@ pub fn own_libraries(workspace: &Workspace, problem: &Problem) -> Result<Option<
     // A glob import may bring in a module of a library's name, which that library would then hide.
     if text.contains("::*") && !source::undeclared_libraries(workspace, problem, &names).is_empty()
     {
-        let is_on_judge =
-            |name| problem.profile.crates.all().iter().any(|krate| krate.is_called(name));
         let build =
             Builder::new(workspace)?.compile(problem, &Source::on_disk(text), BuildMode::First)?;
-        let is_missed =
-            |name| matches!(&build, Build::Failed(error) if error.may_be_for_lack_of(name));
-        names = names.iter().filter(|name| is_missed(name) || is_on_judge(name)).cloned().collect();
+        names.retain(|name| {
+            problem.profile.crates.has(name)
+                || matches!(&build, Build::Failed(error) if error.may_be_for_lack_of(name))
+        });
     }
     libraries_among(workspace, problem, &names)
 }

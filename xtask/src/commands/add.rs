@@ -31,7 +31,7 @@ impl Addition {
         if word == "case" {
             return Some(Self::Case);
         }
-        Role::ALL.into_iter().find(|role| role.name() == word).map(Self::Helper)
+        Role::named(word).map(Self::Helper)
     }
 }
 

@@ -64,8 +64,7 @@ fn assign_all(
             new = remove(&new, key)?;
         } else {
             new = assign(&new, key, value)?;
-            let table = key.split('.').next();
-            roles.extend(Role::ALL.into_iter().find(|role| table == Some(role.name())));
+            roles.extend(key.split('.').next().and_then(Role::named));
         }
     }
     for role in roles {

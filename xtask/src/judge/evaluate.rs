@@ -156,8 +156,7 @@ impl<'a> Judge<'a> {
         outcome: &Outcome,
         case: Option<&Case>,
     ) -> Result<bool> {
-        let has_failed = !outcome.verdict.passes() && outcome.verdict != Verdict::New;
-        if !has_failed || self.line_ends_for(&job) == LineEnds::Lf {
+        if !outcome.verdict.fails() || self.line_ends_for(&job) == LineEnds::Lf {
             return Ok(false);
         }
         // A solver that is only slow must not pass by luck, nor keep its user waiting as long again.
@@ -166,7 +165,7 @@ impl<'a> Judge<'a> {
         }
         let Outcome { input, expected, .. } = outcome;
         let again = self.run(runner, &job, LineEnds::Lf, input.clone(), expected.clone(), case)?;
-        Ok(again.verdict.passes() || again.verdict == Verdict::New)
+        Ok(!again.verdict.fails())
     }
 
     /// Describes a run of the solver under the judge's limits, on the streams or the named files.

@@ -49,7 +49,7 @@ impl<'a> PanicFinder<'a> {
     /// Adds to an outcome the line on which a build with checks panics, if it does. That makes an RE
     /// of an output that nothing has refused.
     pub fn check(&self, runner: &mut Runner, outcome: &mut Outcome) -> Result<()> {
-        let is_refused = !outcome.verdict.passes() && outcome.verdict != Verdict::New;
+        let is_refused = outcome.verdict.fails();
         // A build with checks would only take longer to go over a limit too.
         let is_over_limit = outcome.run.exceeded.is_some() || outcome.may_pass_with_higher_limits();
         // A program that panics with no checks too, and still passes, may mean to.

@@ -41,6 +41,11 @@ impl Verdict {
     pub fn passes(self) -> bool {
         matches!(self, Self::Accepted | Self::Ran)
     }
+
+    /// A case that only lacks a golden neither passes nor fails.
+    pub fn fails(self) -> bool {
+        !self.passes() && self != Self::New
+    }
 }
 
 impl From<Match> for Verdict {

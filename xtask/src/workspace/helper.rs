@@ -70,6 +70,10 @@ impl Role {
     pub const ALL: [Self; 5] =
         [Self::Reference, Self::Generator, Self::Validator, Self::Checker, Self::Interactor];
 
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.name() == word)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Reference => "reference",

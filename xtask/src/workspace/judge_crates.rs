@@ -41,6 +41,11 @@ impl JudgeCrates {
         &self.0
     }
 
+    /// Tells whether code may call one of them by this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|krate| krate.is_called(name))
+    }
+
     /// Lists the crates that a package asks for in another version than the judge's.
     pub fn mismatches(&self, judge: &str, user: &Package) -> Vec<VersionMismatch> {
         let mismatch = |dependency: &Dependency| {

@@ -153,8 +153,8 @@ impl<'a> Lookup<'a> {
     fn by_title_or_url(&self, argument: &str) -> Vec<&'a Package> {
         let text = one_line(argument);
         let id = |url: &str| self.workspace.profiles.problem_id(url, "");
-        let is_at =
-            |url: &str| url == text || id(&text).is_some_and(|wanted| id(url) == Some(wanted));
+        let wanted = id(&text);
+        let is_at = |url: &str| url == text || wanted.is_some() && id(url) == wanted;
         let mut found = self.problems.clone();
         found.retain(|package| title(package) == text || url(package).is_some_and(is_at));
         if found.iter().any(|package| url(package).is_none()) {

@@ -179,9 +179,7 @@ impl Mover<'_> {
     ) {
         for Dependency { key, library, table } in self.contest.dependencies_of(source) {
             let folder = table.get("path").and_then(Value::as_str).map(String::from);
-            let is_on_judge =
-                problem.profile.crates.all().iter().any(|krate| krate.is_called(&library));
-            if is_on_judge && folder.is_none() {
+            if problem.profile.crates.has(&library) && folder.is_none() {
                 continue;
             }
             if !self.unresolved.contains_key(&key)

@@ -164,7 +164,7 @@ impl<'a> Tester<'a> {
     ) -> Result<()> {
         if let Some(hint) = &failure.overflow_hint
             && let Some(verdict) = self.verdict_at_judge(judge, bundle, failure.case)?
-            && (verdict.passes() || verdict == Verdict::New)
+            && !verdict.fails()
         {
             let case = visible(&failure.case.name);
             terminal
